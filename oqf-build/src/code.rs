@@ -1,0 +1,108 @@
+//! The stable finding codes, in the order that one step's findings are reported.
+
+/// How much a finding matters.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Level {
+    /// Fails the build.
+    Error,
+    /// Shows in the build's output.
+    Warning,
+}
+
+/// A code's level before `oqf.toml` and `allow` have their say.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Severity {
+    Error,
+    Warning,
+    /// A warning in strict mode, and silent otherwise.
+    StrictWarning,
+    /// An error in strict mode, and a warning otherwise.
+    StrictError,
+}
+
+macro_rules! codes {
+    ($($variant:ident = $name:literal, $severity:ident;)*) => {
+        /// What kind of fault a finding is.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        #[non_exhaustive]
+        pub enum Code {
+            $(#[doc = concat!("`", $name, "`")] $variant,)*
+        }
+
+        impl Code {
+            /// Every code.
+            pub const ALL: &[Code] = &[$(Code::$variant),*];
+
+            /// The code as reports spell it.
+            pub fn as_str(self) -> &'static str {
+                match self {
+                    $(Code::$variant => $name,)*
+                }
+            }
+
+            #[doc(hidden)]
+            pub fn severity(self) -> Severity {
+                match self {
+                    $(Code::$variant => Severity::$severity,)*
+                }
+            }
+        }
+    };
+}
+
+codes! {
+    ParseError = "parse-error", Error;
+    DuplicateQuestId = "duplicate-quest-id", Error;
+    DuplicateRewardId = "duplicate-reward-id", Error;
+    DuplicateParamName = "duplicate-param-name", Error;
+    DuplicateStepId = "duplicate-step-id", Error;
+    DuplicateOutcomeName = "duplicate-outcome-name", Error;
+    UnknownStepRef = "unknown-step-ref", Error;
+    UnknownQuestRef = "unknown-quest-ref", Error;
+    UnknownOutcomeRef = "unknown-outcome-ref", Error;
+    UnknownRewardRef = "unknown-reward-ref", Error;
+    UnknownDictionaryRef = "unknown-dictionary-ref", Error;
+    UnknownVariableNamespace = "unknown-variable-namespace", Error;
+    ConditionInvalid = "condition-invalid", Error;
+    ExtKeyInvalid = "ext-key-invalid", Error;
+    UnknownParamRef = "unknown-param-ref", Error;
+    ParamTypeMismatch = "param-type-mismatch", Error;
+    TimeNotNumber = "time-not-number", Error;
+    UnknownTimeVariable = "unknown-time-variable", Error;
+    StreakWithoutCalendarCooldown = "streak-without-calendar-cooldown", Error;
+    DurationInvalid = "duration-invalid", Error;
+    CooldownWithoutRepeat = "cooldown-without-repeat", Error;
+    OutcomeReserved = "outcome-reserved", Error;
+    CycleWithoutRepeat = "cycle-without-repeat", Error;
+    OutcomeWithDependents = "outcome-with-dependents", Error;
+    DeadEnd = "dead-end", Warning;
+    RewardIdReused = "reward-id-reused", Warning;
+    CustomEventCollision = "custom-event-collision", Warning;
+    UnusedParam = "unused-param", Warning;
+    DeadlineAfterExpire = "deadline-after-expire", Warning;
+    UnknownFlag = "unknown-flag", StrictWarning;
+    UnknownExtNamespace = "unknown-ext-namespace", StrictWarning;
+    MixedTextKeys = "mixed-text-keys", StrictWarning;
+    UnknownGameName = "unknown-game-name", Error;
+    NeverSettles = "never-settles", Error;
+    QuestNeverOffered = "quest-never-offered", StrictError;
+    UnreachableStep = "unreachable-step", Warning;
+    ConditionConstant = "condition-constant", Warning;
+    StepNeverCompletes = "step-never-completes", Warning;
+    NoEndingReachable = "no-ending-reachable", StrictError;
+    EndingNeedsVar = "ending-needs-var", Warning;
+    Softlock = "softlock", StrictError;
+    MissableQuest = "missable-quest", Error;
+    OfferOutlivesUnlock = "offer-outlives-unlock", StrictWarning;
+    ProofIncomplete = "proof-incomplete", StrictError;
+    DuplicateNodeId = "duplicate-node-id", Error;
+    DuplicateConversationId = "duplicate-conversation-id", Error;
+    UnknownNext = "unknown-next", Error;
+    NextIgnored = "next-ignored", Warning;
+    UnknownStart = "unknown-start", Error;
+    LoreNodeEffect = "lore-node-effect", Error;
+    UnreachableNode = "unreachable-node", Warning;
+    NoExit = "no-exit", Warning;
+    UnknownDialogueRef = "unknown-dialogue-ref", Warning;
+    UnboundConversation = "unbound-conversation", StrictWarning;
+}

@@ -1,0 +1,12 @@
+//! Compiles a game's quests from its build script.
+
+// The stages are public for `oqf-cli` and `oqf-macros`, which are released in step with this
+// crate. They are no part of the supported API.
+#[doc(hidden)]
+pub mod code;
+#[doc(hidden)]
+pub mod config;
+#[doc(hidden)]
+pub mod finding;
+#[doc(hidden)]
+pub mod model;

@@ -1,0 +1,150 @@
+//! Quest documents.
+
+use oqf::{ObjectiveKind, ParamType, RewardKind};
+
+use super::{Condition, Ext, Map, Spanned, Text};
+
+/// One quest file.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Document {
+    pub dictionaries: Dictionaries,
+    pub quests: Vec<Quest>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Dictionaries {
+    pub actors: Vec<Entry>,
+    pub locations: Vec<Entry>,
+    pub items: Vec<Entry>,
+    pub tags: Vec<Entry>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Entry {
+    pub id: Text,
+    pub name: Option<String>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Quest {
+    pub id: Text,
+    pub version: i64,
+    pub title: Text,
+    pub summary: Option<Text>,
+    pub tags: Vec<Text>,
+    pub repeat: bool,
+    pub unlock: Option<Condition>,
+    /// Durations stay text, since an invalid one parses. [`oqf::Period::parse`] reads them.
+    pub cooldown: Option<Text>,
+    pub expire: Option<Text>,
+    pub params: Vec<Param>,
+    pub steps: Vec<Step>,
+    pub rewards: Vec<Reward>,
+    pub ext: Ext,
+    /// A parse error cost it something. What could be read is kept, so that its ids still exist.
+    pub damaged: bool,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Param {
+    pub name: Text,
+    pub kind: ParamType,
+    pub constraint: Option<Text>,
+    pub ext: Ext,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Step {
+    pub id: Text,
+    pub title: Text,
+    pub journal: Option<Text>,
+    pub start: bool,
+    pub unlock: Option<Condition>,
+    pub activate: Option<Condition>,
+    pub objective: Option<Objective>,
+    pub complete: Option<Condition>,
+    pub fail_objective: Option<Box<Objective>>,
+    pub fail: Option<Condition>,
+    pub deadline: Option<Text>,
+    pub optional: bool,
+    pub repeat: bool,
+    pub outcome: Option<Box<Outcome>>,
+    pub rewards: Vec<Text>,
+    pub dialogue: Option<Box<DialogueRef>>,
+    pub location: Option<Text>,
+    pub actors: Vec<Text>,
+    pub ext: Ext,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Objective {
+    pub kind: Spanned<ObjectiveKind>,
+    /// The actor, item, location, object, event or custom kind. `$name` is a parameter.
+    pub subject: Text,
+    pub detail: Detail,
+}
+
+/// What follows an objective's subject.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Detail {
+    /// Nothing. A `custom` objective always has [`Detail::Args`].
+    None,
+    Count(Spanned<u32>),
+    /// A count given as `$name`, with its `$`.
+    CountParam(Text),
+    /// `conversation`, `conversation#node` or `$name`.
+    Dialogue(Text),
+    Args(Vec<Text>),
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Outcome {
+    pub name: Text,
+    pub failed: bool,
+    pub title: Option<Text>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct DialogueRef {
+    pub provider: String,
+    pub reference: Text,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Reward {
+    pub id: Text,
+    pub kind: RewardKind,
+    pub reference: Text,
+    pub amount: Option<f64>,
+    pub outcome: Option<Text>,
+    pub payload: Map,
+    pub ext: Ext,
+}
+
+impl Step {
+    /// The step's conditions, under their cell names.
+    pub fn conditions(&self) -> [(&'static str, Option<&Condition>); 4] {
+        [
+            ("unlock", self.unlock.as_ref()),
+            ("activate", self.activate.as_ref()),
+            ("complete", self.complete.as_ref()),
+            ("fail", self.fail.as_ref()),
+        ]
+    }
+}
+
+impl Param {
+    /// The inclusive bounds of a `min..max` constraint; an absent one is infinite.
+    pub fn bounds(&self) -> (f64, f64) {
+        let range = self
+            .constraint
+            .as_ref()
+            .and_then(|text| text.split_once(".."));
+        let (min, max) = range.unwrap_or(("", ""));
+        let bound = |text: &str| text.trim().parse().ok().filter(|n: &f64| n.is_finite());
+        (
+            bound(min).unwrap_or(f64::NEG_INFINITY),
+            bound(max).unwrap_or(f64::INFINITY),
+        )
+    }
+}

@@ -1,0 +1,52 @@
+//! Scalars, flat maps and extension data.
+
+use super::Text;
+
+/// Numbers are finite.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Scalar {
+    Bool(bool),
+    Number(f64),
+    Text(String),
+}
+
+/// A flat map in written order, with distinct keys.
+pub type Map = Vec<(String, Scalar)>;
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum ExtValue {
+    Scalar(Scalar),
+    Map(Map),
+}
+
+/// Extension data in written order, under distinct whole keys such as `x-editor.pos`.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Ext(pub Vec<(Text, ExtValue)>);
+
+impl Ext {
+    pub const ALLOW: &str = "x-oqf.allow";
+    pub const CLOCK: &str = "x-oqf.clock";
+    pub const ESSENTIAL: &str = "x-oqf.essential";
+    pub const EXTRA: &str = "x-oqf.extra";
+    pub const SHARED: &str = "x-oqf.shared";
+    pub const WAS: &str = "x-oqf.was";
+    pub const WITHDRAW: &str = "x-oqf.withdraw";
+
+    pub fn get(&self, key: &str) -> Option<&ExtValue> {
+        let entry = self.0.iter().find(|(name, _)| name.value == key);
+        entry.map(|(_, value)| value)
+    }
+
+    pub fn is_true(&self, key: &str) -> bool {
+        matches!(self.get(key), Some(ExtValue::Scalar(Scalar::Bool(true))))
+    }
+
+    /// The words of a text value, such as the ids in [`Ext::WAS`].
+    pub fn words(&self, key: &str) -> impl Iterator<Item = &str> {
+        let text = match self.get(key) {
+            Some(ExtValue::Scalar(Scalar::Text(text))) => text.as_str(),
+            _ => "",
+        };
+        text.split([' ', ',']).filter(|word| !word.is_empty())
+    }
+}

@@ -1,0 +1,3 @@
+//! The `oqf` command.
+
+fn main() {}

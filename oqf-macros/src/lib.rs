@@ -1,0 +1,1 @@
+//! `include_quests!`: the quest compiler as a macro.

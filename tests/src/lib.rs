@@ -1,0 +1,3 @@
+//! What the workspace's integration tests share.
+
+pub mod conformance;
