@@ -1,0 +1,305 @@
+//! Counting what happens in the game toward objectives.
+
+use alloc::format;
+use core::ops::Range;
+
+use super::Engine;
+use crate::ObjectiveKind;
+use crate::table::{COUNT_READ, SymbolKind, Table, traits};
+
+/// A name, and its row if the pack has it. Only objectives with a parameter look at the bytes.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Name<'a> {
+    pub row: Option<u32>,
+    pub bytes: &'a [u8],
+}
+
+impl<'a> Name<'a> {
+    pub fn find(t: &Table<'_>, kind: SymbolKind, name: &'a str) -> Self {
+        Self {
+            row: t.find_symbol(kind, name),
+            bytes: name.as_bytes(),
+        }
+    }
+
+    /// A `conversation` or `conversation#exit`, under the closest topic that the pack has.
+    pub fn topic(t: &Table<'_>, topic: &'a str) -> Self {
+        let conversation = || t.find_symbol(SymbolKind::Topic, topic.split_once('#')?.0);
+        let row = t
+            .find_symbol(SymbolKind::Topic, topic)
+            .or_else(conversation);
+        Self {
+            row,
+            bytes: topic.as_bytes(),
+        }
+    }
+}
+
+/// Something that objectives can count. For `custom`, the subject's row is the step.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Happening<'a> {
+    pub kind: ObjectiveKind,
+    pub subject: Name<'a>,
+    pub topic: Name<'a>,
+    pub amount: u32,
+}
+
+impl<'a> Happening<'a> {
+    #[inline]
+    pub fn new(kind: ObjectiveKind, subject: Name<'a>) -> Self {
+        Self {
+            kind,
+            subject,
+            topic: Name::default(),
+            amount: 1,
+        }
+    }
+
+    pub fn custom(step: u32) -> Self {
+        Self::new(
+            ObjectiveKind::Custom,
+            Name {
+                row: Some(step),
+                bytes: &[],
+            },
+        )
+    }
+}
+
+/// The name under which `event` objectives count a happening of this kind.
+pub fn wire_name(kind: ObjectiveKind) -> Option<&'static str> {
+    match kind {
+        ObjectiveKind::Kill => Some("actor.killed"),
+        ObjectiveKind::Collect => Some("item.collected"),
+        ObjectiveKind::Reach => Some("location.entered"),
+        ObjectiveKind::Talk => Some("dialogue.ended"),
+        ObjectiveKind::Interact => Some("object.interacted"),
+        ObjectiveKind::Event | ObjectiveKind::Custom => None,
+    }
+}
+
+/// The wire name of setting a flag.
+pub const FLAG_SET: &str = "flag.set";
+
+impl Engine {
+    /// Counts a happening `times` over, with no settling in between.
+    #[inline]
+    pub(super) fn count(&mut self, t: &Table<'_>, happening: &Happening<'_>, times: u32) {
+        self.each_listener(t, happening, &mut |engine, objective, amount| {
+            engine.add(t, objective, amount.saturating_mul(times));
+        });
+    }
+
+    /// How often the happening must come before any step or condition can notice.
+    pub fn times_until_noticed(&mut self, t: &Table<'_>, happening: &Happening<'_>) -> u32 {
+        let mut least = u32::MAX;
+        self.each_listener(t, happening, &mut |engine, objective, amount| {
+            if let Some(gap) = engine.gap_to_milestone(t, objective).filter(|_| amount > 0) {
+                least = least.min(gap.div_ceil(amount));
+            }
+        });
+        least
+    }
+
+    /// Calls `visit` with each live objective that counts the happening, and by how much.
+    #[inline]
+    pub fn each_listener(
+        &mut self,
+        t: &Table<'_>,
+        happening: &Happening<'_>,
+        visit: &mut impl FnMut(&mut Self, u32, u32),
+    ) {
+        let loose = t.meta.loose_objectives.at(0)..t.objectives.len();
+        if happening.kind == ObjectiveKind::Custom {
+            return self.each_custom_listener(t, happening.subject.row, visit);
+        }
+        if let Some(subject) = happening.subject.row {
+            self.each_match(t, t.symbols.objectives.range(subject), happening, visit);
+        }
+        let echo = t.echoes.event.link(happening.kind as u32);
+        if echo.is_some() || loose.start < loose.end {
+            self.each_match(t, loose, happening, visit);
+            if let Some(name) = wire_name(happening.kind) {
+                self.each_echo(
+                    t,
+                    Name {
+                        row: echo,
+                        bytes: name.as_bytes(),
+                    },
+                    visit,
+                );
+            }
+        }
+    }
+
+    #[cold]
+    fn each_custom_listener(
+        &mut self,
+        t: &Table<'_>,
+        step: Option<u32>,
+        visit: &mut impl FnMut(&mut Self, u32, u32),
+    ) {
+        let Some(step) = step else { return };
+        let fail = t
+            .steps
+            .fail_counter
+            .link(step)
+            .map(|row| t.fail_counters.objective.at(row));
+        for objective in [t.steps.objective.link(step), fail].into_iter().flatten() {
+            if t.objective_kind(objective) == ObjectiveKind::Custom
+                && self.listening.contains(objective)
+            {
+                visit(self, objective, 1);
+            }
+        }
+        let quest = t.quests.name.at(t.steps.quest.at(step));
+        let spelled = self
+            .listening
+            .next(t.meta.loose_objectives.at(0), t.objectives.len())
+            .map(|_| {
+                format!(
+                    "quest.{}.step.{}.custom",
+                    t.word(quest),
+                    t.word(t.steps.name.at(step))
+                )
+            });
+        let bytes = spelled.as_deref().unwrap_or_default().as_bytes();
+        self.each_echo(
+            t,
+            Name {
+                row: t.steps.echo.link(step),
+                bytes,
+            },
+            visit,
+        );
+    }
+
+    #[cold]
+    fn each_echo(
+        &mut self,
+        t: &Table<'_>,
+        event: Name<'_>,
+        visit: &mut impl FnMut(&mut Self, u32, u32),
+    ) {
+        let echo = Happening::new(ObjectiveKind::Event, event);
+        if let Some(row) = event.row {
+            self.each_match(t, t.symbols.objectives.range(row), &echo, visit);
+        }
+        self.each_match(
+            t,
+            t.meta.loose_objectives.at(0)..t.objectives.len(),
+            &echo,
+            visit,
+        );
+    }
+
+    #[inline]
+    fn each_match(
+        &mut self,
+        t: &Table<'_>,
+        mut rows: Range<u32>,
+        happening: &Happening<'_>,
+        visit: &mut impl FnMut(&mut Self, u32, u32),
+    ) {
+        while let Some(objective) = self.listening.next(rows.start, rows.end) {
+            rows.start = objective + 1;
+            if self.matches(t, objective, happening) {
+                visit(self, objective, happening.amount);
+            }
+        }
+    }
+
+    fn matches(&self, t: &Table<'_>, objective: u32, happening: &Happening<'_>) -> bool {
+        let rows = &t.objectives;
+        let bound_to = |param, fits: &dyn Fn(&[u8]) -> bool| {
+            let value = self.state.value(t, t.param_cell(param));
+            value.as_str().is_some_and(|text| fits(text.as_bytes()))
+        };
+        if rows.kind.at(objective) != happening.kind as u32 {
+            return false;
+        }
+        if let Some(param) = rows.subject_param.link(objective)
+            && !bound_to(param, &|subject| subject == happening.subject.bytes)
+        {
+            return false;
+        }
+        if happening.kind != ObjectiveKind::Talk {
+            return true;
+        }
+        let heard = happening.topic;
+        match (
+            rows.topic.link(objective),
+            rows.detail_param.link(objective),
+        ) {
+            (Some(topic), _) => heard
+                .row
+                .is_some_and(|row| row == topic || t.symbols.parent.link(row) == Some(topic)),
+            (None, Some(param)) => {
+                bound_to(param, &|topic| match heard.bytes.strip_prefix(topic) {
+                    Some(exit) => exit.is_empty() || (exit[0] == b'#' && !topic.contains(&b'#')),
+                    None => false,
+                })
+            }
+            (None, None) => true,
+        }
+    }
+
+    /// The value of the counter that an objective adds to.
+    pub fn counted(&self, t: &Table<'_>, objective: u32) -> u32 {
+        let step = t.objectives.step.at(objective);
+        if t.objectives.fails.has(objective, 1) {
+            self.state.fail_count(t, step)
+        } else {
+            self.state.counts[step as usize]
+        }
+    }
+
+    fn gap_to_milestone(&self, t: &Table<'_>, objective: u32) -> Option<u32> {
+        let count = self.counted(t, objective);
+        self.milestone_after(t, objective, count)
+            .map(|milestone| milestone - count)
+    }
+
+    /// The least count above `count` at which the objective is met or a condition can change.
+    pub fn milestone_after(&self, t: &Table<'_>, objective: u32, count: u32) -> Option<u32> {
+        let step = t.objectives.step.at(objective);
+        let target = Some(self.state.target(t, objective)).filter(|&target| target > count);
+        if t.objectives.fails.has(objective, 1) || !t.steps.wakes_on.has(step, COUNT_READ) {
+            return target;
+        }
+        if t.steps.traits.has(step, traits::EVERY_COUNT) {
+            return count.checked_add(1);
+        }
+        let mut milestones = t
+            .steps
+            .milestones
+            .range(step)
+            .map(|row| t.milestones.count.at(row));
+        milestones
+            .find(|&milestone| milestone > count)
+            .into_iter()
+            .chain(target)
+            .min()
+    }
+
+    fn add(&mut self, t: &Table<'_>, objective: u32, amount: u32) {
+        let step = t.objectives.step.at(objective);
+        let noticed = self
+            .gap_to_milestone(t, objective)
+            .is_some_and(|gap| amount >= gap);
+        let counter = match t.steps.fail_counter.link(step) {
+            Some(row) if t.objectives.fails.has(objective, 1) => {
+                &mut self.state.fail_counts[row as usize]
+            }
+            _ => &mut self.state.counts[step as usize],
+        };
+        *counter = counter.saturating_add(amount);
+        if noticed {
+            let quest = t.steps.quest.at(step);
+            self.wake_step(quest, step);
+            if t.steps.wakes_on.has(step, COUNT_READ) {
+                self.wake_dependents(t, quest, step);
+            }
+        }
+    }
+}

@@ -1,0 +1,67 @@
+//! The evaluator of conditions.
+
+use super::{Cell, State};
+use crate::Value;
+use crate::table::{Table, Test, op, side};
+use crate::vocabulary::Comparison;
+
+impl State {
+    /// Whether the condition that starts at record `entry` holds, for a quest whose first step is
+    /// `base`.
+    #[inline]
+    pub fn holds(&self, t: &Table<'_>, entry: u32, base: u32) -> bool {
+        self.evaluate(t, entry, base, |_, _| {})
+    }
+
+    /// As [`State::holds`], and tells `seen` of each test made and whether it passed.
+    #[inline(always)]
+    pub(super) fn evaluate(
+        &self,
+        t: &Table<'_>,
+        entry: u32,
+        base: u32,
+        mut seen: impl FnMut(&Test, bool),
+    ) -> bool {
+        let (marks, cells) = (self.marks.as_slice(), self.cells.as_slice());
+        let mut at = entry as usize;
+        loop {
+            let test = Test::decode(&t.tests[at]);
+            let (slot, own) = (test.slot as usize, base as usize + test.slot as usize);
+            let passed = match test.op {
+                op::OWN_STEP => own < marks.len() && marks[own] as u32 & test.operand != 0,
+                op::MARK => marks[slot] as u32 & test.operand != 0,
+                op::IS => cells[slot].0 == Cell::tagged(test.operand).0,
+                op::AT_LEAST => cells[slot].number() >= t.constant(test.operand).number(),
+                op::AT_MOST => cells[slot].number() <= t.constant(test.operand).number(),
+                op::EQUALS => cells[slot].0 == t.constant(test.operand).0,
+                op::COUNTED => own < self.counts.len() && self.counts[own] >= test.operand,
+                _ => self.compare(t, test.slot),
+            };
+            seen(&test, passed);
+            let jump = if passed { test.yes } else { test.no };
+            if jump >= Test::FALSE {
+                return jump == Test::TRUE;
+            }
+            at += jump as usize;
+        }
+    }
+
+    #[inline(never)]
+    fn compare(&self, t: &Table<'_>, row: u32) -> bool {
+        let rows = &t.comparisons;
+        let left = self.side(t, rows.left_side.at(row), rows.left.at(row));
+        let right = self.side(t, rows.right_side.at(row), rows.right.at(row));
+        Comparison::ALL[rows.op.at(row) as usize].holds(&left, &right)
+    }
+
+    fn side<'a>(&'a self, t: &Table<'a>, side: u32, row: u32) -> Value<'a> {
+        match side {
+            side::CONSTANT => t.constant_value(row),
+            side::CELL => self.value(t, row),
+            side::STEP => self.step(row).as_str().into(),
+            side::STATUS => self.status(t, row).as_str().into(),
+            side::REACHED => self.reached(t, row).into(),
+            _ => self.counts[row as usize].into(),
+        }
+    }
+}

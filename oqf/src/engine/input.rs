@@ -1,0 +1,155 @@
+//! The one way in: apply time, apply the input, settle.
+
+use super::{Engine, FARTHEST, FLAG_SET, Happening, Name, Stamp};
+use crate::table::{Table, uses};
+use crate::{Error, ObjectiveKind, StepState, Value};
+
+/// An input, with its names resolved to rows.
+#[derive(Clone, Copy, Debug)]
+pub enum Input<'a> {
+    /// Names nothing that the pack knows.
+    Nothing,
+    Offer(u32),
+    Accept(u32),
+    Decline(u32),
+    Abandon(u32),
+    Force(u32, StepState),
+    Happen(Happening<'a>),
+    Flag(Option<u32>, &'a Value<'a>),
+    Vars(&'a [(u32, Value<'a>)]),
+    Bind(u32, &'a [(&'a str, Value<'a>)]),
+    /// Sets the calendar's clock, advances the play clock, or both.
+    Time {
+        at: Option<i64>,
+        played: Option<i64>,
+    },
+}
+
+impl Engine {
+    /// Takes an input, and says whether it had its effect.
+    pub fn input(&mut self, t: &Table<'_>, input: Input<'_>) -> Result<bool, Error> {
+        let took_effect = self.apply(t, input)?;
+        self.settle(t)?;
+        Ok(took_effect)
+    }
+
+    /// [`Input::Happen`], by the shortest path.
+    #[inline]
+    pub fn happen(&mut self, t: &Table<'_>, happening: &Happening<'_>) -> Result<(), Error> {
+        self.begin(t)?;
+        self.count(t, happening, 1);
+        self.settle(t)
+    }
+
+    /// The same as `times` inputs, at the cost of those that something can notice.
+    pub fn repeat(
+        &mut self,
+        t: &Table<'_>,
+        happening: &Happening<'_>,
+        mut times: u32,
+    ) -> Result<(), Error> {
+        while times > 0 {
+            self.begin(t)?;
+            let alone = self.unsettled || times == 1;
+            let batch = if alone {
+                1
+            } else {
+                self.times_until_noticed(t, happening).min(times)
+            };
+            self.count(t, happening, batch);
+            self.settle(t)?;
+            times -= batch;
+        }
+        Ok(())
+    }
+
+    /// An input without its settling.
+    pub fn apply(&mut self, t: &Table<'_>, input: Input<'_>) -> Result<bool, Error> {
+        let finite = match input {
+            Input::Flag(_, value) => value.is_finite(),
+            Input::Vars(values) => values.iter().all(|(_, value)| value.is_finite()),
+            _ => true,
+        };
+        if !finite {
+            return Err(Error::NotFinite);
+        }
+        if let Input::Time { at, played } = input {
+            self.move_clocks(t, at, played)?;
+        }
+        self.begin(t)?;
+        match input {
+            Input::Offer(quest) => return Ok(self.offer(t, quest)),
+            Input::Accept(quest) => return Ok(self.accept(t, quest)),
+            Input::Decline(quest) => return Ok(self.decline(t, quest)),
+            Input::Abandon(quest) => return Ok(self.abandon(t, quest)),
+            Input::Force(step, state) => return Ok(self.force(t, step, state)),
+            Input::Bind(quest, values) => return Ok(self.bind(t, quest, values)),
+            Input::Nothing => return Ok(false),
+            Input::Happen(happening) => self.count(t, &happening, 1),
+            Input::Flag(flag, value) => self.set_flag(t, flag, value),
+            Input::Vars(values) => values
+                .iter()
+                .for_each(|(var, value)| self.set_value(t, *var, value)),
+            Input::Time { .. } => self.apply_time(t),
+        }
+        Ok(true)
+    }
+
+    fn set_flag(&mut self, t: &Table<'_>, flag: Option<u32>, value: &Value<'_>) {
+        if let Some(flag) = flag {
+            let unset = matches!(value, Value::Null);
+            self.set_value(t, flag, if unset { &Value::Bool(false) } else { value });
+        }
+        let event = Name {
+            row: t.meta.flag_echo.link(0),
+            bytes: FLAG_SET.as_bytes(),
+        };
+        self.count(t, &Happening::new(ObjectiveKind::Event, event), 1);
+    }
+
+    fn move_clocks(
+        &mut self,
+        t: &Table<'_>,
+        at: Option<i64>,
+        played: Option<i64>,
+    ) -> Result<(), Error> {
+        let supplied = at.map_or(0, |_| uses::CALENDAR) | played.map_or(0, |_| uses::PLAY_CLOCK);
+        missing_clock(self.missing_clocks & !supplied)?;
+        self.missing_clocks = 0;
+        let now = self.state.now;
+        let at = at.unwrap_or(now.at).clamp(-FARTHEST, FARTHEST);
+        let played = now
+            .played
+            .saturating_add(played.unwrap_or(0).max(0))
+            .min(FARTHEST);
+        self.set_clocks(t, Stamp { at, played });
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn begin(&mut self, t: &Table<'_>) -> Result<(), Error> {
+        if self.indexed {
+            Ok(())
+        } else {
+            self.begin_unindexed(t)
+        }
+    }
+
+    #[cold]
+    fn begin_unindexed(&mut self, t: &Table<'_>) -> Result<(), Error> {
+        missing_clock(self.missing_clocks)?;
+        self.index(t);
+        self.apply_time(t);
+        Ok(())
+    }
+}
+
+fn missing_clock(missing: u32) -> Result<(), Error> {
+    if missing & uses::PLAY_CLOCK != 0 {
+        Err(Error::PlayClockNotSet)
+    } else if missing & uses::CALENDAR != 0 {
+        Err(Error::ClockNotSet)
+    } else {
+        Ok(())
+    }
+}

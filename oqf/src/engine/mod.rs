@@ -1,0 +1,151 @@
+//! The rules of play, over row numbers. Games, `oqf play` and the prover all run this code.
+//!
+//! [`State`] is the truth. Everything else in an [`Engine`] is an index that [`Engine::index`] can
+//! rebuild from it, or output.
+
+mod agenda;
+mod bits;
+mod cell;
+mod clock;
+mod count;
+mod eval;
+mod input;
+mod log;
+mod quest;
+mod settle;
+mod state;
+mod step;
+mod wake;
+
+use alloc::collections::VecDeque;
+
+use agenda::Agenda;
+pub use bits::Bits;
+pub use cell::Cell;
+pub use clock::FARTHEST;
+pub use count::{FLAG_SET, Happening, Name, wire_name};
+pub use input::Input;
+pub use log::{LOG_LENGTH, Log, LogEntry};
+pub use quest::param_accepts;
+pub use state::{REACHED, Record, Stamp, State};
+
+use crate::table::{Table, uses};
+use crate::{Calendar, QuestStatus, StepState};
+
+/// An event out, in rows.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Notice {
+    Offered {
+        quest: u32,
+    },
+    Withdrawn {
+        quest: u32,
+    },
+    Step {
+        step: u32,
+        from: StepState,
+        to: StepState,
+    },
+    Granted {
+        reward: u32,
+        step: Option<u32>,
+    },
+    FlagSet {
+        reward: u32,
+    },
+    Emitted {
+        reward: u32,
+    },
+    Outcome {
+        outcome: u32,
+    },
+}
+
+#[derive(Clone, Debug)]
+pub struct Engine {
+    pub state: State,
+    pub notices: VecDeque<Notice>,
+    /// The prover keeps none.
+    pub log: Option<Log>,
+    pub calendar: Calendar,
+    /// The clocks, as bits of [`uses`], that the pack needs and the game has not supplied.
+    pub missing_clocks: u32,
+    /// False until the first input, before which nothing is evaluated.
+    pub indexed: bool,
+    pub offered: Bits,
+    pub open: Bits,
+    /// The objectives that count now.
+    listening: Bits,
+    watching: Bits,
+    pending_quests: Bits,
+    pending_steps: Bits,
+    agenda: Agenda,
+    play_agenda: Agenda,
+    unsettled: bool,
+    /// The next move is the game's doing.
+    forcing: bool,
+}
+
+impl Engine {
+    pub fn new(t: &Table<'_>) -> Self {
+        Self::with_state(t, State::new(t))
+    }
+
+    /// An engine that takes up `state` at its first input.
+    pub fn with_state(t: &Table<'_>, state: State) -> Self {
+        let clocks = t.meta.uses.at(0) & (uses::CALENDAR | uses::PLAY_CLOCK);
+        let on_play_clock =
+            (0..t.timers.len()).rfind(|&timer| t.timers.on_play_clock.has(timer, 1));
+        Self {
+            state,
+            notices: VecDeque::new(),
+            log: None,
+            calendar: Calendar::default(),
+            missing_clocks: clocks,
+            indexed: false,
+            offered: Bits::new(t.quests.len()),
+            open: Bits::new(t.quests.len()),
+            listening: Bits::new(t.objectives.len()),
+            watching: Bits::new(t.watchers.len() + t.cell_watchers.len()),
+            pending_quests: Bits::new(t.quests.len()),
+            pending_steps: Bits::new(t.steps.len()),
+            agenda: Agenda::new(t.timers.len()),
+            play_agenda: Agenda::new(on_play_clock.map_or(0, |last| last + 1)),
+            unsettled: false,
+            forcing: false,
+        }
+    }
+
+    /// A new game whose clocks stand at zero, as in playthroughs and proofs.
+    pub fn at_epoch(t: &Table<'_>) -> Self {
+        Self {
+            missing_clocks: 0,
+            ..Self::new(t)
+        }
+    }
+
+    /// Builds the indexes from the state, and has the next pass look at everything.
+    pub fn index(&mut self, t: &Table<'_>) {
+        self.indexed = true;
+        self.publish_time(t);
+        for quest in 0..t.quests.len() {
+            self.publish_record(t, quest);
+            match self.state.status(t, quest) {
+                QuestStatus::Closed => {}
+                QuestStatus::Unseen if t.quests.unlock.link(quest).is_none() => {}
+                QuestStatus::Unseen => self.wake_quest(quest),
+                QuestStatus::Offered => self.set_status(t, quest, QuestStatus::Offered),
+                QuestStatus::Open => {
+                    self.set_status(t, quest, QuestStatus::Open);
+                    for step in t.quests.steps.range(quest) {
+                        self.listen(t, step, self.state.step(step));
+                        self.wake_step(quest, step);
+                        if let Some(timer) = t.steps.deadline.link(step) {
+                            self.schedule(t, timer);
+                        }
+                    }
+                }
+            }
+        }
+    }
+}

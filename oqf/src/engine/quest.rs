@@ -1,0 +1,206 @@
+//! A quest's life: offered, accepted, ended.
+
+use super::{Cell, Engine, Notice, REACHED};
+use crate::table::{Table, link, traits};
+use crate::{ParamType, Period, QuestStatus, RewardKind, StepState, Value};
+
+impl Engine {
+    pub(super) fn set_status(&mut self, t: &Table<'_>, quest: u32, status: QuestStatus) {
+        self.set_mark(t, t.status_mark(quest), 1 << status as u8);
+        self.offered.set(quest, status == QuestStatus::Offered);
+        self.open.set(quest, status == QuestStatus::Open);
+        if let Some(timer) = t.quests.expire.link(quest) {
+            self.schedule(t, timer);
+        }
+        self.wake_quest(quest);
+    }
+
+    /// Offers an unseen quest, if its cooldown has passed and its parameters are bound.
+    pub(super) fn offer(&mut self, t: &Table<'_>, quest: u32) -> bool {
+        let mut params = t.quests.params.range(quest);
+        if self.state.status(t, quest) != QuestStatus::Unseen
+            || !self.has_cooled_down(t, quest)
+            || params.any(|param| self.state.cells[t.binding_cell(param) as usize] == Cell::NULL)
+        {
+            return false;
+        }
+        for param in t.quests.params.range(quest) {
+            let value = self.state.value(t, t.binding_cell(param)).into_owned();
+            self.set_value(t, t.param_cell(param), &value);
+        }
+        self.state.records[quest as usize].declined = false;
+        self.set_status(t, quest, QuestStatus::Offered);
+        self.notices.push_back(Notice::Offered { quest });
+        true
+    }
+
+    pub(super) fn accept(&mut self, t: &Table<'_>, quest: u32) -> bool {
+        let steps = t.quests.steps.range(quest);
+        if self.state.status(t, quest) == QuestStatus::Unseen
+            && t.quests
+                .unlock
+                .link(quest)
+                .is_none_or(|unlock| self.state.holds(t, unlock, steps.start))
+        {
+            self.offer(t, quest);
+        }
+        if self.state.status(t, quest) != QuestStatus::Offered {
+            return false;
+        }
+        self.state.records[quest as usize].started = self.state.now;
+        self.set_status(t, quest, QuestStatus::Open);
+        for step in steps {
+            self.pending_steps.insert(step);
+        }
+        true
+    }
+
+    pub(super) fn decline(&mut self, t: &Table<'_>, quest: u32) -> bool {
+        let offered = self.state.status(t, quest) == QuestStatus::Offered;
+        if offered {
+            self.state.records[quest as usize].declined = true;
+            self.take_back(t, quest);
+        }
+        offered
+    }
+
+    /// Makes the quest unseen, with no parameters.
+    pub(super) fn take_back(&mut self, t: &Table<'_>, quest: u32) {
+        for param in t.quests.params.range(quest) {
+            self.set_cell(t, t.param_cell(param), Cell::NULL);
+        }
+        self.set_status(t, quest, QuestStatus::Unseen);
+    }
+
+    /// Binds all the quest's parameters or, if one is missing or does not fit, none.
+    pub(super) fn bind(&mut self, t: &Table<'_>, quest: u32, values: &[(&str, Value<'_>)]) -> bool {
+        let value_of = |param| {
+            let name = t.word(t.params.name.at(param));
+            let given = values.iter().rfind(|(given, _)| *given == name);
+            given
+                .map(|(_, value)| value)
+                .filter(|value| param_accepts(t, param, value))
+        };
+        let bound = t
+            .quests
+            .params
+            .range(quest)
+            .all(|param| value_of(param).is_some());
+        for param in t.quests.params.range(quest) {
+            let value = value_of(param).filter(|_| bound).unwrap_or(&Value::Null);
+            self.set_value(t, t.binding_cell(param), value);
+        }
+        self.wake_quest(quest);
+        bound
+    }
+
+    pub(super) fn grant(&mut self, t: &Table<'_>, reward: u32, step: Option<u32>) {
+        if self.state.granted.contains(reward) {
+            return;
+        }
+        self.state.granted.insert(reward);
+        self.notices.push_back(Notice::Granted { reward, step });
+        let rewards = &t.rewards;
+        let kind = RewardKind::ALL[rewards.kind.at(reward) as usize];
+        match (
+            kind,
+            rewards.symbol.link(reward),
+            rewards.value.link(reward),
+        ) {
+            (RewardKind::Flag, Some(flag), Some(value)) => {
+                self.set_cell(t, flag, t.constant(value));
+                self.notices.push_back(Notice::FlagSet { reward });
+            }
+            (RewardKind::Event, ..) => self.notices.push_back(Notice::Emitted { reward }),
+            _ => {}
+        }
+    }
+
+    /// `by` is the step that finished; an expiry has none.
+    pub(super) fn end_quest(&mut self, t: &Table<'_>, quest: u32, outcome: u32, by: Option<u32>) {
+        for step in t.quests.steps.range(quest) {
+            if (self.state.step(step) as u8) < StepState::Done as u8 {
+                self.move_step(t, quest, step, StepState::Skipped);
+            }
+        }
+        self.set_mark(t, t.outcome_mark(outcome), REACHED);
+        for reward in t.quests.rewards.range(quest) {
+            if t.rewards.outcome.link(reward) == Some(outcome) {
+                self.grant(t, reward, by);
+            }
+        }
+        self.record(t, quest, outcome, by.is_none());
+        self.notices.push_back(Notice::Outcome { outcome });
+        if t.quests.traits.has(quest, traits::REPEAT) {
+            self.start_afresh(t, quest);
+        } else {
+            self.set_status(t, quest, QuestStatus::Closed);
+        }
+    }
+
+    fn record(&mut self, t: &Table<'_>, quest: u32, outcome: u32, expired: bool) {
+        let now = self.state.now;
+        let record = &mut self.state.records[quest as usize];
+        let cooldown = t.quests.cooldown.link(quest).map(|timer| t.period(timer));
+        if let Some(unit @ (Period::Day | Period::Week | Period::Month)) = cooldown {
+            let gap =
+                self.calendar.index(unit, now.at) - self.calendar.index(unit, record.ended.at);
+            record.streak = match gap {
+                _ if expired => 0,
+                _ if record.runs == 0 => 1,
+                0 => record.streak,
+                1 => record.streak.saturating_add(1),
+                _ => 1,
+            };
+        }
+        record.runs = record.runs.saturating_add(1);
+        record.last_outcome = link(Some(outcome));
+        record.ended = now;
+        let runs = &mut self.state.outcome_runs[outcome as usize];
+        *runs = runs.saturating_add(1);
+        self.publish_record(t, quest);
+    }
+
+    /// Copies a quest's record to the cells that conditions read.
+    pub(super) fn publish_record(&mut self, t: &Table<'_>, quest: u32) {
+        if let Some(cell) = t.quests.runs_cell.link(quest) {
+            self.set_cell(
+                t,
+                cell,
+                Cell::of_number(self.state.records[quest as usize].runs.into()),
+            );
+        }
+        for outcome in t.quests.outcomes.range(quest) {
+            if let Some(cell) = t.outcomes.runs_cell.link(outcome) {
+                let runs = self.state.outcome_runs[outcome as usize];
+                self.set_cell(t, cell, Cell::of_number(runs.into()));
+            }
+        }
+        self.publish_streak(t, quest);
+    }
+
+    pub fn start_afresh(&mut self, t: &Table<'_>, quest: u32) {
+        for step in t.quests.steps.range(quest) {
+            self.place_step(t, step, StepState::Locked);
+            self.clear_counters(t, step);
+        }
+        for reward in t.quests.rewards.range(quest) {
+            self.state.granted.remove(reward);
+        }
+        self.take_back(t, quest);
+    }
+}
+
+/// Whether a value has the parameter's type, and lies within its bounds.
+pub fn param_accepts(t: &Table<'_>, param: u32, value: &Value<'_>) -> bool {
+    let bound = |row: Option<u32>| row.map(|row| t.constant(row).number());
+    match (ParamType::ALL[t.params.kind.at(param) as usize], value) {
+        (ParamType::Number, &Value::Number(number)) => {
+            number.is_finite()
+                && bound(t.params.min.link(param)).is_none_or(|min| number >= min)
+                && bound(t.params.max.link(param)).is_none_or(|max| number <= max)
+        }
+        (ParamType::Number, _) => false,
+        (_, value) => value.as_str().is_some_and(|text| !text.is_empty()),
+    }
+}

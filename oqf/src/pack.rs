@@ -1,0 +1,127 @@
+//! A compiled pack, and its ids.
+
+use alloc::boxed::Box;
+use alloc::vec::Vec;
+use core::fmt;
+
+use crate::engine::Name;
+use crate::id::Raw;
+use crate::table::Table;
+use crate::{Error, GlobalId, Id, OutcomeId, PackError, QuestId, RewardId, StepId};
+
+/// A game's quests, compiled. The build generates one as `PACK`.
+pub struct Pack {
+    pub(crate) table: Table<'static>,
+    /// What its ids carry, to tell them from those of other packs.
+    tag: u32,
+}
+
+impl Pack {
+    /// For generated code, whose table the compiler has just written.
+    #[doc(hidden)]
+    pub const fn compiled(bytes: &'static [u8]) -> Self {
+        match Table::read(bytes) {
+            Some(table) => Self::of(table),
+            None => panic!("`oqf` and the quest compiler must come from the same release"),
+        }
+    }
+
+    const fn of(table: Table<'static>) -> Self {
+        Self {
+            tag: table.checksum as u32,
+            table,
+        }
+    }
+
+    /// Checks a table that `oqf build` wrote, and makes a pack of it.
+    ///
+    /// Ids are `Copy` and know their names, so the pack stays in memory for the rest of the
+    /// process, as a compiled-in one does.
+    pub fn load(bytes: Vec<u8>) -> Result<&'static Self, PackError> {
+        Table::checked(&bytes)?;
+        Ok(Box::leak(Box::new(Self::compiled(bytes.leak()))))
+    }
+
+    #[doc(hidden)]
+    pub fn table(&self) -> &Table<'static> {
+        &self.table
+    }
+
+    /// Whether the id is one of this pack's.
+    pub fn owns(&self, id: impl Id) -> bool {
+        self.row(id).is_ok()
+    }
+
+    /// The quest, flag, item or other id with this name.
+    pub fn find<I: GlobalId>(&self, name: &str) -> Option<I> {
+        I::find(&self.table, name).map(|row| self.id(row))
+    }
+
+    /// Every id of one kind: quests in pack order, the others by name.
+    pub fn all<I: GlobalId>(&self) -> impl Iterator<Item = I> {
+        I::rows(&self.table).map(|row| self.id(row))
+    }
+
+    /// The quest's step with this name.
+    pub fn find_step(&self, quest: QuestId, name: &str) -> Option<StepId> {
+        self.table
+            .find_step(self.row(quest).ok()?, name)
+            .map(|row| self.id(row))
+    }
+
+    /// The quest's outcome with this name.
+    pub fn find_outcome(&self, quest: QuestId, name: &str) -> Option<OutcomeId> {
+        self.table
+            .find_outcome(self.row(quest).ok()?, name)
+            .map(|row| self.id(row))
+    }
+
+    /// The quest's reward with this name.
+    pub fn find_reward(&self, quest: QuestId, name: &str) -> Option<RewardId> {
+        self.table
+            .find_reward(self.row(quest).ok()?, name)
+            .map(|row| self.id(row))
+    }
+
+    #[inline(always)]
+    pub(crate) fn id<I: Id>(&self, row: u32) -> I {
+        let name = self.table.word_as_bytes(I::names(&self.table).at(row));
+        I::from_raw(Raw(row, self.tag, name))
+    }
+
+    #[inline(always)]
+    pub(crate) fn row(&self, id: impl Id) -> Result<u32, Error> {
+        let &Raw(row, tag, _) = id.raw();
+        if tag == self.tag {
+            Ok(row)
+        } else {
+            Err(Error::ForeignId)
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn name(&self, id: impl Id) -> Result<Name<'static>, Error> {
+        Ok(Name {
+            row: Some(self.row(id)?),
+            bytes: id.raw().2,
+        })
+    }
+
+    /// The row of an id in a query, which has no way to return an error.
+    #[inline]
+    #[track_caller]
+    pub(crate) fn own_row(&self, id: impl Id) -> u32 {
+        match self.row(id) {
+            Ok(row) => row,
+            Err(_) => panic!("`{}` is an id of another pack", id.raw().2.escape_ascii()),
+        }
+    }
+}
+
+impl fmt::Debug for Pack {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Pack")
+            .field("quests", &self.table.quests.len())
+            .finish_non_exhaustive()
+    }
+}

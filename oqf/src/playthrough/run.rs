@@ -1,0 +1,147 @@
+//! Lines as inputs.
+
+use alloc::format;
+use alloc::vec::Vec;
+
+use super::Line;
+use crate::engine::{Engine, Happening, Input, Name};
+use crate::table::{SymbolKind, Table};
+use crate::{Error, ObjectiveKind, Pack, Runtime};
+
+impl Line {
+    /// Finds the line's names in a table, and hands `take` the input and how often it comes.
+    #[doc(hidden)]
+    pub fn resolve<R>(&self, t: &Table<'_>, now: i64, take: impl FnOnce(Input<'_>, u32) -> R) -> R {
+        let quest = |name, input: fn(u32) -> Input<'static>| {
+            t.find_quest(name).map_or(Input::Nothing, input)
+        };
+        let step = |quest, step| t.find_step(t.find_quest(quest)?, step);
+        let (vars, params, event);
+        let input = match self {
+            Line::Offer(name) => quest(name, Input::Offer),
+            Line::Accept(name) => quest(name, Input::Accept),
+            Line::Decline(name) => quest(name, Input::Decline),
+            Line::Abandon(name) => quest(name, Input::Abandon),
+            Line::Force {
+                quest,
+                step: name,
+                state,
+            } => step(quest, name).map_or(Input::Nothing, |step| Input::Force(step, *state)),
+            Line::Happen {
+                kind,
+                subject,
+                topic,
+                count,
+            } => {
+                let subject = Name::find(t, SymbolKind::subject_of(*kind), subject);
+                let topic = topic
+                    .as_deref()
+                    .map(|topic| Name::topic(t, topic))
+                    .unwrap_or_default();
+                let (amount, times) = if *kind == ObjectiveKind::Collect {
+                    (*count, 1)
+                } else {
+                    (1, *count)
+                };
+                return take(
+                    Input::Happen(Happening {
+                        kind: *kind,
+                        subject,
+                        topic,
+                        amount,
+                    }),
+                    times,
+                );
+            }
+            Line::Custom { quest, step: name } => Input::Happen(match step(quest, name) {
+                Some(step) => Happening::custom(step),
+                None => {
+                    event = format!("quest.{quest}.step.{name}.custom");
+                    Happening::new(
+                        ObjectiveKind::Event,
+                        Name::find(t, SymbolKind::Event, &event),
+                    )
+                }
+            }),
+            Line::Flag(name, value) => Input::Flag(t.find_symbol(SymbolKind::Flag, name), value),
+            Line::Vars(values) => {
+                let rows = values.iter().filter_map(|(name, value)| {
+                    Some((t.find_symbol(SymbolKind::Var, name)?, value.borrowed()))
+                });
+                vars = rows.collect::<Vec<_>>();
+                Input::Vars(&vars)
+            }
+            Line::Bind(name, values) => {
+                params = Vec::from_iter(
+                    values
+                        .iter()
+                        .map(|(name, value)| (&**name, value.borrowed())),
+                );
+                t.find_quest(name)
+                    .map_or(Input::Nothing, |quest| Input::Bind(quest, &params))
+            }
+            Line::Clock(at) => Input::Time {
+                at: Some(*at),
+                played: Some(0),
+            },
+            Line::Wait(span) => Input::Time {
+                at: Some(now.saturating_add(*span)),
+                played: Some(*span),
+            },
+            Line::Reload => return take(Input::Nothing, 0),
+        };
+        take(input, 1)
+    }
+}
+
+impl Engine {
+    /// Takes a line's inputs, and says whether they had their effect.
+    pub fn play(&mut self, t: &Table<'_>, line: &Line) -> Result<bool, Error> {
+        line.resolve(t, self.state.now.at, |input, times| match input {
+            Input::Happen(happening) => self.repeat(t, &happening, times).map(|()| true),
+            _ if times == 0 => Ok(true),
+            input => self.input(t, input),
+        })
+    }
+}
+
+impl Runtime {
+    /// A new game whose clocks stand at zero, which is where playthroughs start.
+    pub fn at_epoch(pack: &'static Pack) -> Self {
+        let mut runtime = Self::new(pack);
+        runtime.engine.missing_clocks = 0;
+        runtime
+    }
+
+    /// Takes the inputs of a playthrough line. Names that the pack does not have are harmless.
+    /// Returns false if it asked something of a quest that could not do it.
+    pub fn play(&mut self, line: &Line) -> Result<bool, Error> {
+        let t = &self.pack.table;
+        let values = match line {
+            Line::Flag(name, value) => Vec::from([(SymbolKind::Flag, name, value)]),
+            Line::Vars(values) => values
+                .iter()
+                .map(|(name, value)| (SymbolKind::Var, name, value))
+                .collect(),
+            _ => Vec::new(),
+        };
+        if !values.iter().all(|(.., value)| value.is_finite()) {
+            return Err(Error::NotFinite);
+        }
+        let result = self.engine.play(t, line);
+        if !matches!(result, Err(Error::ClockNotSet | Error::PlayClockNotSet)) {
+            for (kind, name, value) in values {
+                if t.find_symbol(kind, name).is_none() {
+                    let unread = &mut self.unread;
+                    let store = if kind == SymbolKind::Flag {
+                        &mut unread.flags
+                    } else {
+                        &mut unread.vars
+                    };
+                    store.insert(name.clone(), value.clone());
+                }
+            }
+        }
+        result
+    }
+}

@@ -1,0 +1,167 @@
+//! What a game tells its quests, by typed id.
+
+use alloc::vec::Vec;
+use core::time::Duration;
+
+use super::Runtime;
+use crate::engine::{Happening, Input};
+use crate::{
+    ActorId, Error, EventId, FlagId, Id, ItemId, LocationId, ObjectId, ObjectiveKind, QuestId,
+    StepId, StepState, TopicId, Value, VarId,
+};
+
+impl Runtime {
+    #[inline]
+    pub(crate) fn input(&mut self, input: Input<'_>) -> Result<bool, Error> {
+        self.engine.input(&self.pack.table, input)
+    }
+
+    #[inline]
+    fn happening(
+        &self,
+        kind: ObjectiveKind,
+        subject: impl Id,
+    ) -> Result<Happening<'static>, Error> {
+        Ok(Happening::new(kind, self.pack.name(subject)?))
+    }
+
+    #[inline(never)]
+    fn happen(&mut self, happening: &Happening<'_>) -> Result<(), Error> {
+        self.engine.happen(&self.pack.table, happening)
+    }
+
+    /// Offers an unseen quest whatever its `unlock` says, if its cooldown has passed and its
+    /// parameters are bound. Returns whether it did.
+    pub fn offer(&mut self, quest: QuestId) -> Result<bool, Error> {
+        self.input(Input::Offer(self.pack.row(quest)?))
+    }
+
+    /// Opens an offered quest, or an unseen one whose `unlock` is absent or holds. Returns whether
+    /// it did.
+    pub fn accept(&mut self, quest: QuestId) -> Result<bool, Error> {
+        self.input(Input::Accept(self.pack.row(quest)?))
+    }
+
+    /// Turns an offer down, until the game offers or accepts the quest again. Returns whether
+    /// there was one.
+    pub fn decline(&mut self, quest: QuestId) -> Result<bool, Error> {
+        self.input(Input::Decline(self.pack.row(quest)?))
+    }
+
+    /// Puts an open quest back on offer with its steps reset. Rewards already granted are not
+    /// granted again. Returns whether it was open.
+    pub fn abandon(&mut self, quest: QuestId) -> Result<bool, Error> {
+        self.input(Input::Abandon(self.pack.row(quest)?))
+    }
+
+    /// Moves a step of an open quest, for a debug console or to rescue a save. Forcing it to
+    /// `Done` grants its rewards and reaches its outcome. Returns whether it moved.
+    pub fn force(&mut self, step: StepId, state: StepState) -> Result<bool, Error> {
+        self.input(Input::Force(self.pack.row(step)?, state))
+    }
+
+    /// Gives the parameters that the quest is offered with from now on. Returns false, and leaves
+    /// the quest unofferable, if one is missing, mistyped, empty or out of range.
+    pub fn bind(&mut self, quest: QuestId, params: &[(&str, Value<'_>)]) -> Result<bool, Error> {
+        self.input(Input::Bind(self.pack.row(quest)?, params))
+    }
+
+    /// The player killed one of these.
+    #[inline]
+    pub fn kill(&mut self, actor: ActorId) -> Result<(), Error> {
+        self.happen(&self.happening(ObjectiveKind::Kill, actor)?)
+    }
+
+    /// The player picked up some of these.
+    #[inline]
+    pub fn collect(&mut self, item: ItemId, amount: u32) -> Result<(), Error> {
+        self.happen(&Happening {
+            amount,
+            ..self.happening(ObjectiveKind::Collect, item)?
+        })
+    }
+
+    /// The player arrived here.
+    #[inline]
+    pub fn reach(&mut self, location: LocationId) -> Result<(), Error> {
+        self.happen(&self.happening(ObjectiveKind::Reach, location)?)
+    }
+
+    /// The player ended a conversation that no objective names.
+    #[inline]
+    pub fn talk(&mut self, actor: ActorId) -> Result<(), Error> {
+        self.happen(&self.happening(ObjectiveKind::Talk, actor)?)
+    }
+
+    /// The player ended this conversation, or left it by this exit.
+    #[inline]
+    pub fn talk_about(&mut self, actor: ActorId, topic: TopicId) -> Result<(), Error> {
+        let topic = self.pack.name(topic)?;
+        self.happen(&Happening {
+            topic,
+            ..self.happening(ObjectiveKind::Talk, actor)?
+        })
+    }
+
+    /// The player used this.
+    #[inline]
+    pub fn interact(&mut self, object: ObjectId) -> Result<(), Error> {
+        self.happen(&self.happening(ObjectiveKind::Interact, object)?)
+    }
+
+    /// This happened in the game.
+    #[inline]
+    pub fn send(&mut self, event: EventId) -> Result<(), Error> {
+        self.happen(&self.happening(ObjectiveKind::Event, event)?)
+    }
+
+    /// The player met this step's `custom` objective.
+    pub fn custom(&mut self, step: StepId) -> Result<(), Error> {
+        self.happen(&Happening::custom(self.pack.row(step)?))
+    }
+
+    /// Sets a flag.
+    pub fn set_flag<'a>(&mut self, flag: FlagId, value: impl Into<Value<'a>>) -> Result<(), Error> {
+        self.input(Input::Flag(Some(self.pack.row(flag)?), &value.into()))
+            .map(drop)
+    }
+
+    /// Sets a game variable.
+    pub fn set_var<'a>(&mut self, var: VarId, value: impl Into<Value<'a>>) -> Result<(), Error> {
+        self.input(Input::Vars(&[(self.pack.row(var)?, value.into())]))
+            .map(drop)
+    }
+
+    /// Sets several game variables at once, so that no quest sees some without the others.
+    pub fn set_vars<'a>(
+        &mut self,
+        vars: impl IntoIterator<Item = (VarId, Value<'a>)>,
+    ) -> Result<(), Error> {
+        let rows = vars
+            .into_iter()
+            .map(|(var, value)| Ok((self.pack.row(var)?, value)));
+        self.input(Input::Vars(&rows.collect::<Result<Vec<_>, _>>()?))
+            .map(drop)
+    }
+
+    /// Sets the calendar's clock, in milliseconds since the Unix epoch. It may go backward.
+    pub fn set_time(&mut self, now: i64) -> Result<(), Error> {
+        self.input(Input::Time {
+            at: Some(now),
+            played: None,
+        })
+        .map(drop)
+    }
+
+    /// Sets the calendar's clock, and adds the time played since the last tick to the play clock.
+    pub fn tick(&mut self, now: i64, played: Duration) -> Result<(), Error> {
+        let played = played.saturating_add(Duration::from_nanos(self.spare_nanos.into()));
+        self.spare_nanos = played.subsec_nanos() % 1_000_000;
+        let played = i64::try_from(played.as_millis()).unwrap_or(i64::MAX);
+        self.input(Input::Time {
+            at: Some(now),
+            played: Some(played),
+        })
+        .map(drop)
+    }
+}

@@ -1,0 +1,73 @@
+//! One game's quests in play.
+
+mod inputs;
+mod queries;
+
+use alloc::collections::BTreeMap;
+use alloc::string::String;
+
+use crate::engine::{Engine, Log};
+use crate::{Calendar, Event, Pack, Value};
+
+/// The state of every quest in one game.
+///
+/// The game pushes inputs, time included, and drains [`Runtime::events`]. The runtime reads no clock
+/// and does no I/O.
+///
+/// An id of another pack makes an input return [`Error::ForeignId`](crate::Error::ForeignId). In a
+/// query it panics, as an index out of bounds does; [`Pack::owns`] tells beforehand.
+#[derive(Clone, Debug)]
+pub struct Runtime {
+    pub(crate) pack: &'static Pack,
+    pub(crate) engine: Engine,
+    pub(crate) unread: Unread,
+    /// Play time short of a whole millisecond, carried to the next tick.
+    pub(crate) spare_nanos: u32,
+}
+
+/// What the game set by name and the pack does not mention, since a later patch may.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Unread {
+    pub flags: BTreeMap<String, Value<'static>>,
+    pub vars: BTreeMap<String, Value<'static>>,
+}
+
+impl Runtime {
+    /// A new game, on the default calendar.
+    pub fn new(pack: &'static Pack) -> Self {
+        Self::with_calendar(pack, Calendar::default())
+    }
+
+    /// A new game whose days, weeks and months follow `calendar`.
+    pub fn with_calendar(pack: &'static Pack, calendar: Calendar) -> Self {
+        let mut engine = Engine::new(&pack.table);
+        engine.calendar = calendar;
+        engine.log = Some(Log::new(pack.table.quests.len()));
+        Self {
+            pack,
+            engine,
+            unread: Unread::default(),
+            spare_nanos: 0,
+        }
+    }
+
+    /// The pack that it plays.
+    pub fn pack(&self) -> &'static Pack {
+        self.pack
+    }
+
+    /// Takes the oldest event that the game has not read.
+    #[inline]
+    pub fn next_event(&mut self) -> Option<Event> {
+        self.engine
+            .notices
+            .pop_front()
+            .map(|notice| Event::of(self.pack, notice))
+    }
+
+    /// Takes the unread events, oldest first. Those that a loop does not reach stay unread.
+    #[inline]
+    pub fn events(&mut self) -> impl Iterator<Item = Event> {
+        core::iter::from_fn(|| self.next_event())
+    }
+}

@@ -1,0 +1,132 @@
+//! Strings and names in a table.
+
+use core::cmp::Ordering;
+use core::ops::Range;
+
+use super::{Column, SymbolKind, Table, TimerRole};
+use crate::engine::Cell;
+use crate::{ObjectiveKind, Period, Value};
+
+impl<'a> Table<'a> {
+    #[inline]
+    pub fn word_as_bytes(&self, word: u32) -> &'a [u8] {
+        let range = self.words.end.range(word);
+        &self.word_bytes[range.start as usize..range.end as usize]
+    }
+
+    pub fn word(&self, word: u32) -> &'a str {
+        str::from_utf8(self.word_as_bytes(word)).unwrap_or_default()
+    }
+
+    pub fn text(&self, text: u32) -> &'a str {
+        let range = self.texts.end.range(text);
+        let bytes = &self.text_bytes[range.start as usize..range.end as usize];
+        str::from_utf8(bytes).unwrap_or_default()
+    }
+
+    #[inline(always)]
+    pub fn constant(&self, row: u32) -> Cell {
+        Cell(u64::from_le_bytes(self.constants[row as usize]))
+    }
+
+    pub fn constant_value(&self, row: u32) -> Value<'a> {
+        self.constant(row).value(self, "")
+    }
+
+    #[inline(always)]
+    pub fn status_mark(&self, quest: u32) -> u32 {
+        self.steps.len() + quest
+    }
+
+    #[inline(always)]
+    pub fn outcome_mark(&self, outcome: u32) -> u32 {
+        self.steps.len() + self.quests.len() + outcome
+    }
+
+    pub fn param_cell(&self, param: u32) -> u32 {
+        self.meta.param_cells.at(0) + param
+    }
+
+    /// The cell of the value that `param` will have at the quest's next offer.
+    pub fn binding_cell(&self, param: u32) -> u32 {
+        self.param_cell(param) + self.params.len()
+    }
+
+    pub fn objective_kind(&self, objective: u32) -> ObjectiveKind {
+        ObjectiveKind::ALL[self.objectives.kind.at(objective) as usize]
+    }
+
+    pub fn timer_role(&self, timer: u32) -> TimerRole {
+        use TimerRole::*;
+        [Expire, Cooldown, Lapse, Deadline][self.timers.role.at(timer) as usize]
+    }
+
+    pub fn period(&self, timer: u32) -> Period {
+        match self.timers.span.link(timer) {
+            Some(span) => Period::Fixed(self.constant(span).number() as i64),
+            None => match self.timers.unit.at(timer) {
+                1 => Period::Day,
+                2 => Period::Week,
+                _ => Period::Month,
+            },
+        }
+    }
+
+    pub fn symbols_of(&self, kind: SymbolKind) -> Range<u32> {
+        self.kinds.symbols.range(kind as u32)
+    }
+
+    /// The word of a string that some constant holds.
+    pub fn find_literal(&self, text: &str) -> Option<u32> {
+        let word = |row| self.literals.word.at(row);
+        self.search(0..self.literals.len(), text, word).map(word)
+    }
+
+    pub fn find_symbol(&self, kind: SymbolKind, name: &str) -> Option<u32> {
+        self.search(self.symbols_of(kind), name, |row| self.symbols.name.at(row))
+    }
+
+    pub fn find_quest(&self, name: &str) -> Option<u32> {
+        let quest = |nth| self.quests.by_name.at(nth);
+        self.search(0..self.quests.len(), name, |nth| {
+            self.quests.name.at(quest(nth))
+        })
+        .map(quest)
+    }
+
+    pub fn find_step(&self, quest: u32, name: &str) -> Option<u32> {
+        let steps = self.quests.steps.range(quest);
+        let first = steps.start;
+        let step = |nth| first + self.steps.by_name.at(nth);
+        self.search(steps, name, |nth| self.steps.name.at(step(nth)))
+            .map(step)
+    }
+
+    pub fn find_outcome(&self, quest: u32, name: &str) -> Option<u32> {
+        self.scan(self.quests.outcomes.range(quest), &self.outcomes.name, name)
+    }
+
+    pub fn find_reward(&self, quest: u32, name: &str) -> Option<u32> {
+        self.scan(self.quests.rewards.range(quest), &self.rewards.name, name)
+    }
+
+    pub fn find_param(&self, quest: u32, name: &str) -> Option<u32> {
+        self.scan(self.quests.params.range(quest), &self.params.name, name)
+    }
+
+    fn scan(&self, mut rows: Range<u32>, names: &Column<'_>, name: &str) -> Option<u32> {
+        rows.find(|&row| self.word_as_bytes(names.at(row)) == name.as_bytes())
+    }
+
+    fn search(&self, mut rows: Range<u32>, name: &str, word: impl Fn(u32) -> u32) -> Option<u32> {
+        while rows.start < rows.end {
+            let middle = rows.start + (rows.end - rows.start) / 2;
+            match self.word_as_bytes(word(middle)).cmp(name.as_bytes()) {
+                Ordering::Equal => return Some(middle),
+                Ordering::Less => rows.start = middle + 1,
+                Ordering::Greater => rows.end = middle,
+            }
+        }
+        None
+    }
+}

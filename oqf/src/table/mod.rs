@@ -1,0 +1,82 @@
+//! The compiled form of a pack: little-endian bytes that are read in place.
+//!
+//! A table is a list of sections, each of fixed-size rows that refer to each other by number. Every
+//! column is as wide as its largest value needs, so a feature that a pack does not use costs it no
+//! bytes, and a read is still one load. The price is that row numbers shift with every edit: they
+//! never leave the process.
+
+mod column;
+mod layout;
+mod lookup;
+mod schema;
+mod test;
+mod verify;
+
+pub use column::{Column, link};
+pub use schema::*;
+pub use test::{Test, op, side};
+
+/// The bits of a quest's or step's `traits`.
+pub mod traits {
+    pub const REPEAT: u32 = 1;
+    pub const START: u32 = 2;
+    pub const OPTIONAL: u32 = 4;
+    pub const WITHDRAW: u32 = 8;
+    /// A condition compares the step's counter with another variable, so every count matters.
+    pub const EVERY_COUNT: u32 = 16;
+}
+
+/// The bits of `meta.uses`.
+pub mod uses {
+    pub const CALENDAR: u32 = 1;
+    pub const PLAY_CLOCK: u32 = 2;
+    pub const TIME_FIELDS: u32 = 4;
+}
+
+/// In `steps.wakes_on`, beside the bits of the six states.
+pub const COUNT_READ: u32 = 1 << 6;
+
+/// The name of the outcome that a quest reaches when it expires.
+pub const EXPIRED: &str = "expired";
+
+/// Flags and variables come first, so that a symbol's row is also its cell.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum SymbolKind {
+    Flag,
+    Var,
+    Actor,
+    Item,
+    Location,
+    Object,
+    Event,
+    /// A `conversation` or `conversation#exit` that a `talk` objective names.
+    Topic,
+    /// The kind of a `custom` objective.
+    Custom,
+    Tag,
+}
+
+impl SymbolKind {
+    pub const COUNT: usize = SymbolKind::Tag as usize + 1;
+
+    /// What an objective of this kind is about.
+    pub fn subject_of(kind: crate::ObjectiveKind) -> Self {
+        use crate::ObjectiveKind::*;
+        match kind {
+            Kill | Talk => Self::Actor,
+            Collect => Self::Item,
+            Reach => Self::Location,
+            Interact => Self::Object,
+            Event => Self::Event,
+            Custom => Self::Custom,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum TimerRole {
+    Expire,
+    Cooldown,
+    Lapse,
+    Deadline,
+}

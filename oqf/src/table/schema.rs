@@ -1,0 +1,176 @@
+//! The sections of a table, and what each column may hold.
+
+use super::layout::schema;
+
+schema! {
+    /// One row of facts about the whole pack.
+    meta: Meta, MetaRow {
+        /// The bits of [`super::uses`].
+        uses: Any,
+        /// The cell of `time.now`; the other time fields follow it.
+        time_cells: Any,
+        /// The cell of the first parameter. The values that they are bound to follow them.
+        param_cells: Any,
+        /// Objectives from this one on take their subject from a parameter.
+        loose_objectives: Any,
+        /// The `flag.set` event, if an objective counts it.
+        flag_echo: Link(symbols),
+    }
+    /// Ids and string values.
+    words: Words, WordRow { end: End(word_bytes), }
+    /// The words that constants hold, sorted by their bytes.
+    literals: Literals, LiteralRow { word: Row(words), }
+    /// Authors' prose.
+    texts: Texts, TextRow { end: End(text_bytes), }
+    /// One row for each [`super::SymbolKind`].
+    kinds: Kinds, KindRow { symbols: End(symbols), }
+    /// One row for each `ObjectiveKind`: its wire name as an event, if an objective counts that.
+    echoes: Echoes, EchoRow { event: Link(symbols), }
+    /// The names that the game and the pack share, sorted by kind and name.
+    symbols: Symbols, SymbolRow {
+        name: Row(words),
+        label: Link(texts),
+        objectives: End(objectives),
+        /// For the topic `conversation#exit`, the topic `conversation`.
+        parent: Link(symbols),
+    }
+    quests: Quests, QuestRow {
+        name: Row(words),
+        /// The quest whose id is the nth in sorted order.
+        by_name: Row(quests),
+        /// The bits of [`super::traits`].
+        traits: Any,
+        version: Row(constants),
+        unlock: Link(tests),
+        steps: End(steps),
+        outcomes: End(outcomes),
+        rewards: End(rewards),
+        params: End(params),
+        tags: End(tags),
+        expire: Link(timers),
+        cooldown: Link(timers),
+        /// Due when a streak that some condition reads lapses.
+        lapse: Link(timers),
+        runs_cell: Link(cells),
+        streak_cell: Link(cells),
+        title: Row(texts),
+        summary: Link(texts),
+        ext: Link(maps),
+    }
+    steps: Steps, StepRow {
+        quest: Row(quests),
+        traits: Any,
+        /// The states, and [`super::COUNT_READ`], whose coming or going can matter to `dependents`.
+        wakes_on: Any,
+        unlock: Link(tests),
+        activate: Link(tests),
+        complete: Link(tests),
+        fail: Link(tests),
+        objective: Link(objectives),
+        fail_counter: Link(fail_counters),
+        deadline: Link(timers),
+        outcome: Link(outcomes),
+        dependents: End(dependents),
+        milestones: End(milestones),
+        grants: End(grants),
+        /// The event `quest.Q.step.S.custom`, if an objective counts it.
+        echo: Link(symbols),
+        name: Row(words),
+        /// Within the quest: the step whose id is the nth in sorted order.
+        by_name: Any,
+        title: Row(texts),
+        journal: Link(texts),
+        location: Link(symbols),
+        actors: End(actors),
+        provider: Link(words),
+        dialogue: Link(words),
+        ext: Link(maps),
+    }
+    /// Sorted by subject, so that one event's objectives lie together.
+    objectives: Objectives, ObjectiveRow {
+        step: Row(steps),
+        kind: Below(7),
+        fails: Below(2),
+        target: Any,
+        subject: Link(symbols),
+        topic: Link(symbols),
+        subject_param: Link(params),
+        /// The parameter that gives the target or, for `talk`, the topic.
+        detail_param: Link(params),
+        args: End(args),
+    }
+    /// One row for each fail objective.
+    fail_counters: FailCounters, FailCounterRow { objective: Row(objectives), }
+    /// Steps of the same quest, counted from its first, that read a step.
+    dependents: Dependents, DependentRow { step: Any, }
+    /// The counts, rising, at which some condition changes its mind about a counter.
+    milestones: Milestones, MilestoneRow { count: Any, }
+    grants: Grants, GrantRow { reward: Row(rewards), }
+    actors: Actors, ActorRow { symbol: Row(symbols), }
+    tags: Tags, TagRow { symbol: Row(symbols), }
+    args: Args, ArgRow { word: Row(words), }
+    outcomes: Outcomes, OutcomeRow {
+        quest: Row(quests),
+        name: Row(words),
+        failed: Below(2),
+        runs_cell: Link(cells),
+        title: Link(texts),
+    }
+    rewards: Rewards, RewardRow {
+        quest: Row(quests),
+        name: Row(words),
+        kind: Below(8),
+        reference: Row(words),
+        /// The flag, event or item that `reference` names.
+        symbol: Link(symbols),
+        amount: Row(constants),
+        /// What a flag reward sets.
+        value: Link(constants),
+        outcome: Link(outcomes),
+        payload: Link(maps),
+        ext: Link(maps),
+    }
+    params: Params, ParamRow {
+        name: Row(words),
+        kind: Below(5),
+        min: Link(constants),
+        max: Link(constants),
+        constraint: Link(words),
+        ext: Link(maps),
+    }
+    /// In the order that time visits them.
+    timers: Timers, TimerRow {
+        quest: Row(quests),
+        step: Link(steps),
+        /// A [`super::TimerRole`].
+        role: Below(4),
+        /// Fixed, day, week or month.
+        unit: Below(4),
+        /// A fixed span in milliseconds.
+        span: Link(constants),
+        on_play_clock: Below(2),
+    }
+    /// Every step's state, then every quest's status, then whether each outcome was reached.
+    marks: Marks, MarkRow { watchers: End(watchers), }
+    /// Every value: flags and variables under their symbol's row, time, parameters and tallies.
+    cells: Cells, CellRow {
+        watchers: End(cell_watchers),
+        /// How many of the first of those care about every change. The rest are sorted by bound.
+        unbounded: Any,
+    }
+    /// Who to wake when a mark changes.
+    watchers: Watchers, WatcherRow { owner: Row(marks), }
+    /// Who to wake when a cell changes. Their numbers follow on from those of `watchers`.
+    cell_watchers: CellWatchers, CellWatcherRow { owner: Row(marks), bound: Link(constants), }
+    /// Comparisons that no single test covers.
+    comparisons: Comparisons, ComparisonRow {
+        op: Below(6),
+        left_side: Below(6),
+        left: Any,
+        right_side: Below(6),
+        right: Any,
+    }
+    /// Extension data and payloads.
+    maps: Maps, MapRow { entries: End(entries), }
+    entries: Entries, EntryRow { key: Row(words), value: Link(constants), map: Link(maps), }
+}
