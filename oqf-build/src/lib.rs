@@ -9,4 +9,10 @@ pub mod config;
 #[doc(hidden)]
 pub mod finding;
 #[doc(hidden)]
+pub mod ir;
+#[doc(hidden)]
+pub mod lower;
+#[doc(hidden)]
 pub mod model;
+#[doc(hidden)]
+pub mod table;

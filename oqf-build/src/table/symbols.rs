@@ -1,0 +1,168 @@
+//! The names that the game and the pack share.
+
+use oqf::table::{EchoRow, KindRow, SymbolKind, SymbolRow, link};
+use oqf::{ObjectiveKind, RewardKind, engine};
+use rustc_hash::FxHashMap;
+
+use super::Writer;
+use crate::ir::{self, Slot, Variable};
+use crate::model;
+
+#[derive(Clone, Copy, Default)]
+struct Symbol<'a> {
+    row: u32,
+    label: Option<&'a str>,
+}
+
+#[derive(Default)]
+pub(super) struct Symbols<'a> {
+    by_kind: [FxHashMap<&'a str, Symbol<'a>>; SymbolKind::COUNT],
+}
+
+/// The kind of symbol that a reward's `ref` names.
+pub(super) fn named_by(kind: RewardKind) -> Option<SymbolKind> {
+    match kind {
+        RewardKind::Flag => Some(SymbolKind::Flag),
+        RewardKind::Event => Some(SymbolKind::Event),
+        RewardKind::Item => Some(SymbolKind::Item),
+        _ => None,
+    }
+}
+
+impl<'a> Symbols<'a> {
+    pub fn gather(pack: &ir::Pack<'a>, source: Option<&'a model::Pack>) -> Self {
+        let mut symbols = Self::default();
+        for quest in &pack.quests {
+            symbols.add_played(quest);
+        }
+        if let Some(source) = source {
+            symbols.add_described(source);
+        }
+        symbols
+    }
+
+    fn add(&mut self, kind: SymbolKind, name: &'a str) -> &mut Symbol<'a> {
+        self.by_kind[kind as usize].entry(name).or_default()
+    }
+
+    fn add_read(&mut self, literal: &ir::Literal<'a>) {
+        for variable in literal.atom.variables() {
+            match variable {
+                Variable::Flag(name) => _ = self.add(SymbolKind::Flag, name),
+                Variable::Var(name) => _ = self.add(SymbolKind::Var, name),
+                _ => {}
+            }
+        }
+    }
+
+    fn add_played(&mut self, quest: &ir::Quest<'a>) {
+        quest.each_literal(&mut |literal| self.add_read(literal));
+        for step in &quest.steps {
+            if let Some(objective) = &step.objective {
+                self.add_objective(objective);
+            }
+            if let Some(objective) = &step.fail_objective {
+                self.add_objective(objective);
+            }
+        }
+        for reward in &quest.rewards {
+            if let Some(kind) = named_by(reward.source.kind) {
+                self.add(kind, &reward.source.reference);
+            }
+        }
+    }
+
+    fn add_objective(&mut self, objective: &ir::Objective<'a>) {
+        if let Slot::Given(subject) = objective.subject {
+            self.add(SymbolKind::subject_of(objective.kind), subject);
+        }
+        if let Some(Slot::Given(topic)) = objective.topic {
+            self.add(SymbolKind::Topic, topic);
+        }
+    }
+
+    fn add_described(&mut self, source: &'a model::Pack) {
+        for document in &source.documents {
+            let dictionaries = &document.dictionaries;
+            for (kind, entries) in [
+                (SymbolKind::Actor, &dictionaries.actors),
+                (SymbolKind::Location, &dictionaries.locations),
+                (SymbolKind::Item, &dictionaries.items),
+                (SymbolKind::Tag, &dictionaries.tags),
+            ] {
+                for entry in entries {
+                    let symbol = self.add(kind, &entry.id);
+                    symbol.label = symbol.label.or(entry.name.as_deref());
+                }
+            }
+        }
+        for quest in source.quests() {
+            for tag in &quest.tags {
+                self.add(SymbolKind::Tag, tag);
+            }
+            for step in &quest.steps {
+                for actor in &step.actors {
+                    self.add(SymbolKind::Actor, actor);
+                }
+                if let Some(location) = &step.location {
+                    self.add(SymbolKind::Location, location);
+                }
+            }
+        }
+    }
+
+    pub fn find(&self, kind: SymbolKind, name: &str) -> Option<u32> {
+        self.by_kind[kind as usize]
+            .get(name)
+            .map(|symbol| symbol.row)
+    }
+
+    /// The row of a symbol that was gathered.
+    pub fn row(&self, kind: SymbolKind, name: &str) -> u32 {
+        self.by_kind[kind as usize][name].row
+    }
+
+    pub fn names(&self, kind: SymbolKind) -> impl Iterator<Item = (&'a str, u32)> {
+        self.by_kind[kind as usize]
+            .iter()
+            .map(|(name, symbol)| (*name, symbol.row))
+    }
+}
+
+impl Writer<'_, '_> {
+    pub(super) fn write_symbols(&mut self) {
+        let mut symbols = std::mem::take(&mut self.symbols);
+        for of_kind in &mut symbols.by_kind {
+            let mut sorted: Vec<_> = of_kind
+                .iter_mut()
+                .map(|(name, symbol)| (*name, symbol))
+                .collect();
+            sorted.sort_unstable_by(|left, right| left.0.cmp(right.0));
+            for (name, symbol) in sorted {
+                symbol.row = self.rows.symbols.len() as u32;
+                let label = link(symbol.label.map(|label| self.text(label)));
+                let name = self.word(name);
+                self.rows.symbols.push(SymbolRow {
+                    name,
+                    label,
+                    ..Default::default()
+                });
+            }
+            self.rows.kinds.push(KindRow {
+                symbols: self.rows.symbols.len() as u32,
+            });
+        }
+        for (topic, row) in symbols.names(SymbolKind::Topic) {
+            let parent = topic
+                .split_once('#')
+                .and_then(|(whole, _)| symbols.find(SymbolKind::Topic, whole));
+            self.rows.symbols[row as usize].parent = link(parent);
+        }
+        for &kind in ObjectiveKind::ALL {
+            let event =
+                engine::wire_name(kind).and_then(|name| symbols.find(SymbolKind::Event, name));
+            self.rows.echoes.push(EchoRow { event: link(event) });
+        }
+        self.symbols = symbols;
+    }
+}
