@@ -7,12 +7,22 @@ pub mod code;
 #[doc(hidden)]
 pub mod config;
 #[doc(hidden)]
+pub mod files;
+#[doc(hidden)]
 pub mod finding;
 #[doc(hidden)]
 pub mod ir;
 #[doc(hidden)]
+pub mod limits;
+#[doc(hidden)]
 pub mod lower;
 #[doc(hidden)]
 pub mod model;
+#[doc(hidden)]
+pub mod nearest;
+#[doc(hidden)]
+pub mod pipeline;
+#[doc(hidden)]
+pub mod read;
 #[doc(hidden)]
 pub mod table;

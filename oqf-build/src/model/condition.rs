@@ -24,14 +24,22 @@ impl Condition {
     /// Calls `visit` on this node and all below it, in reading order.
     pub fn walk<'a>(&'a self, visit: &mut impl FnMut(&'a Condition)) {
         visit(self);
-        let children: &[Condition] = match &self.value {
+        for child in self.children() {
+            child.walk(visit);
+        }
+    }
+
+    /// The number of levels in the tree.
+    pub fn depth(&self) -> usize {
+        1 + self.children().iter().map(Self::depth).max().unwrap_or(0)
+    }
+
+    pub fn children(&self) -> &[Condition] {
+        match &self.value {
             Expr::Literal(_) | Expr::List(_) | Expr::Var(_) => &[],
             Expr::Not(inner) => std::slice::from_ref(inner),
             Expr::And(operands) | Expr::Or(operands) => operands,
             Expr::Compare(_, sides) => &sides[..],
-        };
-        for child in children {
-            child.walk(visit);
         }
     }
 }

@@ -121,6 +121,31 @@ pub struct Reward {
     pub ext: Ext,
 }
 
+impl Document {
+    /// For an error that puts the whole file in doubt.
+    pub fn mark_damaged(&mut self) {
+        for quest in &mut self.quests {
+            quest.damaged = true;
+        }
+    }
+}
+
+impl Quest {
+    /// Calls `change` on the extension data of the quest and of each of its parts.
+    pub fn for_each_ext(&mut self, change: fn(&mut Ext)) {
+        change(&mut self.ext);
+        for param in &mut self.params {
+            change(&mut param.ext);
+        }
+        for reward in &mut self.rewards {
+            change(&mut reward.ext);
+        }
+        for step in &mut self.steps {
+            change(&mut step.ext);
+        }
+    }
+}
+
 impl Step {
     /// The step's conditions, under their cell names.
     pub fn conditions(&self) -> [(&'static str, Option<&Condition>); 4] {

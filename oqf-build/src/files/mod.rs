@@ -1,0 +1,113 @@
+//! A pack's files: finding them, and turning their bytes into text.
+
+mod walk;
+
+use std::io::Read;
+use std::ops::Index;
+use std::path::{Path, PathBuf};
+use std::{fmt, fs, io};
+
+use crate::limits;
+use crate::model::{FileId, Span};
+use crate::read::{Parsed, error};
+pub use walk::{Found, Listing, list};
+
+/// The name of a pack's settings file.
+pub const SETTINGS_FILE: &str = "oqf.toml";
+
+/// One file's decoded text.
+#[derive(Clone, Debug)]
+pub struct Source {
+    /// Where it is on disk.
+    pub path: PathBuf,
+    /// How reports name it: the path as given, then `/` and its place in the folder.
+    pub name: String,
+    pub text: String,
+}
+
+/// Every file of a pack, indexed by [`FileId`].
+#[derive(Clone, Debug, Default)]
+pub struct Sources {
+    pub files: Vec<Source>,
+    /// Every folder that was listed and every file that was opened. All of them exist.
+    pub watched: Vec<PathBuf>,
+    /// Where a settings file was looked for in vain.
+    pub absent: Vec<PathBuf>,
+}
+
+impl Index<FileId> for Sources {
+    type Output = Source;
+
+    fn index(&self, file: FileId) -> &Source {
+        &self.files[file as usize]
+    }
+}
+
+/// The given paths make no pack, so there is nothing to report findings on.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum PackError {
+    /// Nothing is at this path.
+    Missing(String),
+    /// This file's extension is not one of a pack.
+    Unsupported(String),
+    /// These paths hold no quest or dialogue file.
+    Empty(String),
+    /// These two settings files both claim the pack.
+    TwoSettings(String, String),
+}
+
+impl fmt::Display for PackError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Missing(path) => write!(f, "no such file or folder: {path:?}"),
+            Self::Unsupported(path) => write!(f, "{path:?} is not a .oqf, .oqd or .json file"),
+            Self::Empty(paths) => write!(f, "no quest or dialogue file in {paths:?}"),
+            Self::TwoSettings(first, second) => write!(
+                f,
+                "a pack has one settings file, but both {first:?} and {second:?} apply"
+            ),
+        }
+    }
+}
+
+impl std::error::Error for PackError {}
+
+/// A file's bytes, unless it is too large or is no ordinary file.
+pub fn load(path: &Path) -> io::Result<Vec<u8>> {
+    let metadata = fs::metadata(path)?;
+    if !metadata.is_file() {
+        return Err(io::Error::other("it is not an ordinary file"));
+    }
+    let limit = limits::FILE_BYTES as u64;
+    if metadata.len() > limit {
+        let message = format!("it is larger than the limit of {} MiB", limit >> 20);
+        return Err(io::Error::new(io::ErrorKind::FileTooLarge, message));
+    }
+    let mut bytes = Vec::with_capacity(metadata.len() as usize);
+    fs::File::open(path)?.take(limit).read_to_end(&mut bytes)?;
+    Ok(bytes)
+}
+
+/// The text of UTF-8, or of UTF-16 with its byte-order mark. After an error the text is still
+/// there, with U+FFFD for what could not be decoded.
+pub fn decode(bytes: &[u8], file: FileId) -> (String, Parsed<()>) {
+    let (text, encoding, malformed) = encoding_rs::UTF_8.decode(bytes);
+    let help = "save the file as UTF-8";
+    let place = |letter: char| {
+        let at = text.find(letter)?;
+        Some(Span::new(file, at, at + letter.len_utf8()))
+    };
+    let verdict = if let Some(span) = place('\0') {
+        let message = "the file holds NUL bytes: it is binary, or UTF-16 with no byte-order mark";
+        Err(error(span, message, help))
+    } else if let Some(span) = malformed.then_some('\u{fffd}').and_then(place) {
+        let message = format!(
+            "the file is not valid {}: it may be in a legacy encoding such as Windows-1252",
+            encoding.name()
+        );
+        Err(error(span, message, help))
+    } else {
+        Ok(())
+    };
+    (text.into_owned(), verdict)
+}

@@ -1,0 +1,131 @@
+//! From the paths that a user gives to the files of a pack, in pack order.
+
+use std::collections::HashSet;
+use std::path::{MAIN_SEPARATOR, Path, PathBuf};
+use std::{fs, io};
+
+use walkdir::{DirEntry, WalkDir};
+
+use super::{PackError, SETTINGS_FILE};
+use crate::read::Extension;
+
+/// A file to read.
+#[derive(Debug)]
+pub struct Found {
+    pub path: PathBuf,
+    pub name: String,
+    /// The user named this very file, so it cannot be passed over.
+    pub named: bool,
+    /// Why the walk could not look at it.
+    pub failure: Option<io::Error>,
+}
+
+#[derive(Debug, Default)]
+pub struct Listing {
+    pub files: Vec<Found>,
+    pub settings: Option<Found>,
+    pub folders: Vec<PathBuf>,
+    /// Where a settings file was looked for in vain.
+    pub absent: Vec<PathBuf>,
+}
+
+/// Lists the pack under `paths`, which are relative to `base`.
+pub fn list(base: &Path, paths: &[impl AsRef<Path>]) -> Result<Listing, PackError> {
+    let mut listing = Listing::default();
+    let mut homes = HashSet::new();
+    for given in paths {
+        let given = given.as_ref();
+        let mut found = Found::new(base, given);
+        let home = match fs::metadata(&found.path) {
+            Err(error) if error.kind() == io::ErrorKind::NotFound => {
+                return Err(PackError::Missing(found.name));
+            }
+            Ok(metadata) if metadata.is_dir() => {
+                listing.walk(&found.path, given);
+                given
+            }
+            _ => {
+                if Extension::of(given).is_some() {
+                    found.named = true;
+                    listing.files.push(found);
+                } else if !given.ends_with(SETTINGS_FILE) {
+                    return Err(PackError::Unsupported(found.name));
+                }
+                given.parent().unwrap_or(given)
+            }
+        };
+        if homes.insert(home) {
+            listing.look_for_settings(Found::new(base, &home.join(SETTINGS_FILE)))?;
+        }
+    }
+    Ok(listing)
+}
+
+impl Found {
+    fn new(base: &Path, given: &Path) -> Self {
+        Self {
+            path: base.join(given),
+            name: given.to_string_lossy().replace(MAIN_SEPARATOR, "/"),
+            named: false,
+            failure: None,
+        }
+    }
+}
+
+impl Listing {
+    fn walk(&mut self, root: &Path, given: &Path) {
+        let found = |path: &Path| Found {
+            path: path.to_owned(),
+            ..Found::new(root, &given.join(path.strip_prefix(root).unwrap_or(path)))
+        };
+        let mut linked = HashSet::new();
+        let wanted = |entry: &DirEntry| {
+            // Links can reach one folder along exponentially many paths.
+            let seen_before = entry.path_is_symlink()
+                && entry.file_type().is_dir()
+                && !linked.insert(fs::canonicalize(entry.path()).unwrap_or_default());
+            entry.depth() == 0 || !(is_hidden(entry.path()) || seen_before)
+        };
+        let walk = WalkDir::new(root).follow_links(true).sort_by_file_name();
+        for entry in walk.into_iter().filter_entry(wanted) {
+            match entry {
+                Ok(entry) if entry.file_type().is_dir() => self.folders.push(entry.into_path()),
+                Ok(entry) if Extension::of(entry.path()).is_some() => {
+                    self.files.push(found(entry.path()));
+                }
+                Ok(_) => {}
+                Err(error) => {
+                    let path = error.path().unwrap_or(root).to_owned();
+                    let matters = Extension::of(&path).is_some() || path.is_dir();
+                    // A link back to an ancestor is no I/O error, and holds nothing new.
+                    let failure = error.into_io_error();
+                    if failure.is_some() && matters && (path == root || !is_hidden(&path)) {
+                        self.files.push(Found {
+                            failure,
+                            ..found(&path)
+                        });
+                    }
+                }
+            }
+        }
+    }
+
+    fn look_for_settings(&mut self, found: Found) -> Result<(), PackError> {
+        let real = |found: &Found| fs::canonicalize(&found.path).ok();
+        if fs::symlink_metadata(&found.path).is_err() {
+            self.absent.push(found.path);
+        } else if let Some(first) = &self.settings {
+            if real(first) != real(&found) {
+                return Err(PackError::TwoSettings(first.name.clone(), found.name));
+            }
+        } else {
+            self.settings = Some(found);
+        }
+        Ok(())
+    }
+}
+
+fn is_hidden(path: &Path) -> bool {
+    let name = path.file_name().unwrap_or_default();
+    name.as_encoded_bytes().starts_with(b".")
+}

@@ -1,0 +1,18 @@
+//! The sizes past which a pack is refused. Each is far above real use.
+
+/// Bytes in one file.
+pub const FILE_BYTES: usize = 256 << 20;
+/// Bytes in one line of a compact or outline file.
+pub const LINE_BYTES: usize = 4 << 20;
+/// Lines in one compact or outline file.
+pub const LINES: usize = 2_000_000;
+/// Keys and values in one JSON file.
+pub const JSON_VALUES: usize = 30_000_000;
+/// Levels in one condition's tree. Every later stage may recurse this deep.
+pub const NESTING: usize = 100;
+/// Quests in one pack.
+pub const QUESTS: usize = 200_000;
+/// Steps in one quest.
+pub const STEPS: usize = 50_000;
+/// Parse errors in one file. The rest of it is not read.
+pub const PARSE_ERRORS: usize = 100_000;

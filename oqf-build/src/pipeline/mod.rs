@@ -1,0 +1,89 @@
+//! The one compiler behind the build script, the macro and the command.
+
+mod load;
+
+use std::path::{Path, PathBuf};
+
+use crate::code::Level;
+use crate::config::{Config, Game};
+use crate::files::{self, PackError, Sources};
+use crate::finding::Finding;
+use crate::model::Pack;
+use crate::{lower, table};
+use load::Loader;
+
+/// How to compile, beyond what the pack's `oqf.toml` says.
+#[derive(Clone, Debug, Default)]
+pub struct Options {
+    /// The folder that the paths are relative to. Reports show them as given.
+    pub base: PathBuf,
+    /// Turns strict mode on, whatever the file says.
+    pub strict: bool,
+    /// Replaces the file's proof budget.
+    pub budget: Option<u64>,
+    /// Names that are added to the file's lists.
+    pub game: Game,
+    /// Stops after reading: only parse errors are found.
+    pub skip_checks: bool,
+    pub skip_proofs: bool,
+    pub skip_table: bool,
+}
+
+/// A pack, and all that is known of it.
+#[derive(Debug, Default)]
+pub struct Compilation {
+    pub sources: Sources,
+    pub pack: Pack,
+    pub config: Config,
+    /// In report order, at their final levels.
+    pub findings: Vec<Finding>,
+    /// Some file has a parse error, so ids may be missing from the pack.
+    pub incomplete: bool,
+    /// Empty if skipped. With errors, it is good only for its ids.
+    pub table: Vec<u8>,
+}
+
+impl Compilation {
+    pub fn count(&self, level: Level) -> usize {
+        let at_level = |finding: &&Finding| finding.level == level;
+        self.findings.iter().filter(at_level).count()
+    }
+
+    pub fn has_errors(&self) -> bool {
+        self.count(Level::Error) > 0
+    }
+}
+
+/// Compiles the pack under `paths`.
+pub fn compile(paths: &[impl AsRef<Path>], options: &Options) -> Result<Compilation, PackError> {
+    let listing = files::list(&options.base, paths)?;
+    let Some(compilation) = Loader::from_disk(listing) else {
+        let names = paths.iter().map(|path| path.as_ref().to_string_lossy());
+        return Err(PackError::Empty(names.collect::<Vec<_>>().join(", ")));
+    };
+    Ok(run(compilation, options))
+}
+
+/// Compiles files that are held in memory, each a name and its bytes, in the order given.
+/// One named `oqf.toml` gives the settings.
+pub fn compile_files(files: &[(&str, impl AsRef<[u8]>)], options: &Options) -> Compilation {
+    run(Loader::from_memory(files), options)
+}
+
+fn run(mut compilation: Compilation, options: &Options) -> Compilation {
+    let Compilation {
+        pack,
+        config,
+        findings,
+        ..
+    } = &mut compilation;
+    config.strict |= options.strict;
+    if options.skip_checks {
+        return compilation;
+    }
+    let ir = lower::pack(pack, findings);
+    if !options.skip_table {
+        compilation.table = table::write(&ir, pack);
+    }
+    compilation
+}

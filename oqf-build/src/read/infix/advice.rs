@@ -1,0 +1,150 @@
+//! Errors in infix text, worded after what the author most likely meant.
+
+use oqf::ObjectiveKind;
+
+use super::token::{Token, Tokens};
+use crate::finding::Finding;
+use crate::limits;
+use crate::model::{Path, PathError, Span};
+use crate::nearest::{nearest, one_of};
+use crate::read::{Parsed, error, quote};
+
+pub fn expected(tokens: &Tokens, wanted: &str, help: &str) -> Box<Finding> {
+    let found = match tokens.token {
+        Token::End => "the end of the cell".to_owned(),
+        _ => quote(tokens.word()),
+    };
+    let message = format!("expected {wanted}, found {found}");
+    error(tokens.span(), message, help)
+}
+
+/// The condition is complete, yet the text goes on.
+pub fn leftover(tokens: &Tokens) -> Box<Finding> {
+    let help = match tokens.token {
+        Token::Compare(_) => "comparisons do not chain: write `a < b and b < c`",
+        Token::Close => "remove it, or add the `(` that it closes",
+        Token::Not => "`not` goes before a whole comparison: `not flag.a in [1, 2]`",
+        Token::Comma => "join conditions with `and` or `or`, and write decimals with a dot",
+        _ => "join conditions with `and` or `or`, and compare values with `==`",
+    };
+    expected(tokens, "`and`, `or` or the end of the condition", help)
+}
+
+pub fn stray_letter(letter: char, span: Span) -> Box<Finding> {
+    let help = match letter {
+        '“' | '”' | '„' | '‘' | '’' | '«' | '»' => {
+            let message = format!("`{letter}` is a curly quote");
+            return error(span, message, "write strings in straight quotes: `\"`");
+        }
+        _ if letter.is_whitespace() || matches!(letter, '\u{200b}'..='\u{200f}' | '\u{feff}') => {
+            let message = format!("U+{:04X} is not an ordinary space", u32::from(letter));
+            return error(span, message, "delete it, and type a space");
+        }
+        '\'' => "write strings in double quotes: `\"`",
+        '=' => "the comparisons are `==`, `!=`, `<`, `<=`, `>`, `>=` and `in`",
+        '&' => "write `and`",
+        '|' => "write `or`",
+        '!' => "write `not`",
+        '$' => "a parameter is written `$name`",
+        '.' => "a path has no spaces, and a number has a digit before its dot",
+        '−' | '–' | '—' => "write a plain `-`",
+        '+' | '-' | '*' | '/' | '%' => {
+            "conditions have no arithmetic: let the game work it out, and read it as `var.NAME`"
+        }
+        _ => "names take only ASCII letters, digits, `_`, `.` and `-`; other text goes in quotes",
+    };
+    error(span, format!("unexpected `{letter}`"), help)
+}
+
+pub fn too_deep(span: Span) -> Box<Finding> {
+    let limit = limits::NESTING;
+    let message = format!("this condition nests deeper than the limit of {limit} levels");
+    error(span, message, "flatten it, or split it over several steps")
+}
+
+/// The current word stands where a path is due.
+pub fn not_a_path(tokens: &Tokens, fault: PathError) -> Box<Finding> {
+    let (word, span) = (tokens.word(), tokens.span());
+    if tokens.objective_kind().is_some() {
+        let message = format!("the objective {} cannot stand in a condition", quote(word));
+        let help = "a `complete` or `fail` cell takes one objective, before its condition";
+        return error(span, message, help);
+    }
+    if fault == PathError::Malformed {
+        let help = "only an id in an objective may hold `:`";
+        return error(span, format!("{} is not a path", quote(word)), help);
+    }
+    let Some((namespace, _)) = word.split_once('.') else {
+        let [step, flag, text] = [["step.", ""], ["flag.", ""], ["\"", "\""]]
+            .map(|[before, after]| quote(&[before, word, after].concat()));
+        let help = format!("write a path such as {step} or {flag}, or the string {text}");
+        return error(span, format!("{} has no namespace", quote(word)), help);
+    };
+    error(
+        span.part(word, 0, namespace.len()),
+        format!("{} is not a namespace", quote(namespace)),
+        one_of(namespace, Path::NAMESPACES.iter().copied()),
+    )
+}
+
+/// A cell that opens with a plain word and then an id was meant as an objective.
+pub fn refuse_unknown_kind(tokens: &Tokens) -> Parsed<()> {
+    let word = tokens.word();
+    if !matches!(tokens.token, Token::Word) || word.contains(['.', '$']) {
+        return Ok(());
+    }
+    let mut ahead = tokens.clone();
+    if ahead.advance().is_err() || !matches!(ahead.token, Token::Word | Token::Number) {
+        return Ok(());
+    }
+    Err(unknown_kind(word, tokens.span()))
+}
+
+pub fn unknown_kind(word: &str, span: Span) -> Box<Finding> {
+    let kinds = || ObjectiveKind::ALL.iter().map(|kind| kind.as_str());
+    let meant = match word.to_ascii_lowercase().as_str() {
+        "gather" | "fetch" | "get" | "obtain" | "loot" | "find" | "acquire" => Some("collect"),
+        "slay" | "defeat" | "hunt" | "destroy" | "fight" => Some("kill"),
+        "go" | "goto" | "visit" | "enter" | "travel" | "explore" => Some("reach"),
+        "speak" | "ask" | "meet" | "chat" => Some("talk"),
+        "use" | "open" | "activate" | "examine" | "touch" => Some("interact"),
+        _ => nearest(word, kinds()),
+    };
+    let help = match meant {
+        Some(kind) => format!("did you mean `{kind}`?"),
+        None => one_of(word, kinds()),
+    };
+    let message = format!("{} is not an objective kind", quote(word));
+    error(span, message, help)
+}
+
+pub fn usage(kind: ObjectiveKind) -> String {
+    let rest = match kind {
+        ObjectiveKind::Kill => "ACTOR [count]",
+        ObjectiveKind::Collect => "ITEM [count]",
+        ObjectiveKind::Event => "NAME [count]",
+        ObjectiveKind::Reach => "LOCATION",
+        ObjectiveKind::Interact => "OBJECT",
+        ObjectiveKind::Talk => "ACTOR [conversation[#node]]",
+        ObjectiveKind::Custom => "KIND [words…]",
+    };
+    format!("write `{kind} {rest}`; a condition may follow after `and`")
+}
+
+/// A spreadsheet wraps a cell in quotes and doubles those inside. With none inside, the result
+/// would read as one string, which always holds.
+pub fn refuse_quoted(text: &str, span: Span) -> Parsed<()> {
+    let [b'"', .., b'"'] = text.as_bytes() else {
+        return Ok(());
+    };
+    let inner = &text[1..text.len() - 1];
+    let reads = |text: &str| Tokens::new(text, span).and_then(|mut tokens| tokens.rule());
+    if inner.replace("\"\"", "").contains('"') || reads(&inner.replace("\"\"", "\"")).is_err() {
+        return Ok(());
+    }
+    Err(error(
+        span,
+        "this cell is wrapped in quotes, as a spreadsheet saves it",
+        "remove the outer quotes and undouble the inner ones, or export with quoting turned off",
+    ))
+}

@@ -1,0 +1,289 @@
+//! Typed access to one JSON value.
+
+use std::borrow::Cow;
+
+use super::{Tree, repeated_key};
+use crate::finding::Finding;
+use crate::model::{Span, Text};
+use crate::nearest::one_of;
+use crate::read::{OrReport, Parsed, error, is_flooded, quote};
+
+#[derive(Clone, Copy)]
+pub struct Node<'a> {
+    pub(super) tree: &'a Tree<'a>,
+    pub(super) index: usize,
+}
+
+/// The members of a list, or the keys and values of an object in turn.
+pub struct Children<'a> {
+    next: Node<'a>,
+    end: usize,
+}
+
+impl<'a> Iterator for Children<'a> {
+    type Item = Node<'a>;
+
+    fn next(&mut self) -> Option<Node<'a>> {
+        let node = self.next;
+        if node.index >= self.end {
+            return None;
+        }
+        self.next.index = node.tree.tokens[node.index].after as usize;
+        Some(node)
+    }
+}
+
+impl<'a> Children<'a> {
+    /// An object's next key and value.
+    pub fn pair(&mut self) -> Option<(Node<'a>, Node<'a>)> {
+        Some((self.next()?, self.next()?))
+    }
+}
+
+/// One known key of an object, which may be absent.
+#[derive(Clone, Copy)]
+pub struct Field<'a> {
+    pub node: Option<Node<'a>>,
+    key: &'static str,
+    object: Node<'a>,
+}
+
+impl<'a> Node<'a> {
+    pub fn span(self) -> Span {
+        let token = self.tree.tokens[self.index];
+        Span {
+            file: self.tree.file,
+            start: token.start,
+            end: token.end,
+        }
+    }
+
+    /// The value's source text.
+    pub fn raw(self) -> &'a str {
+        let token = self.tree.tokens[self.index];
+        &self.tree.text[token.start as usize..token.end as usize]
+    }
+
+    pub(super) fn first_byte(self) -> u8 {
+        self.tree.text.as_bytes()[self.tree.tokens[self.index].start as usize]
+    }
+
+    /// The error for a value that is not `wanted`, such as "a string".
+    pub fn mistyped(self, wanted: &str) -> Box<Finding> {
+        let found = match self.first_byte() {
+            b'{' => "an object",
+            b'[' => "a list",
+            b'"' => "a string",
+            b't' | b'f' => "a boolean",
+            b'n' => "`null`",
+            _ => "a number",
+        };
+        let help = match self.first_byte() {
+            b'n' => "leave the key out to say that there is none".to_owned(),
+            _ => format!("write {wanted} here"),
+        };
+        error(
+            self.span(),
+            format!("expected {wanted}, found {found}"),
+            help,
+        )
+    }
+
+    fn children(self, opening: u8, wanted: &str) -> Parsed<Children<'a>> {
+        if self.first_byte() != opening {
+            return Err(self.mistyped(wanted));
+        }
+        let index = self.index + 1;
+        Ok(Children {
+            next: Node { index, ..self },
+            end: self.tree.tokens[self.index].after as usize,
+        })
+    }
+
+    pub fn items(self) -> Parsed<Children<'a>> {
+        self.children(b'[', "a list")
+    }
+
+    pub fn pairs(self) -> Parsed<Children<'a>> {
+        self.children(b'{', "an object")
+    }
+
+    /// The value under `key`, if this is an object that has it.
+    pub fn get(self, key: &str) -> Option<Node<'a>> {
+        let mut pairs = self.pairs().ok()?;
+        loop {
+            let (name, value) = pairs.pair()?;
+            if name.string().is_ok_and(|name| name == key) {
+                return Some(value);
+            }
+        }
+    }
+
+    /// One key of an object, whatever others it has.
+    pub fn field(self, key: &'static str) -> Field<'a> {
+        Field {
+            node: self.get(key),
+            key,
+            object: self,
+        }
+    }
+
+    /// An object's values under `keys`. Any other key is reported.
+    pub fn fields<const N: usize>(
+        self,
+        keys: [&'static str; N],
+        findings: &mut Vec<Finding>,
+    ) -> Option<[Field<'a>; N]> {
+        let mut pairs = self.pairs().or_report(findings)?;
+        let mut fields = keys.map(|key| Field {
+            node: None,
+            key,
+            object: self,
+        });
+        while let Some((key, value)) = pairs.pair() {
+            let name = key.string().or_report(findings)?;
+            let mut at = 0;
+            while at < N && keys[at] != name {
+                at += 1;
+            }
+            let fault = if at == N {
+                let message = format!("unknown key {}", quote(&name));
+                error(key.span(), message, one_of(&name, keys))
+            } else if fields[at].node.replace(value).is_some() {
+                repeated_key(&name, key.span())
+            } else {
+                continue;
+            };
+            findings.push(*fault);
+            if is_flooded(findings) {
+                break;
+            }
+        }
+        Some(fields)
+    }
+
+    pub fn string(self) -> Parsed<Cow<'a, str>> {
+        if self.first_byte() != b'"' {
+            return Err(self.mistyped("a string"));
+        }
+        let raw = self.raw();
+        let inner = &raw[1..raw.len() - 1];
+        if !inner.as_bytes().contains(&b'\\') {
+            return Ok(Cow::Borrowed(inner));
+        }
+        unescape(inner).map(Cow::Owned).ok_or_else(|| {
+            let message = "this string holds half of a surrogate pair";
+            error(self.span(), message, "write the character itself")
+        })
+    }
+
+    pub fn text(self) -> Parsed<Text> {
+        Ok(Text {
+            value: self.string()?.into_owned(),
+            span: self.span(),
+        })
+    }
+
+    /// A string that is not empty.
+    pub fn id(self) -> Parsed<Text> {
+        match self.text()? {
+            text if text.is_empty() => Err(error(self.span(), "this name is empty", "fill it in")),
+            text => Ok(text),
+        }
+    }
+
+    pub fn boolean(self) -> Parsed<bool> {
+        match self.first_byte() {
+            b't' => Ok(true),
+            b'f' => Ok(false),
+            _ => Err(self.mistyped("`true` or `false`")),
+        }
+    }
+
+    pub fn number(self) -> Parsed<f64> {
+        if !matches!(self.first_byte(), b'-' | b'0'..=b'9') {
+            return Err(self.mistyped("a number"));
+        }
+        super::number(self.raw())
+            .ok_or_else(|| error(self.span(), "this number is too large", "stay below 1e308"))
+    }
+}
+
+impl<'a> Field<'a> {
+    pub fn optional<T>(
+        self,
+        findings: &mut Vec<Finding>,
+        read: impl FnOnce(Node<'a>) -> Parsed<T>,
+    ) -> Option<T> {
+        read(self.node?).or_report(findings)
+    }
+
+    /// The value, with an error if it is absent.
+    pub fn present(self, findings: &mut Vec<Finding>) -> Self {
+        if self.node.is_none() {
+            let mut brace = self.object.span();
+            brace.end = brace.start + 1;
+            let message = format!("the key `{}` is missing", self.key);
+            let help = format!("add `\"{}\": …` to this object", self.key);
+            Parsed::<()>::Err(error(brace, message, help)).or_report(findings);
+        }
+        self
+    }
+
+    pub fn required<T>(
+        self,
+        findings: &mut Vec<Finding>,
+        read: impl FnOnce(Node<'a>) -> Parsed<T>,
+    ) -> Option<T> {
+        self.present(findings).optional(findings, read)
+    }
+
+    /// A boolean that is false when absent.
+    pub fn mark(self, findings: &mut Vec<Finding>) -> bool {
+        self.optional(findings, Node::boolean) == Some(true)
+    }
+
+    /// The members of a list that `read` accepts. An absent list is empty.
+    pub fn list<T>(
+        self,
+        findings: &mut Vec<Finding>,
+        mut read: impl FnMut(Node<'a>, &mut Vec<Finding>) -> Option<T>,
+    ) -> Vec<T> {
+        let mut list = Vec::new();
+        let Some(items) = self.optional(findings, Node::items) else {
+            return list;
+        };
+        for item in items {
+            if is_flooded(findings) {
+                break;
+            }
+            if let Some(member) = read(item, findings) {
+                list.push(member);
+            }
+        }
+        list.shrink_to_fit();
+        list
+    }
+}
+
+/// The scanner has already checked the shape of each escape.
+fn unescape(escaped: &str) -> Option<String> {
+    let mut units = Vec::with_capacity(escaped.len());
+    let mut rest = escaped;
+    while let Some((before, after)) = rest.split_once('\\') {
+        units.extend(before.encode_utf16());
+        let letter = after.as_bytes()[0];
+        units.push(match letter {
+            b'u' => u16::from_str_radix(&after[1..5], 16).ok()?,
+            b'b' => 0x08,
+            b'f' => 0x0c,
+            b'n' => 0x0a,
+            b'r' => 0x0d,
+            b't' => 0x09,
+            _ => u16::from(letter),
+        });
+        rest = &after[if letter == b'u' { 5 } else { 1 }..];
+    }
+    units.extend(rest.encode_utf16());
+    String::from_utf16(&units).ok()
+}

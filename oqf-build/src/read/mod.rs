@@ -1,0 +1,107 @@
+//! From a file's text to its model, whatever its spelling.
+
+pub mod compact;
+mod error;
+pub mod infix;
+pub mod json;
+mod size;
+pub mod twins;
+pub mod words;
+
+use std::path::Path;
+
+use crate::finding::Finding;
+use crate::model::{Document, FileId, Span};
+pub use error::{OrReport, Parsed, error, is_flooded, quote};
+pub use size::too_many_steps;
+
+/// The extensions of a pack's files.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Extension {
+    Oqf,
+    Oqd,
+    Json,
+}
+
+impl Extension {
+    pub fn of(path: &Path) -> Option<Self> {
+        match path.extension()?.to_ascii_lowercase().to_str()? {
+            "oqf" => Some(Self::Oqf),
+            "oqd" => Some(Self::Oqd),
+            "json" => Some(Self::Json),
+            _ => None,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Spelling {
+    Compact,
+    Json,
+    Outline,
+}
+
+/// What a file turned out to hold.
+#[derive(Debug)]
+pub enum Content {
+    Quests(Document, Spelling),
+    /// Well-formed JSON that is not ours.
+    Unrelated,
+    /// Nothing could be read, and the findings say why.
+    Lost,
+}
+
+/// Reads one file, whose `path` gives its kind and an outline's default id. The findings are its
+/// parse errors; the content is all that could be read in spite of them.
+pub fn file(path: &Path, text: &str, file: FileId) -> (Content, Vec<Finding>) {
+    let mut findings = Vec::new();
+    let mut content = match Extension::of(path) {
+        Some(Extension::Json) => read_json(text, file, &mut findings),
+        _ if size::check_lines(text, file)
+            .or_report(&mut findings)
+            .is_none() =>
+        {
+            Content::Lost
+        }
+        _ => Content::Quests(compact::read(text, file, &mut findings), Spelling::Compact),
+    };
+    size::check_content(&mut content, &mut findings);
+    (content, findings)
+}
+
+/// The error for [`Content::Unrelated`] in a file that the user named.
+pub fn unrelated(file: FileId) -> Box<Finding> {
+    error(
+        Span::new(file, 0, 0),
+        "this JSON has no top-level `oqf` or `oqd` key",
+        "a quest file is an object with `\"oqf\": 1`",
+    )
+}
+
+fn read_json(text: &str, file: FileId, findings: &mut Vec<Finding>) -> Content {
+    let (tree, syntax) = json::Tree::parse(text, file);
+    let mut content = match tree.root() {
+        Some(root) if root.get("oqf").is_some() => {
+            Content::Quests(json::read(root, findings), Spelling::Json)
+        }
+        _ if syntax.is_ok() => Content::Unrelated,
+        _ => Content::Lost,
+    };
+    match syntax {
+        Ok(()) => tree.locate(findings),
+        Err(finding) => {
+            *findings = vec![*finding];
+            content.mark_damaged();
+        }
+    }
+    content
+}
+
+impl Content {
+    /// For an error that puts the whole file in doubt.
+    pub fn mark_damaged(&mut self) {
+        if let Content::Quests(document, _) = self {
+            document.mark_damaged();
+        }
+    }
+}

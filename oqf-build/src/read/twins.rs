@@ -1,0 +1,77 @@
+//! Files with equal models, such as `x.oqf` beside `x.json`, count once.
+
+use std::collections::{HashMap, HashSet};
+use std::fmt::Debug;
+
+use crate::model::{Document, Ext, ExtValue};
+
+/// A document that can have a twin.
+pub trait Twin: Clone + Debug + PartialEq {
+    /// An id that twins share, and other documents seldom do.
+    fn first_id(&self) -> &str;
+
+    /// Puts every map in key order, since that order makes no difference between twins.
+    fn sort_maps(&mut self);
+}
+
+/// The documents kept so far, by their first id.
+#[derive(Default)]
+pub struct Twins(HashMap<String, Kin>);
+
+struct Kin {
+    first: usize,
+    /// The printed form of each, made only once the first has a rival that differs from it.
+    prints: HashSet<String>,
+}
+
+impl Twins {
+    /// Adds `document` to `kept`, unless its twin is there.
+    pub fn push<T: Twin>(&mut self, kept: &mut Vec<T>, document: T) {
+        if let Some(kin) = self.0.get_mut(document.first_id()) {
+            if kept[kin.first] == document {
+                return;
+            }
+            if kin.prints.is_empty() {
+                kin.prints.insert(print(&kept[kin.first]));
+            }
+            if !kin.prints.insert(print(&document)) {
+                return;
+            }
+        } else {
+            let (first, prints) = (kept.len(), HashSet::new());
+            self.0
+                .insert(document.first_id().to_owned(), Kin { first, prints });
+        }
+        kept.push(document);
+    }
+}
+
+fn print(document: &impl Twin) -> String {
+    let mut sorted = document.clone();
+    sorted.sort_maps();
+    format!("{sorted:?}")
+}
+
+pub fn sort_ext(ext: &mut Ext) {
+    ext.0.sort_by(|a, b| a.0.value.cmp(&b.0.value));
+    for (_, value) in &mut ext.0 {
+        if let ExtValue::Map(map) = value {
+            map.sort_by(|a, b| a.0.cmp(&b.0));
+        }
+    }
+}
+
+impl Twin for Document {
+    fn first_id(&self) -> &str {
+        self.quests.first().map_or("", |quest| &quest.id)
+    }
+
+    fn sort_maps(&mut self) {
+        for quest in &mut self.quests {
+            quest.for_each_ext(sort_ext);
+            for reward in &mut quest.rewards {
+                reward.payload.sort_by(|a, b| a.0.cmp(&b.0));
+            }
+        }
+    }
+}
