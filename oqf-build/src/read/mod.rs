@@ -4,6 +4,7 @@ pub mod compact;
 mod error;
 pub mod infix;
 pub mod json;
+pub mod outline;
 mod size;
 pub mod twins;
 pub mod words;
@@ -62,6 +63,11 @@ pub fn file(path: &Path, text: &str, file: FileId) -> (Content, Vec<Finding>) {
             .is_none() =>
         {
             Content::Lost
+        }
+        Some(Extension::Oqf) if !compact::is_compact(text) => {
+            let stem = path.file_stem().unwrap_or_default().to_string_lossy();
+            let document = outline::read(text, file, &stem, &mut findings);
+            Content::Quests(document, Spelling::Outline)
         }
         _ => Content::Quests(compact::read(text, file, &mut findings), Spelling::Compact),
     };

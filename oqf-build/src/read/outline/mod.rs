@@ -1,0 +1,169 @@
+//! The outline spelling, whose grammar is in docs/outline.md.
+
+mod cells;
+mod cursor;
+mod goal;
+mod head;
+mod lex;
+mod mistakes;
+mod names;
+pub mod plain;
+#[cfg(test)]
+mod tests;
+mod values;
+
+use std::collections::HashSet;
+
+use self::cells::Cells;
+use self::cursor::{Cursor, error};
+use self::lex::Lexer;
+pub use self::names::Record;
+use crate::finding::Finding;
+use crate::model::{Document, Entry, FileId, Quest, Span, Text};
+use crate::read::{is_flooded, too_many_steps};
+
+/// Reads an outline. `stem` names its quest if it has no `quest` line.
+pub fn read(text: &str, file: FileId, stem: &str, findings: &mut Vec<Finding>) -> Document {
+    let mut reader = Reader {
+        document: Document::default(),
+        stem,
+        headless: None,
+    };
+    let (mut lexer, mut tokens) = (Lexer::new(text), Vec::new());
+    let mut is_empty = true;
+    while lexer.record(&mut tokens) && !is_flooded(findings) {
+        is_empty = false;
+        let cursor = Cursor {
+            text,
+            file,
+            tokens: &tokens,
+            at: 0,
+        };
+        reader.record(Cells { cursor, findings });
+        if reader.document.quests.last().is_some_and(too_many_steps) {
+            break;
+        }
+    }
+    if is_empty {
+        let start = Span::new(file, 0, 0);
+        let help = "write a step, such as `greet  start step  outcome: done`, or delete the file";
+        findings.push(error("this file holds no quest", start).help(help));
+    }
+    declare_what_is_named(&mut reader.document);
+    reader.document
+}
+
+/// The offset of each comment's `#`.
+pub fn comment_starts(text: &str) -> Vec<usize> {
+    let (mut lexer, mut tokens) = (Lexer::new(text), Vec::new());
+    while lexer.record(&mut tokens) {}
+    lexer.comments
+}
+
+struct Reader<'a> {
+    document: Document,
+    stem: &'a str,
+    /// The first record of a quest that has no `quest` line.
+    headless: Option<Span>,
+}
+
+impl Reader<'_> {
+    fn record(&mut self, mut cells: Cells) {
+        let faults = cells.findings.len();
+        let first = cells.cursor.span(cells.cursor.peek());
+        let (record, id) = cells.cursor.head();
+        if record == Record::Quest {
+            self.refuse_headless(first, cells.findings);
+        }
+        let lists = &mut self.document.dictionaries;
+        match (record, id) {
+            (Record::Quest, Ok(id)) => self.document.quests.push(cells.quest(id)),
+            (Record::Step, Ok(id)) => self.quest(first).steps.push(cells.step(id)),
+            (Record::Reward, Ok(id)) => self.quest(first).rewards.push(cells.reward(id)),
+            (Record::Param, Ok(id)) => self.quest(first).params.push(cells.param(id)),
+            (Record::Actor, Ok(id)) => lists.actors.push(cells.entry(record, id)),
+            (Record::Location, Ok(id)) => lists.locations.push(cells.entry(record, id)),
+            (Record::Item, Ok(id)) => lists.items.push(cells.entry(record, id)),
+            (Record::Tag, Ok(id)) => lists.tags.push(cells.entry(record, id)),
+            (Record::Outline, Ok(version)) if version.value == "1" => {
+                cells.entry(record, version);
+            }
+            (Record::Outline, Ok(version)) => {
+                let message = format!("this is an outline of version {}", version.value);
+                let help = "this release reads version 1; a newer one may read this file";
+                cells.findings.push(error(message, version.span).help(help));
+            }
+            (_, Err(mut finding)) => {
+                finding.help.get_or_insert_with(|| "a line in the first column opens with a step's id, or with `quest ID` or the like".into());
+                cells.findings.push(*finding);
+                if record == Record::Quest {
+                    let guess = cells.cursor.tokens[1];
+                    let id = Text::new(cells.cursor.words(guess), cells.cursor.span(guess));
+                    self.document.quests.push(new_quest(id));
+                }
+            }
+        }
+        if cells.findings.len() > faults && record.takes_ext() {
+            self.quest(first).damaged = true;
+        }
+    }
+
+    /// The latest quest, which is the file's own if there has been no `quest` line.
+    fn quest(&mut self, record: Span) -> &mut Quest {
+        let quests = &mut self.document.quests;
+        if quests.is_empty() {
+            self.headless = Some(record);
+            let span = Span {
+                end: record.start,
+                ..record
+            };
+            quests.push(new_quest(Text::new(self.stem.replace('-', "_"), span)));
+        }
+        let last = quests.len() - 1;
+        &mut quests[last]
+    }
+
+    fn refuse_headless(&mut self, header: Span, findings: &mut Vec<Finding>) {
+        let Some(record) = self.headless.take() else {
+            return;
+        };
+        if !std::mem::replace(&mut self.document.quests[0].damaged, true) {
+            findings.push(
+                error("this belongs to no quest", record)
+                    .label(header, "the file's first quest starts here")
+                    .help("move it below a `quest` line, or put one above it"),
+            );
+        }
+    }
+}
+
+fn new_quest(id: Text) -> Quest {
+    Quest {
+        title: id.clone(),
+        id,
+        version: 1,
+        ..Quest::default()
+    }
+}
+
+fn declare_what_is_named(document: &mut Document) {
+    let (mut actors, mut locations, mut tags) = (Vec::new(), Vec::new(), Vec::new());
+    for quest in &document.quests {
+        tags.extend(&quest.tags);
+        for step in &quest.steps {
+            actors.extend(&step.actors);
+            locations.extend(&step.location);
+        }
+    }
+    let lists = &mut document.dictionaries;
+    declare(&mut lists.actors, &actors);
+    declare(&mut lists.locations, &locations);
+    declare(&mut lists.tags, &tags);
+}
+
+fn declare(entries: &mut Vec<Entry>, named: &[&Text]) {
+    let mut known: HashSet<&str> = entries.iter().map(|entry| entry.id.as_str()).collect();
+    let new = named.iter().filter(|id| known.insert(id.as_str()));
+    let new: Vec<_> = new.map(|&id| id.clone()).collect();
+    entries.extend(new.into_iter().map(|id| Entry { id, name: None }));
+}

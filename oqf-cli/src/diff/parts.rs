@@ -1,0 +1,101 @@
+//! A pack as a tree of named parts, which no spelling or file layout shows in.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use oqf_build::model::{Entry, Ext, Pack, Quest, Span, Text};
+
+use crate::facts::{self, Facts};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Kind {
+    Quest,
+    Param,
+    Reward,
+    Step,
+    Actor,
+    Location,
+    Item,
+    Tag,
+}
+
+impl Kind {
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::Quest => "quest",
+            Self::Param => "param",
+            Self::Reward => "reward",
+            Self::Step => "step",
+            Self::Actor => "actor",
+            Self::Location => "location",
+            Self::Item => "item",
+            Self::Tag => "tag",
+        }
+    }
+}
+
+pub struct Part {
+    pub kind: Kind,
+    pub id: Text,
+    /// Its former ids.
+    pub was: Vec<String>,
+    pub facts: Facts,
+    pub children: Vec<Part>,
+    /// A parse error cost it something, so it cannot be compared.
+    pub damaged: bool,
+}
+
+impl Part {
+    fn new(kind: Kind, id: &Text, facts: Facts) -> Self {
+        Self {
+            kind,
+            id: id.clone(),
+            was: Vec::new(),
+            facts,
+            children: Vec::new(),
+            damaged: false,
+        }
+    }
+
+    fn formerly(mut self, ext: &Ext) -> Self {
+        self.was = ext.words(Ext::WAS).map(str::to_owned).collect();
+        self
+    }
+}
+
+pub fn of(pack: &Pack) -> Vec<Part> {
+    let mut parts: Vec<_> = pack.quests().map(quest).collect();
+    let lists = || pack.documents.iter().map(|d| &d.dictionaries);
+    parts.extend(names(Kind::Actor, lists().flat_map(|l| &l.actors)));
+    parts.extend(names(Kind::Location, lists().flat_map(|l| &l.locations)));
+    parts.extend(names(Kind::Item, lists().flat_map(|l| &l.items)));
+    parts.extend(names(Kind::Tag, lists().flat_map(|l| &l.tags)));
+    parts
+}
+
+fn quest(quest: &Quest) -> Part {
+    let mut part = Part::new(Kind::Quest, &quest.id, facts::quest(quest)).formerly(&quest.ext);
+    part.damaged = quest.damaged;
+    let params = (quest.params.iter()).map(|p| Part::new(Kind::Param, &p.name, facts::param(p)));
+    let rewards = (quest.rewards.iter())
+        .map(|r| Part::new(Kind::Reward, &r.id, facts::reward(r)).formerly(&r.ext));
+    let steps =
+        (quest.steps.iter()).map(|s| Part::new(Kind::Step, &s.id, facts::step(s)).formerly(&s.ext));
+    part.children = params.chain(rewards).chain(steps).collect();
+    part
+}
+
+/// Dictionaries belong to files, so they are merged. An entry without a name says nothing.
+fn names<'a>(kind: Kind, entries: impl Iterator<Item = &'a Entry>) -> impl Iterator<Item = Part> {
+    let mut merged: BTreeMap<&str, (Span, BTreeSet<&str>)> = BTreeMap::new();
+    for entry in entries {
+        if let Some(name) = &entry.name {
+            let slot = merged.entry(&entry.id);
+            let (_, names) = slot.or_insert((entry.id.span, BTreeSet::new()));
+            names.insert(name);
+        }
+    }
+    merged.into_iter().map(move |(id, (span, names))| {
+        let facts = Facts::default().list("name", names.into_iter());
+        Part::new(kind, &Text::new(id, span), facts)
+    })
+}

@@ -1,0 +1,130 @@
+//! What a quest and its parts say, cell by cell, in words for people.
+//!
+//! Markdown prints these and `diff` compares them. Defaults are left out, so that spelling one out
+//! is no change.
+
+use oqf_build::model::{
+    Detail, Ext, ExtValue, Map, Objective, Param, Quest, Reward, Scalar, Step, Text,
+};
+
+use crate::write::{self, infix};
+
+/// A cell's name and value. A mark's value is `true`.
+#[derive(Debug, Default, PartialEq)]
+pub struct Facts(pub Vec<(String, String)>);
+
+impl Facts {
+    pub fn with(mut self, name: &str, value: Option<impl Into<String>>) -> Self {
+        self.0.extend(value.map(|v| (name.to_owned(), v.into())));
+        self
+    }
+
+    pub fn text(self, name: &str, text: Option<&Text>) -> Self {
+        self.with(name, text.map(|text| text.as_str()))
+    }
+
+    pub fn mark(self, name: &str, is_set: bool) -> Self {
+        self.with(name, is_set.then_some("true"))
+    }
+
+    pub fn list(self, name: &str, items: impl Iterator<Item: Into<String>>) -> Self {
+        let items: Vec<String> = items.map(Into::into).collect();
+        self.with(name, (!items.is_empty()).then(|| items.join(", ")))
+    }
+
+    fn ids(self, name: &str, ids: &[Text]) -> Self {
+        self.list(name, ids.iter().map(|id| id.as_str()))
+    }
+
+    fn duration(self, name: &str, text: Option<&Text>) -> Self {
+        self.with(name, text.map(|text| write::duration(text)))
+    }
+
+    pub fn ext(mut self, ext: &Ext) -> Self {
+        self.0.extend(ext.0.iter().map(|(key, value)| {
+            let value = match value {
+                ExtValue::Scalar(value) => write::outline::scalar(value),
+                ExtValue::Map(entries) => map(entries),
+            };
+            (key.to_string(), value)
+        }));
+        self
+    }
+}
+
+pub fn quest(quest: &Quest) -> Facts {
+    Facts::default()
+        .text("title", Some(&quest.title))
+        .text("summary", quest.summary.as_ref())
+        .with("version", Some(quest.version.to_string()))
+        .ids("tags", &quest.tags)
+        .mark("repeat", quest.repeat)
+        .with("unlock", quest.unlock.as_ref().map(infix::show))
+        .duration("cooldown", quest.cooldown.as_ref())
+        .duration("expire", quest.expire.as_ref())
+        .ext(&quest.ext)
+}
+
+pub fn step(step: &Step) -> Facts {
+    let goal = |objective: Option<&Objective>, rest| {
+        infix::show_goal(objective.map(without_count_of_one).as_ref(), rest)
+    };
+    let outcome = step.outcome.as_deref();
+    let ending = outcome.map(|o| format!("{}{}", *o.name, if o.failed { " failed" } else { "" }));
+    let dialogue = step.dialogue.as_ref();
+    let dialogue = dialogue.map(|d| format!("{}:{}", d.provider, *d.reference));
+    let complete = goal(step.objective.as_ref(), step.complete.as_ref());
+    let fail = goal(step.fail_objective.as_deref(), step.fail.as_ref());
+    Facts::default()
+        .text("title", Some(&step.title))
+        .text("journal", step.journal.as_ref())
+        .mark("start", step.start)
+        .mark("optional", step.optional)
+        .mark("repeat", step.repeat)
+        .with("unlock", step.unlock.as_ref().map(infix::show))
+        .with("activate", step.activate.as_ref().map(infix::show))
+        .with("complete", complete)
+        .with("fail", fail)
+        .duration("deadline", step.deadline.as_ref())
+        .with("outcome", ending)
+        .text("outcome title", outcome.and_then(|o| o.title.as_ref()))
+        .ids("rewards", &step.rewards)
+        .with("dialogue", dialogue)
+        .text("location", step.location.as_ref())
+        .ids("actors", &step.actors)
+        .ext(&step.ext)
+}
+
+fn without_count_of_one(objective: &Objective) -> Objective {
+    let mut objective = objective.clone();
+    if matches!(&objective.detail, Detail::Count(count) if count.value == 1) {
+        objective.detail = Detail::None;
+    }
+    objective
+}
+
+pub fn reward(reward: &Reward) -> Facts {
+    let mut gives = format!("{} {}", reward.kind, *reward.reference);
+    let amount = reward.amount.filter(|&amount| amount != 1.0);
+    gives.extend(amount.map(|amount| format!(" {}", write::number(amount))));
+    let payload = (!reward.payload.is_empty()).then(|| map(&reward.payload));
+    Facts::default()
+        .with("gives", Some(gives))
+        .text("outcome", reward.outcome.as_ref())
+        .with("payload", payload)
+        .ext(&reward.ext)
+}
+
+pub fn param(param: &Param) -> Facts {
+    Facts::default()
+        .with("type", Some(param.kind.as_str()))
+        .text("constraint", param.constraint.as_ref())
+        .ext(&param.ext)
+}
+
+/// Sorted, since the order of keys means nothing.
+pub fn map(map: &Map) -> String {
+    let mut sorted: Vec<(String, Scalar)> = map.clone();
+    sorted.sort_by(|a, b| a.0.cmp(&b.0));
+    write::outline::map(&sorted)
+}

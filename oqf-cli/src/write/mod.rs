@@ -1,0 +1,95 @@
+//! Models back into text, in each spelling's canonical layout.
+//!
+//! A writer never changes a value to make it fit: it refuses, and says where the value is.
+
+pub mod cell;
+pub mod comments;
+pub mod compact;
+pub mod infix;
+pub mod json;
+pub mod lines;
+pub mod markdown;
+pub mod outline;
+pub mod quest_json;
+
+use oqf::Period;
+use oqf_build::model::{Document, Span, Step};
+use oqf_build::read::Spelling;
+
+use self::comments::Comment;
+
+/// What an outline's continued lines start with.
+const INDENT: &str = "    ";
+
+pub type Spelt<T> = Result<T, Unspellable>;
+
+/// A value that the wanted spelling cannot hold.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Unspellable {
+    pub span: Span,
+    /// The subject of "… has no compact spelling".
+    pub what: String,
+}
+
+impl Unspellable {
+    pub fn new(span: Span, what: impl Into<String>) -> Self {
+        Self {
+            span,
+            what: what.into(),
+        }
+    }
+}
+
+/// `document` as `target` spells it, with the comments of the text that it was read from.
+pub fn quests(
+    document: &Document,
+    target: Spelling,
+    source_text: &str,
+    source: Spelling,
+) -> Spelt<String> {
+    match target {
+        Spelling::Compact => compact::document(document, &comments_of(source_text, source)),
+        Spelling::Outline => outline::document(document, &comments_of(source_text, source)),
+        Spelling::Json => Ok(quest_json::document(document)),
+    }
+}
+
+pub fn comments_of(text: &str, spelling: Spelling) -> Vec<Comment> {
+    match spelling {
+        Spelling::Compact => comments::of_compact(text),
+        Spelling::Outline => comments::of_outline(text),
+        Spelling::Json => Vec::new(),
+    }
+}
+
+/// As JavaScript prints it, since the format's reference is written in that.
+pub fn number(number: f64) -> String {
+    ryu_js::Buffer::new().format(number).to_owned()
+}
+
+/// Without zero parts or leading zeros. An invalid one stays as it is, for the validator to report.
+pub fn duration(text: &str) -> String {
+    if !matches!(Period::parse(text), Some(Period::Fixed(_))) {
+        return text.to_owned();
+    }
+    let parts = text.split_inclusive(char::is_alphabetic);
+    let kept = parts.filter_map(|part| match part.trim_start_matches('0') {
+        unit if unit.len() == 1 && part.len() > 1 => None,
+        part => Some(part),
+    });
+    kept.collect::<String>().trim_end_matches('T').to_owned()
+}
+
+/// `provider:ref`, if the step has a dialogue.
+fn dialogue_ref(step: &Step) -> Spelt<Option<String>> {
+    let Some(dialogue) = &step.dialogue else {
+        return Ok(None);
+    };
+    let (provider, reference) = (&dialogue.provider, &dialogue.reference);
+    if provider.is_empty() || provider.contains(':') {
+        let what = format!("the dialogue provider {provider:?}");
+        return Err(Unspellable::new(reference.span, what));
+    }
+    let reference = cell::filled(reference, "dialogue ref")?;
+    Ok(Some(format!("{provider}:{reference}")))
+}
