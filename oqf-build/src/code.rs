@@ -9,6 +9,16 @@ pub enum Level {
     Warning,
 }
 
+impl Level {
+    /// The level as reports spell it.
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Level::Error => "error",
+            Level::Warning => "warning",
+        }
+    }
+}
+
 /// A code's level before `oqf.toml` and `allow` have their say.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Severity {
@@ -38,6 +48,11 @@ macro_rules! codes {
                 match self {
                     $(Code::$variant => $name,)*
                 }
+            }
+
+            /// The code that reports spell as `name`.
+            pub fn from_name(name: &str) -> Option<Code> {
+                Code::ALL.iter().copied().find(|code| code.as_str() == name)
             }
 
             #[doc(hidden)]

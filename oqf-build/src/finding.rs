@@ -47,6 +47,12 @@ impl Finding {
         }
     }
 
+    /// The words that it is about.
+    pub fn place(&self) -> Option<Span> {
+        let named = self.step.as_ref().or(self.quest.as_ref()).map(|id| id.span);
+        self.labels.first().map(|label| label.span).or(named)
+    }
+
     pub fn quest(mut self, quest: &Quest) -> Self {
         self.quest = Some(quest.id.clone());
         self

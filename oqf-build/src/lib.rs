@@ -25,4 +25,6 @@ pub mod pipeline;
 #[doc(hidden)]
 pub mod read;
 #[doc(hidden)]
+pub mod report;
+#[doc(hidden)]
 pub mod table;

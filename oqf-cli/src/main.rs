@@ -1,3 +1,17 @@
 //! The `oqf` command.
 
-fn main() {}
+mod args;
+mod commands;
+mod failure;
+mod output;
+mod report;
+
+use std::process::ExitCode;
+
+fn main() -> ExitCode {
+    let result = args::parse().and_then(|command| match command {
+        Some(command) => command.run(),
+        None => Ok(ExitCode::SUCCESS),
+    });
+    result.unwrap_or_else(failure::Failure::exit)
+}

@@ -31,8 +31,6 @@ pub struct Sources {
     pub files: Vec<Source>,
     /// Every folder that was listed and every file that was opened. All of them exist.
     pub watched: Vec<PathBuf>,
-    /// Where a settings file was looked for in vain.
-    pub absent: Vec<PathBuf>,
 }
 
 impl Index<FileId> for Sources {

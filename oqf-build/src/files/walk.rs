@@ -25,37 +25,31 @@ pub struct Listing {
     pub files: Vec<Found>,
     pub settings: Option<Found>,
     pub folders: Vec<PathBuf>,
-    /// Where a settings file was looked for in vain.
-    pub absent: Vec<PathBuf>,
 }
 
 /// Lists the pack under `paths`, which are relative to `base`.
+///
+/// Settings come from the top of a given folder, or from a given settings file. They never come
+/// from beside a given file, where a build could not notice a new one.
 pub fn list(base: &Path, paths: &[impl AsRef<Path>]) -> Result<Listing, PackError> {
     let mut listing = Listing::default();
-    let mut homes = HashSet::new();
     for given in paths {
         let given = given.as_ref();
-        let mut found = Found::new(base, given);
-        let home = match fs::metadata(&found.path) {
+        let found = Found::new(base, given);
+        match fs::metadata(&found.path) {
             Err(error) if error.kind() == io::ErrorKind::NotFound => {
                 return Err(PackError::Missing(found.name));
             }
             Ok(metadata) if metadata.is_dir() => {
                 listing.walk(&found.path, given);
-                given
+                listing.offer_settings(Found::new(base, &given.join(SETTINGS_FILE)))?;
             }
-            _ => {
-                if Extension::of(given).is_some() {
-                    found.named = true;
-                    listing.files.push(found);
-                } else if !given.ends_with(SETTINGS_FILE) {
-                    return Err(PackError::Unsupported(found.name));
-                }
-                given.parent().unwrap_or(given)
-            }
-        };
-        if homes.insert(home) {
-            listing.look_for_settings(Found::new(base, &home.join(SETTINGS_FILE)))?;
+            _ if given.ends_with(SETTINGS_FILE) => listing.offer_settings(found)?,
+            _ if Extension::of(given).is_some() => listing.files.push(Found {
+                named: true,
+                ..found
+            }),
+            _ => return Err(PackError::Unsupported(found.name)),
         }
     }
     Ok(listing)
@@ -110,11 +104,12 @@ impl Listing {
         }
     }
 
-    fn look_for_settings(&mut self, found: Found) -> Result<(), PackError> {
+    fn offer_settings(&mut self, found: Found) -> Result<(), PackError> {
         let real = |found: &Found| fs::canonicalize(&found.path).ok();
         if fs::symlink_metadata(&found.path).is_err() {
-            self.absent.push(found.path);
-        } else if let Some(first) = &self.settings {
+            return Ok(());
+        }
+        if let Some(first) = &self.settings {
             if real(first) != real(&found) {
                 return Err(PackError::TwoSettings(first.name.clone(), found.name));
             }

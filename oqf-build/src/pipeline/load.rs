@@ -25,7 +25,6 @@ impl Loader {
     pub fn from_disk(listing: Listing) -> Option<Compilation> {
         let mut loader = Self::default();
         loader.compilation.sources.watched = listing.folders;
-        loader.compilation.sources.absent = listing.absent;
         for mut found in listing.settings.into_iter().chain(listing.files) {
             let bytes = found
                 .failure

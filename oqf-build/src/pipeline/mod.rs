@@ -9,7 +9,7 @@ use crate::config::{Config, Game};
 use crate::files::{self, PackError, Sources};
 use crate::finding::Finding;
 use crate::model::Pack;
-use crate::{lower, table};
+use crate::{lower, report, table};
 use load::Loader;
 
 /// How to compile, beyond what the pack's `oqf.toml` says.
@@ -85,5 +85,6 @@ fn run(mut compilation: Compilation, options: &Options) -> Compilation {
     if !options.skip_table {
         compilation.table = table::write(&ir, pack);
     }
+    report::sort(findings);
     compilation
 }

@@ -1,0 +1,20 @@
+//! The order of a report.
+
+use crate::code::Code;
+use crate::finding::Finding;
+
+/// Errors first; then pack order, step order and the order of the codes. Dialogue findings follow
+/// those of quests, in the order that they were found.
+pub fn sort(findings: &mut [Finding]) {
+    findings.sort_by_cached_key(|finding| {
+        let is_dialogue = finding.code >= Code::DuplicateNodeId
+            || finding.code != Code::ParseError
+                && finding.quest.is_none()
+                && finding.path.is_some();
+        let quest = finding.quest.as_ref().map(|id| id.span);
+        let step = finding.step.as_ref().map(|id| id.span);
+        let place = finding.place();
+        let key = (quest.or(place), step, finding.code, place);
+        (finding.level, is_dialogue, (!is_dialogue).then_some(key))
+    });
+}

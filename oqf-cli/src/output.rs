@@ -1,0 +1,37 @@
+//! Standard output. A reader that has left, as `head` does, is no failure and changes no exit code.
+
+use std::io::{self, BufWriter, Write};
+
+use anstream::{AutoStream, ColorChoice};
+
+use crate::failure::Failure;
+
+/// Whether to colour what goes to standard output. Honours `NO_COLOR` and `CLICOLOR_FORCE`.
+pub fn wants_color() -> bool {
+    AutoStream::choice(&io::stdout()) != ColorChoice::Never
+}
+
+/// Prints `text` byte for byte.
+pub fn print(text: &str) -> Result<(), Failure> {
+    stream(|out| out.write_all(text.as_bytes()))
+}
+
+/// Prints `text`, with its colours if they are wanted and without them if not.
+pub fn print_styled(text: &str) -> Result<(), Failure> {
+    settle(anstream::stdout().write_all(text.as_bytes()))
+}
+
+/// Prints whatever `write` writes, through a buffer.
+pub fn stream(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(), Failure> {
+    let mut out = BufWriter::new(io::stdout().lock());
+    settle(write(&mut out).and_then(|()| out.flush()))
+}
+
+fn settle(result: io::Result<()>) -> Result<(), Failure> {
+    match result {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
+            Err(Failure::Failed(format!("cannot write the output: {error}")))
+        }
+        _ => Ok(()),
+    }
+}

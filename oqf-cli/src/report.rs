@@ -1,0 +1,128 @@
+//! A pack's findings, in each of the command's formats.
+
+use std::io::{self, IsTerminal, Write};
+
+use clap::ValueEnum;
+use oqf_build::code::Code;
+use oqf_build::finding::Finding;
+use oqf_build::pipeline::Compilation;
+use oqf_build::report::{Reporter, is_unprintable, printable, summary};
+use serde_json::{Map, Value, json};
+
+use crate::failure::Failure;
+use crate::output;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
+pub enum Format {
+    /// Source lines with the words underlined, and a fix
+    Rich,
+    /// One line for each finding
+    Short,
+    /// One JSON object
+    Json,
+    /// GitHub Actions annotations
+    Github,
+}
+
+impl Format {
+    /// Rich on a terminal, and short when piped.
+    pub fn for_stdout() -> Self {
+        if io::stdout().is_terminal() {
+            Self::Rich
+        } else {
+            Self::Short
+        }
+    }
+}
+
+/// Prints the findings and their summary on standard output.
+pub fn print(compilation: &Compilation, format: Format) -> Result<(), Failure> {
+    let reporter = Reporter::new(&compilation.sources);
+    let color = output::wants_color();
+    output::stream(|out| {
+        let render: &dyn Fn(&Finding) -> String = match format {
+            Format::Json => return write_json(out, compilation, &reporter),
+            Format::Rich => &|finding| reporter.rich(finding, color) + "\n",
+            Format::Short => &|finding| reporter.one_line(finding),
+            Format::Github => &|finding| annotation(finding, &reporter),
+        };
+        for finding in &compilation.findings {
+            writeln!(out, "{}", render(finding))?;
+        }
+        writeln!(out, "{}", summary(&compilation.findings))
+    })
+}
+
+fn write_json(
+    out: &mut dyn Write,
+    compilation: &Compilation,
+    reporter: &Reporter,
+) -> io::Result<()> {
+    // One finding at a time, so that a flood of them needs no memory.
+    write!(out, "{{\n  \"findings\": [")?;
+    for (index, finding) in compilation.findings.iter().enumerate() {
+        let mut text = String::from(if index == 0 { "\n    " } else { ",\n    " });
+        for letter in format!("{:#}", object(finding, reporter)).chars() {
+            match letter {
+                '\n' => text.push_str("\n    "),
+                _ if is_unprintable(letter) => text.push_str(&format!("\\u{:04x}", letter as u32)),
+                _ => text.push(letter),
+            }
+        }
+        out.write_all(text.as_bytes())?;
+    }
+    let gap = if compilation.findings.is_empty() {
+        ""
+    } else {
+        "\n  "
+    };
+    writeln!(out, "{gap}],\n  \"ok\": {}\n}}", !compilation.has_errors())
+}
+
+fn object(finding: &Finding, reporter: &Reporter) -> Value {
+    let flat = reporter.flat(finding);
+    let start = flat.range.map(|(start, _)| start);
+    let entries = [
+        (
+            "file",
+            json!((finding.code == Code::ParseError).then_some(flat.file)),
+        ),
+        ("level", json!(finding.level.as_str())),
+        ("code", json!(finding.code.as_str())),
+        ("message", json!(flat.message)),
+        ("quest", json!(finding.quest.as_deref())),
+        ("step", json!(finding.step.as_deref())),
+        ("path", json!(flat.path)),
+        ("file", json!(flat.file)),
+        ("line", json!(start.map(|start| start.line))),
+        ("column", json!(start.map(|start| start.column))),
+    ];
+    let present = entries.into_iter().filter(|(_, value)| !value.is_null());
+    Map::from_iter(present.map(|(key, value)| (key.to_owned(), value))).into()
+}
+
+fn annotation(finding: &Finding, reporter: &Reporter) -> String {
+    let data = |text: &str| printable(text).replace('%', "%25");
+    let flat = reporter.flat(finding);
+    let file = data(flat.file).replace(':', "%3A").replace(',', "%2C");
+    let place = match flat.range {
+        Some((start, end)) if start.line == end.line => {
+            format!(
+                ",line={},col={},endColumn={}",
+                start.line, start.column, end.column
+            )
+        }
+        Some((start, end)) => format!(",line={},endLine={}", start.line, end.line),
+        None => String::new(),
+    };
+    let mut lines = vec![data(&finding.message)];
+    let notes = finding.notes.iter().map(|note| format!("note: {note}"));
+    for text in notes.chain(finding.help.iter().map(|help| format!("help: {help}"))) {
+        lines.extend(text.lines().map(data));
+    }
+    let (level, code) = (finding.level.as_str(), finding.code.as_str());
+    format!(
+        "::{level} file={file}{place},title={code}::{}",
+        lines.join("%0A")
+    )
+}
