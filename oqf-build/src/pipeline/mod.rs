@@ -85,6 +85,6 @@ fn run(mut compilation: Compilation, options: &Options) -> Compilation {
     if !options.skip_table {
         compilation.table = table::write(&ir, pack);
     }
-    report::sort(findings);
+    report::sort(&mut compilation.findings);
     compilation
 }
