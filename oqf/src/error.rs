@@ -10,6 +10,8 @@ pub enum Error {
     ForeignId,
     /// The number is NaN or infinite. Nothing changed.
     NotFinite,
+    /// The `amount` of an `item.collected` is not a whole number from 0. Nothing changed.
+    BadAmount,
     /// The pack uses time, and the game has not supplied it. Nothing changed.
     ClockNotSet,
     /// The pack uses the play clock, and the game has never advanced it. Nothing changed.
@@ -26,6 +28,7 @@ impl fmt::Display for Error {
         f.write_str(match self {
             Error::ForeignId => "the id belongs to another pack",
             Error::NotFinite => "a flag, variable or parameter cannot be NaN or infinite",
+            Error::BadAmount => "a collected `amount` must be a whole number from 0",
             Error::ClockNotSet => "the pack uses time: call `set_time` before any other input",
             Error::PlayClockNotSet => {
                 "the pack uses the play clock: call `tick` before any other input, and as play goes on"

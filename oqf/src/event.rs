@@ -2,7 +2,7 @@
 
 use crate::engine::Notice;
 use crate::{
-    EventId, FlagId, OutcomeId, Pack, QuestId, RewardId, RewardKind, StepId, StepState, Value,
+    Data, EventId, FlagId, OutcomeId, Pack, QuestId, RewardId, RewardKind, StepId, StepState, Value,
 };
 
 /// Something that happened to the quests, for the game to act on.
@@ -29,6 +29,7 @@ pub enum Event {
         kind: RewardKind,
         reference: &'static str,
         amount: f64,
+        payload: Data,
     },
     /// The `flag` reward just granted has set its flag.
     FlagSet {
@@ -42,6 +43,7 @@ pub enum Event {
         quest: QuestId,
         reward: RewardId,
         event: EventId,
+        payload: Data,
     },
     /// The quest ended.
     Outcome {
@@ -53,7 +55,7 @@ pub enum Event {
 
 impl Event {
     #[inline]
-    pub(crate) fn of(pack: &Pack, notice: Notice) -> Self {
+    pub(crate) fn of(pack: &'static Pack, notice: Notice) -> Self {
         let t = &pack.table;
         let rewards = &t.rewards;
         let symbol = |reward| rewards.symbol.at(reward) - 1;
@@ -77,6 +79,7 @@ impl Event {
                 kind: RewardKind::ALL[rewards.kind.at(reward) as usize],
                 reference: t.word(rewards.reference.at(reward)),
                 amount: t.constant(rewards.amount.at(reward)).number(),
+                payload: Data::stored(pack, rewards.payload.link(reward)),
             },
             Notice::FlagSet { reward } => Event::FlagSet {
                 quest: pack.id(rewards.quest.at(reward)),
@@ -88,6 +91,7 @@ impl Event {
                 quest: pack.id(rewards.quest.at(reward)),
                 reward: pack.id(reward),
                 event: pack.id(symbol(reward)),
+                payload: Data::stored(pack, rewards.payload.link(reward)),
             },
             Notice::Outcome { outcome } => Event::Outcome {
                 quest: pack.id(t.outcomes.quest.at(outcome)),

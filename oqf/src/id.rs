@@ -28,6 +28,7 @@ pub trait Id: Copy + Sealed {}
 
 #[doc(hidden)]
 pub trait Sealed {
+    const KIND: &'static str;
     fn from_raw(raw: Raw) -> Self;
     fn raw(&self) -> &Raw;
     fn names<'t, 'a>(table: &'t Table<'a>) -> &'t Column<'a>;
@@ -59,6 +60,8 @@ macro_rules! ids {
         impl Id for $name {}
 
         impl Sealed for $name {
+            const KIND: &'static str = stringify!($name);
+
             #[inline(always)]
             fn from_raw(raw: Raw) -> Self {
                 Self(raw)

@@ -7,6 +7,7 @@
 extern crate alloc;
 
 mod calendar;
+mod data;
 mod error;
 mod event;
 mod id;
@@ -14,21 +15,29 @@ mod pack;
 mod period;
 pub mod playthrough;
 mod runtime;
+mod text;
 mod value;
 mod vocabulary;
+mod wire;
 
 pub use calendar::{Calendar, Weekday};
+pub use data::Data;
 pub use error::{Error, PackError};
 pub use event::Event;
 pub use id::{
     ActorId, EventId, FlagId, GlobalId, Id, ItemId, LocationId, ObjectId, OutcomeId, QuestId,
     RewardId, StepId, TagId, TopicId, VarId,
 };
-pub use pack::Pack;
+pub use pack::{
+    DialogueBinding, Ids, Labelled, Objective, OutcomeInfo, Pack, ParamInfo, QuestInfo, RewardInfo,
+    Slot, StepInfo,
+};
 pub use period::Period;
-pub use runtime::Runtime;
+pub use runtime::{ByName, Due, Move, Progress, Runtime, Titled};
+pub use text::Text;
 pub use value::Value;
 pub use vocabulary::{ObjectiveKind, ParamType, QuestStatus, RewardKind, StepState};
+pub use wire::Wire;
 
 // For the compiler and its generated code, which are released in step with this crate.
 #[doc(hidden)]

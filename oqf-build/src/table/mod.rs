@@ -2,6 +2,7 @@
 
 mod conditions;
 mod counts;
+mod gauges;
 mod objectives;
 mod pool;
 mod quests;

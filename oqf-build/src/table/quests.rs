@@ -5,6 +5,7 @@ use oqf::{Period, Value};
 
 use super::{Writer, symbols};
 use crate::ir::{self, Variable};
+use crate::model::Ext;
 
 /// Each position, in the order of its name.
 fn by_name(names: &[&str]) -> Vec<u32> {
@@ -69,6 +70,7 @@ impl<'a> Writer<'_, 'a> {
             });
         }
         self.write_dependents(index, quest);
+        self.former_ids(index, quest);
         self.outcomes(index, quest);
         for reward in &quest.rewards {
             self.reward(index, reward);
@@ -135,6 +137,9 @@ impl<'a> Writer<'_, 'a> {
             row.fail_counter = self.rows.fail_counters.len() as u32;
         }
         if self.full {
+            if let Some(complete) = &step.complete {
+                self.write_gauges(complete);
+            }
             if let Some(location) = &source.location {
                 row.location = link(self.symbols.find(SymbolKind::Location, location));
             }
@@ -150,7 +155,33 @@ impl<'a> Writer<'_, 'a> {
         }
         StepRow {
             actors: self.rows.actors.len() as u32,
+            gauges: self.rows.gauges.len() as u32,
             ..row
+        }
+    }
+
+    fn former_ids(&mut self, index: u32, quest: &ir::Quest<'a>) {
+        let bases = self.bases[index as usize];
+        let mut add = |ext: &'a Ext, step: u32, reward: u32| {
+            if ext.0.is_empty() {
+                return;
+            }
+            for id in ext.words(Ext::WAS) {
+                let name = self.word(id);
+                self.rows.former_ids.push(FormerIdRow {
+                    name,
+                    quest: index,
+                    step,
+                    reward,
+                });
+            }
+        };
+        add(&quest.source.ext, 0, 0);
+        for (row, step) in (bases.step..).zip(&quest.steps) {
+            add(&step.source.ext, row + 1, 0);
+        }
+        for (row, reward) in (bases.reward..).zip(&quest.rewards) {
+            add(&reward.source.ext, 0, row + 1);
         }
     }
 

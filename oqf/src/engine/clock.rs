@@ -141,11 +141,7 @@ impl Engine {
         );
         if last > now {
             // The clock was turned back. A little restarts the cooldown; a lot was a wrong clock.
-            let far_ahead = match period {
-                Period::Fixed(span) => last - now > span,
-                _ => last >= self.calendar.end(period, self.calendar.end(period, now)),
-            };
-            if far_ahead {
+            if self.is_far_ahead(period, last, now) {
                 let enters_range = match period {
                     Period::Fixed(span) => last - span,
                     _ => self.calendar.end(period, now),
@@ -160,6 +156,23 @@ impl Engine {
         self.set_anchor(t, timer, ended);
         self.publish_streak(t, quest);
         false
+    }
+
+    fn is_far_ahead(&self, period: Period, last: i64, now: i64) -> bool {
+        match period {
+            Period::Fixed(span) => last - now > span,
+            _ => last >= self.calendar.end(period, self.calendar.end(period, now)),
+        }
+    }
+
+    /// The milliseconds until an unseen quest's cooldown has passed, if it has not.
+    pub fn cooldown_left(&self, t: &Table<'_>, quest: u32) -> Option<i64> {
+        let unseen = self.state.status(t, quest) == QuestStatus::Unseen;
+        let timer = t.quests.cooldown.link(quest).filter(|_| unseen)?;
+        let (period, now) = (t.period(timer), self.state.now.on(t, timer));
+        let last = self.anchor(t, timer)?.on(t, timer);
+        let left = self.calendar.end(period, last.min(now)) - now;
+        (left > 0 && !self.is_far_ahead(period, last, now)).then_some(left)
     }
 
     /// What `streak.Q` reads.

@@ -55,6 +55,21 @@ impl<'a> Happening<'a> {
         }
     }
 
+    pub fn named(
+        t: &Table<'_>,
+        kind: ObjectiveKind,
+        subject: &'a str,
+        topic: Option<&'a str>,
+        amount: u32,
+    ) -> Self {
+        Self {
+            kind,
+            subject: Name::find(t, SymbolKind::subject_of(kind), subject),
+            topic: topic.map(|topic| Name::topic(t, topic)).unwrap_or_default(),
+            amount,
+        }
+    }
+
     pub fn custom(step: u32) -> Self {
         Self::new(
             ObjectiveKind::Custom,

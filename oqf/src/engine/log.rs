@@ -5,45 +5,39 @@ use alloc::vec;
 use alloc::vec::Vec;
 
 use crate::StepState;
+use crate::table::Table;
 
-/// How many of the latest moves, over all quests, are kept.
-pub const LOG_LENGTH: usize = 1024;
+/// A step that does not repeat moves three times. A quest's log has room for that, and this more.
+const SPARE_MOVES: usize = 64;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct LogEntry {
     pub step: u32,
-    pub instance: u32,
     pub from: StepState,
     pub to: StepState,
     pub forced: bool,
     pub at: i64,
 }
 
-/// The first move of each quest's current instance, and the latest of all the other moves.
+/// For each quest, the first move of its current run and the latest ones.
 #[derive(Clone, Debug)]
-pub struct Log {
-    pub first: Vec<Option<LogEntry>>,
-    pub latest: VecDeque<LogEntry>,
-}
+pub struct Log(pub Vec<VecDeque<LogEntry>>);
 
 impl Log {
     pub fn new(quests: u32) -> Self {
-        Self {
-            first: vec![None; quests as usize],
-            latest: VecDeque::with_capacity(LOG_LENGTH),
-        }
+        Self(vec![VecDeque::new(); quests as usize])
     }
 
     #[inline]
-    pub fn push(&mut self, quest: u32, entry: LogEntry) {
-        let first = &mut self.first[quest as usize];
-        if first.is_none_or(|first| first.instance != entry.instance) {
-            *first = Some(entry);
-            return;
+    pub fn push(&mut self, t: &Table<'_>, quest: u32, entry: LogEntry) {
+        let moves = &mut self.0[quest as usize];
+        if moves.len() == moves.capacity() || moves.len() >= SPARE_MOVES {
+            let usual = 3 * t.quests.steps.range(quest).len();
+            moves.reserve_exact(usual.saturating_sub(moves.len()));
+            if moves.len() >= usual + SPARE_MOVES {
+                moves.remove(1);
+            }
         }
-        if self.latest.len() == LOG_LENGTH {
-            self.latest.pop_front();
-        }
-        self.latest.push_back(entry);
+        moves.push_back(entry);
     }
 }

@@ -25,7 +25,7 @@ pub use cell::Cell;
 pub use clock::FARTHEST;
 pub use count::{FLAG_SET, Happening, Name, wire_name};
 pub use input::Input;
-pub use log::{LOG_LENGTH, Log, LogEntry};
+pub use log::{Log, LogEntry};
 pub use quest::param_accepts;
 pub use state::{REACHED, Record, Stamp, State};
 

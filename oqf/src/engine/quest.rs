@@ -187,6 +187,9 @@ impl Engine {
         for reward in t.quests.rewards.range(quest) {
             self.state.granted.remove(reward);
         }
+        if let Some(log) = &mut self.log {
+            log.0[quest as usize].clear();
+        }
         self.take_back(t, quest);
     }
 }

@@ -10,13 +10,12 @@ impl Engine {
         self.place_step(t, step, to);
         self.notices.push_back(Notice::Step { step, from, to });
         if let Some(log) = &mut self.log {
-            let (instance, at) = (self.state.instance(t, quest), self.state.now.at);
-            let forced = core::mem::take(&mut self.forcing);
+            let (forced, at) = (core::mem::take(&mut self.forcing), self.state.now.at);
             log.push(
+                t,
                 quest,
                 LogEntry {
                     step,
-                    instance,
                     from,
                     to,
                     forced,

@@ -33,25 +33,13 @@ impl Line {
                 topic,
                 count,
             } => {
-                let subject = Name::find(t, SymbolKind::subject_of(*kind), subject);
-                let topic = topic
-                    .as_deref()
-                    .map(|topic| Name::topic(t, topic))
-                    .unwrap_or_default();
                 let (amount, times) = if *kind == ObjectiveKind::Collect {
                     (*count, 1)
                 } else {
                     (1, *count)
                 };
-                return take(
-                    Input::Happen(Happening {
-                        kind: *kind,
-                        subject,
-                        topic,
-                        amount,
-                    }),
-                    times,
-                );
+                let happening = Happening::named(t, *kind, subject, topic.as_deref(), amount);
+                return take(Input::Happen(happening), times);
             }
             Line::Custom { quest, step: name } => Input::Happen(match step(quest, name) {
                 Some(step) => Happening::custom(step),
@@ -116,32 +104,16 @@ impl Runtime {
     /// Takes the inputs of a playthrough line. Names that the pack does not have are harmless.
     /// Returns false if it asked something of a quest that could not do it.
     pub fn play(&mut self, line: &Line) -> Result<bool, Error> {
-        let t = &self.pack.table;
-        let values = match line {
-            Line::Flag(name, value) => Vec::from([(SymbolKind::Flag, name, value)]),
-            Line::Vars(values) => values
-                .iter()
-                .map(|(name, value)| (SymbolKind::Var, name, value))
-                .collect(),
-            _ => Vec::new(),
-        };
-        if !values.iter().all(|(.., value)| value.is_finite()) {
-            return Err(Error::NotFinite);
-        }
-        let result = self.engine.play(t, line);
-        if !matches!(result, Err(Error::ClockNotSet | Error::PlayClockNotSet)) {
-            for (kind, name, value) in values {
-                if t.find_symbol(kind, name).is_none() {
-                    let unread = &mut self.unread;
-                    let store = if kind == SymbolKind::Flag {
-                        &mut unread.flags
-                    } else {
-                        &mut unread.vars
-                    };
-                    store.insert(name.clone(), value.clone());
-                }
+        match line {
+            Line::Flag(name, value) => self.by_name().set_flag(name, value.borrowed())?,
+            Line::Vars(values) => {
+                let values = values
+                    .iter()
+                    .map(|(name, value)| (&**name, value.borrowed()));
+                self.by_name().set_vars(values)?;
             }
+            _ => return self.engine.play(&self.pack.table, line),
         }
-        result
+        Ok(true)
     }
 }

@@ -1,10 +1,9 @@
 //! What a game tells its quests, by typed id.
 
-use alloc::vec::Vec;
 use core::time::Duration;
 
 use super::Runtime;
-use crate::engine::{Happening, Input};
+use crate::engine::{Happening, Input, Name};
 use crate::{
     ActorId, Error, EventId, FlagId, Id, ItemId, LocationId, ObjectId, ObjectiveKind, QuestId,
     StepId, StepState, TopicId, Value, VarId,
@@ -14,6 +13,15 @@ impl Runtime {
     #[inline]
     pub(crate) fn input(&mut self, input: Input<'_>) -> Result<bool, Error> {
         self.engine.input(&self.pack.table, input)
+    }
+
+    /// An input about something that a patch may have removed.
+    fn input_on<'a>(
+        &mut self,
+        id: impl Id,
+        input: impl FnOnce(u32) -> Input<'a>,
+    ) -> Result<bool, Error> {
+        self.input(self.pack.place(id)?.map_or(Input::Nothing, input))
     }
 
     #[inline]
@@ -26,44 +34,44 @@ impl Runtime {
     }
 
     #[inline(never)]
-    fn happen(&mut self, happening: &Happening<'_>) -> Result<(), Error> {
+    pub(super) fn happen(&mut self, happening: &Happening<'_>) -> Result<(), Error> {
         self.engine.happen(&self.pack.table, happening)
     }
 
     /// Offers an unseen quest whatever its `unlock` says, if its cooldown has passed and its
     /// parameters are bound. Returns whether it did.
     pub fn offer(&mut self, quest: QuestId) -> Result<bool, Error> {
-        self.input(Input::Offer(self.pack.row(quest)?))
+        self.input_on(quest, Input::Offer)
     }
 
     /// Opens an offered quest, or an unseen one whose `unlock` is absent or holds. Returns whether
     /// it did.
     pub fn accept(&mut self, quest: QuestId) -> Result<bool, Error> {
-        self.input(Input::Accept(self.pack.row(quest)?))
+        self.input_on(quest, Input::Accept)
     }
 
     /// Turns an offer down, until the game offers or accepts the quest again. Returns whether
     /// there was one.
     pub fn decline(&mut self, quest: QuestId) -> Result<bool, Error> {
-        self.input(Input::Decline(self.pack.row(quest)?))
+        self.input_on(quest, Input::Decline)
     }
 
     /// Puts an open quest back on offer with its steps reset. Rewards already granted are not
     /// granted again. Returns whether it was open.
     pub fn abandon(&mut self, quest: QuestId) -> Result<bool, Error> {
-        self.input(Input::Abandon(self.pack.row(quest)?))
+        self.input_on(quest, Input::Abandon)
     }
 
     /// Moves a step of an open quest, for a debug console or to rescue a save. Forcing it to
     /// `Done` grants its rewards and reaches its outcome. Returns whether it moved.
     pub fn force(&mut self, step: StepId, state: StepState) -> Result<bool, Error> {
-        self.input(Input::Force(self.pack.row(step)?, state))
+        self.input_on(step, |step| Input::Force(step, state))
     }
 
     /// Gives the parameters that the quest is offered with from now on. Returns false, and leaves
     /// the quest unofferable, if one is missing, mistyped, empty or out of range.
     pub fn bind(&mut self, quest: QuestId, params: &[(&str, Value<'_>)]) -> Result<bool, Error> {
-        self.input(Input::Bind(self.pack.row(quest)?, params))
+        self.input_on(quest, |quest| Input::Bind(quest, params))
     }
 
     /// The player killed one of these.
@@ -96,7 +104,10 @@ impl Runtime {
     /// The player ended this conversation, or left it by this exit.
     #[inline]
     pub fn talk_about(&mut self, actor: ActorId, topic: TopicId) -> Result<(), Error> {
-        let topic = self.pack.name(topic)?;
+        let topic = match self.pack.name(topic)? {
+            Name { row: None, .. } => Name::topic(&self.pack.table, topic.as_str()),
+            known => known,
+        };
         self.happen(&Happening {
             topic,
             ..self.happening(ObjectiveKind::Talk, actor)?
@@ -117,19 +128,24 @@ impl Runtime {
 
     /// The player met this step's `custom` objective.
     pub fn custom(&mut self, step: StepId) -> Result<(), Error> {
-        self.happen(&Happening::custom(self.pack.row(step)?))
+        self.input_on(step, |step| Input::Happen(Happening::custom(step)))
+            .map(drop)
     }
 
     /// Sets a flag.
     pub fn set_flag<'a>(&mut self, flag: FlagId, value: impl Into<Value<'a>>) -> Result<(), Error> {
-        self.input(Input::Flag(Some(self.pack.row(flag)?), &value.into()))
-            .map(drop)
+        match self.pack.place(flag)? {
+            None => self.by_name().set_flag(flag.as_str(), value),
+            row => self.input(Input::Flag(row, &value.into())).map(drop),
+        }
     }
 
     /// Sets a game variable.
     pub fn set_var<'a>(&mut self, var: VarId, value: impl Into<Value<'a>>) -> Result<(), Error> {
-        self.input(Input::Vars(&[(self.pack.row(var)?, value.into())]))
-            .map(drop)
+        match self.pack.place(var)? {
+            None => self.by_name().set_var(var.as_str(), value),
+            Some(row) => self.input(Input::Vars(&[(row, value.into())])).map(drop),
+        }
     }
 
     /// Sets several game variables at once, so that no quest sees some without the others.
@@ -137,11 +153,8 @@ impl Runtime {
         &mut self,
         vars: impl IntoIterator<Item = (VarId, Value<'a>)>,
     ) -> Result<(), Error> {
-        let rows = vars
-            .into_iter()
-            .map(|(var, value)| Ok((self.pack.row(var)?, value)));
-        self.input(Input::Vars(&rows.collect::<Result<Vec<_>, _>>()?))
-            .map(drop)
+        let (pack, vars) = (self.pack, vars.into_iter());
+        self.set_var_rows(vars.map(|(var, value)| Ok((pack.place(var)?, var.as_str(), value))))
     }
 
     /// Sets the calendar's clock, in milliseconds since the Unix epoch. It may go backward.

@@ -1,13 +1,19 @@
 //! One game's quests in play.
 
+mod by_name;
 mod inputs;
+mod journal;
 mod queries;
+mod timers;
+mod unread;
 
-use alloc::collections::BTreeMap;
-use alloc::string::String;
+pub use by_name::ByName;
+pub use journal::{Move, Progress, Titled};
+pub use timers::Due;
+pub(crate) use unread::Unread;
 
 use crate::engine::{Engine, Log};
-use crate::{Calendar, Event, Pack, Value};
+use crate::{Calendar, Event, Pack};
 
 /// The state of every quest in one game.
 ///
@@ -23,13 +29,6 @@ pub struct Runtime {
     pub(crate) unread: Unread,
     /// Play time short of a whole millisecond, carried to the next tick.
     pub(crate) spare_nanos: u32,
-}
-
-/// What the game set by name and the pack does not mention, since a later patch may.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Unread {
-    pub flags: BTreeMap<String, Value<'static>>,
-    pub vars: BTreeMap<String, Value<'static>>,
 }
 
 impl Runtime {

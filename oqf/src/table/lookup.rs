@@ -52,6 +52,10 @@ impl<'a> Table<'a> {
         self.param_cell(param) + self.params.len()
     }
 
+    pub fn quest_version(&self, quest: u32) -> i64 {
+        self.constant(self.quests.version.at(quest)).number() as i64
+    }
+
     pub fn objective_kind(&self, objective: u32) -> ObjectiveKind {
         ObjectiveKind::ALL[self.objectives.kind.at(objective) as usize]
     }

@@ -82,6 +82,7 @@ schema! {
         journal: Link(texts),
         location: Link(symbols),
         actors: End(actors),
+        gauges: End(gauges),
         provider: Link(words),
         dialogue: Link(words),
         ext: Link(maps),
@@ -107,6 +108,15 @@ schema! {
     milestones: Milestones, MilestoneRow { count: Any, }
     grants: Grants, GrantRow { reward: Row(rewards), }
     actors: Actors, ActorRow { symbol: Row(symbols), }
+    /// A variable that must reach `target`, plus the parameter if any, for a step to complete.
+    gauges: Gauges, GaugeRow { var: Row(cells), target: Any, param: Link(params), }
+    /// What a quest, or one of its steps or rewards, used to be called.
+    former_ids: FormerIds, FormerIdRow {
+        name: Row(words),
+        quest: Row(quests),
+        step: Link(steps),
+        reward: Link(rewards),
+    }
     tags: Tags, TagRow { symbol: Row(symbols), }
     args: Args, ArgRow { word: Row(words), }
     outcomes: Outcomes, OutcomeRow {

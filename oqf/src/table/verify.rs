@@ -76,6 +76,7 @@ impl<'a> Table<'a> {
             && covers(&self.quests.rewards, self.rewards.len())
             && (0..self.watchers.len()).all(|row| wakes_owner(self.watchers.owner.at(row)))
             && (0..self.cell_watchers.len()).all(|row| wakes_owner(self.cell_watchers.owner.at(row)))
+            && (0..self.gauges.len()).all(|row| self.gauges.var.at(row) < self.symbols.len())
             // A map within a map comes before it, so none holds itself.
             && (0..self.maps.len()).all(|map| {
                 self.maps.entries.range(map).all(|entry| self.entries.map.at(entry) <= map)

@@ -1,8 +1,18 @@
 //! A compiled pack, and its ids.
 
+mod aliases;
+mod ids;
+mod quest;
+mod step;
+
 use alloc::boxed::Box;
 use alloc::vec::Vec;
 use core::fmt;
+
+pub(crate) use aliases::Aliases;
+pub use ids::Ids;
+pub use quest::{OutcomeInfo, ParamInfo, QuestInfo, RewardInfo};
+pub use step::{DialogueBinding, Labelled, Objective, Slot, StepInfo};
 
 use crate::engine::Name;
 use crate::id::Raw;
@@ -14,7 +24,11 @@ pub struct Pack {
     pub(crate) table: Table<'static>,
     /// What its ids carry, to tell them from those of other packs.
     tag: u32,
+    pub(crate) aliases: Option<&'static Aliases>,
 }
+
+/// The row of an id that names something which a patch removed.
+const REMOVED: u32 = u32::MAX;
 
 impl Pack {
     /// For generated code, whose table the compiler has just written.
@@ -30,6 +44,7 @@ impl Pack {
         Self {
             tag: table.checksum as u32,
             table,
+            aliases: None,
         }
     }
 
@@ -85,33 +100,64 @@ impl Pack {
 
     #[inline(always)]
     pub(crate) fn id<I: Id>(&self, row: u32) -> I {
+        if self.aliases.is_some()
+            && let Some(raw) = self.inherited_id(I::KIND, row)
+        {
+            return I::from_raw(raw);
+        }
         let name = self.table.word_as_bytes(I::names(&self.table).at(row));
         I::from_raw(Raw(row, self.tag, name))
     }
 
+    #[cold]
+    fn inherited_id(&self, kind: &'static str, row: u32) -> Option<Raw> {
+        self.aliases?.ids.get(&(kind, row)).copied()
+    }
+
+    /// The id of a row or, for an unread event about something that a patch removed, of its name.
+    pub(crate) fn id_or_removed<I: Id>(&self, row: Option<u32>, name: &str) -> I {
+        let removed = || Raw(REMOVED, !self.tag, Box::leak(name.as_bytes().into()));
+        row.map_or_else(|| I::from_raw(removed()), |row| self.id(row))
+    }
+
+    /// The row of an id, or `None` if a patch removed what it names.
+    #[inline(always)]
+    pub(crate) fn place<I: Id>(&self, id: I) -> Result<Option<u32>, Error> {
+        let &raw = id.raw();
+        if raw.1 == self.tag {
+            Ok(Some(raw.0))
+        } else {
+            self.inherited_row(I::KIND, raw)
+        }
+    }
+
+    #[cold]
+    fn inherited_row(&self, kind: &'static str, raw: Raw) -> Result<Option<u32>, Error> {
+        let inherited = self
+            .aliases
+            .and_then(|aliases| aliases.rows.get(&(kind, raw)));
+        let removed = (raw.0 == REMOVED).then_some(None);
+        inherited.copied().or(removed).ok_or(Error::ForeignId)
+    }
+
     #[inline(always)]
     pub(crate) fn row(&self, id: impl Id) -> Result<u32, Error> {
-        let &Raw(row, tag, _) = id.raw();
-        if tag == self.tag {
-            Ok(row)
-        } else {
-            Err(Error::ForeignId)
-        }
+        self.place(id)?.ok_or(Error::ForeignId)
     }
 
     #[inline(always)]
     pub(crate) fn name(&self, id: impl Id) -> Result<Name<'static>, Error> {
         Ok(Name {
-            row: Some(self.row(id)?),
+            row: self.place(id)?,
             bytes: id.raw().2,
         })
     }
 
-    /// The row of an id in a query, which has no way to return an error.
+    /// [`Pack::place`] for a query, which has no way to return an error.
     #[inline]
     #[track_caller]
-    pub(crate) fn own_row(&self, id: impl Id) -> u32 {
-        match self.row(id) {
+    pub(crate) fn known_row(&self, id: impl Id) -> Option<u32> {
+        match self.place(id) {
             Ok(row) => row,
             Err(_) => panic!("`{}` is an id of another pack", id.raw().2.escape_ascii()),
         }

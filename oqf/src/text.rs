@@ -1,0 +1,121 @@
+//! Authors' words, with their placeholders.
+
+use alloc::string::String;
+use alloc::vec::Vec;
+use core::fmt;
+
+use crate::Value;
+
+/// A title or a journal entry, with the values of its `{name}` placeholders.
+///
+/// It prints with them filled in. A game with a localiser of its own passes it [`Text::stored`]
+/// and [`Text::arguments`] instead.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Text {
+    stored: &'static str,
+    template: &'static str,
+    arguments: Vec<(&'static str, Value<'static>)>,
+}
+
+impl Text {
+    pub(crate) fn new(
+        stored: &'static str,
+        arguments: Vec<(&'static str, Value<'static>)>,
+    ) -> Self {
+        Self {
+            stored,
+            template: stored,
+            arguments,
+        }
+    }
+
+    /// The text as the quest file has it: words, or an `@key`.
+    pub fn stored(&self) -> &'static str {
+        self.stored
+    }
+
+    /// The names that placeholders can use, and their values.
+    pub fn arguments(&self) -> &[(&'static str, Value<'static>)] {
+        &self.arguments
+    }
+
+    /// Other words, such as a translation, with this text's arguments filled in.
+    pub fn fill<'a>(&'a self, template: &'a str) -> impl fmt::Display + 'a {
+        Filled {
+            template,
+            arguments: &self.arguments,
+        }
+    }
+
+    /// The same text, printing as `template`.
+    #[must_use]
+    pub fn with_template(self, template: &'static str) -> Self {
+        Self { template, ..self }
+    }
+}
+
+impl fmt::Display for Text {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.fill(self.template).fmt(f)
+    }
+}
+
+struct Filled<'a> {
+    template: &'a str,
+    arguments: &'a [(&'static str, Value<'static>)],
+}
+
+impl Filled<'_> {
+    /// The value and the length of the placeholder whose `{` comes just before `rest`.
+    fn placeholder(&self, rest: &str) -> Option<(&Value<'static>, usize)> {
+        let end = rest.find(|letter: char| !letter.is_ascii_alphanumeric() && letter != '_')?;
+        let (name, after) = rest.split_at(end);
+        let named = name.starts_with(|first: char| !first.is_ascii_digit());
+        let argument = self.arguments.iter().find(|(known, _)| *known == name)?;
+        (named && after.starts_with('}')).then_some((&argument.1, end + 1))
+    }
+
+    fn write(&self, f: &mut impl fmt::Write) -> fmt::Result {
+        let mut rest = self.template;
+        while let Some((before, after)) = rest.split_once('{') {
+            f.write_str(before)?;
+            rest = after;
+            let Some((value, length)) = self.placeholder(after) else {
+                f.write_str("{")?;
+                continue;
+            };
+            match value {
+                Value::Text(text) => f.write_str(text)?,
+                other => write!(f, "{other}")?,
+            }
+            rest = &after[length..];
+        }
+        f.write_str(rest)
+    }
+}
+
+impl fmt::Display for Filled<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if f.width().is_none() && f.precision().is_none() {
+            return self.write(f);
+        }
+        let mut whole = String::new();
+        self.write(&mut whole)?;
+        f.pad(&whole)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use alloc::string::ToString;
+    use alloc::{format, vec};
+
+    #[test]
+    fn placeholders_are_filled_once_and_unknown_ones_stay() {
+        let arguments = vec![("n", 3.into()), ("fish", "{n}".into())];
+        let text = Text::new("{n} {fish} {{n}} {m} { n} {n", arguments);
+        assert_eq!(text.to_string(), "3 {n} {3} {m} { n} {n");
+        assert_eq!(format!("{:>6}", text.fill("é{n}")), "    é3");
+    }
+}
