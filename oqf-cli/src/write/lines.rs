@@ -78,10 +78,10 @@ impl Lines {
                     };
                     slot.above.extend(displaced);
                 }
-                (Place::Inside, Some(before)) if !outline => taken[before].above.push(comment),
-                (Place::Inside, Some(before)) if !self.is_indented(after) => {
-                    taken[self.end_of_record(before)].below.push(comment);
-                }
+                (Place::Inside, Some(before)) if !self.continues_record(after) => match outline {
+                    true => taken[self.end_of_record(before)].below.push(comment),
+                    false => taken[before].above.push(comment),
+                },
                 _ => taken[after].above.push(comment),
             }
         }
@@ -113,12 +113,12 @@ impl Lines {
         out
     }
 
-    fn is_indented(&self, line: usize) -> bool {
-        self.lines.get(line).is_some_and(|l| l.starts_with(' '))
+    fn continues_record(&self, line: usize) -> bool {
+        (self.lines.get(line)).is_some_and(|line| line.starts_with(' ') || line.starts_with("X\t"))
     }
 
     fn end_of_record(&self, mut line: usize) -> usize {
-        while self.is_indented(line + 1) {
+        while self.continues_record(line + 1) {
             line += 1;
         }
         line

@@ -10,7 +10,10 @@ pub mod json;
 pub mod lines;
 pub mod markdown;
 pub mod outline;
+mod proofread;
 pub mod quest_json;
+#[cfg(test)]
+mod tests;
 
 use oqf::Period;
 use oqf_build::model::{Document, Span, Step};
@@ -47,11 +50,13 @@ pub fn quests(
     source_text: &str,
     source: Spelling,
 ) -> Spelt<String> {
-    match target {
-        Spelling::Compact => compact::document(document, &comments_of(source_text, source)),
-        Spelling::Outline => outline::document(document, &comments_of(source_text, source)),
-        Spelling::Json => Ok(quest_json::document(document)),
-    }
+    let text = match target {
+        Spelling::Compact => compact::document(document, &comments_of(source_text, source))?,
+        Spelling::Outline => outline::document(document, &comments_of(source_text, source))?,
+        Spelling::Json => quest_json::document(document),
+    };
+    proofread::quests(document, &text, target)?;
+    Ok(text)
 }
 
 pub fn comments_of(text: &str, spelling: Spelling) -> Vec<Comment> {

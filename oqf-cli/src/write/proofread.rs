@@ -1,0 +1,53 @@
+//! The last guard before a file is replaced: what was written must read back as what was meant.
+
+use std::path::Path;
+
+use oqf_build::model::{Document, Quest, Span, Text};
+use oqf_build::read::{self, Content, Spelling};
+
+use super::{Spelt, Unspellable, compact};
+
+pub fn quests(document: &Document, text: &str, spelling: Spelling) -> Spelt<()> {
+    let name = match spelling {
+        Spelling::Json => "written.json",
+        Spelling::Compact | Spelling::Outline => "written.oqf",
+    };
+    let (content, findings) = read::file(Path::new(name), text, 0);
+    let read = match content {
+        Content::Quests(read, _) => read,
+        _ => Document::default(),
+    };
+    let why = (findings.first()).map_or("as something else", |finding| &finding.message);
+    let refuse = |span, what| Err(Unspellable::new(span, format!("{what}, which would not read back ({why}),")));
+    let file_start = document.quests.first().map_or(Span::default(), |quest| quest.id.span);
+    if read.quests.len() != document.quests.len()
+        || compact::dictionaries(&read) != compact::dictionaries(document)
+    {
+        return refuse(file_start, "something in this file");
+    }
+    for (meant, read) in document.quests.iter().zip(read.quests) {
+        let (meant, read) = (tidy(meant.clone()), tidy(read));
+        if let Some((step, _)) = meant.steps.iter().zip(&read.steps).find(|(a, b)| a != b) {
+            return refuse(step.id.span, "a value of this step");
+        }
+        if meant != read {
+            return refuse(meant.id.span, "a value of this quest");
+        }
+    }
+    match findings.is_empty() {
+        true => Ok(()),
+        false => refuse(file_start, "something in this file"),
+    }
+}
+
+/// Without the differences that writers are meant to make.
+fn tidy(mut quest: Quest) -> Quest {
+    quest.for_each_ext(|ext| ext.0.sort_by(|a, b| a.0.value.cmp(&b.0.value)));
+    let deadlines = quest.steps.iter_mut().map(|step| &mut step.deadline);
+    for duration in deadlines.chain([&mut quest.cooldown, &mut quest.expire]) {
+        if let Some(Text { value, .. }) = duration {
+            *value = super::duration(value);
+        }
+    }
+    quest
+}
