@@ -2,9 +2,14 @@
 
 mod args;
 mod commands;
+mod facts;
 mod failure;
 mod output;
+mod replace;
 mod report;
+mod schema;
+mod source;
+mod write;
 
 use std::process::ExitCode;
 

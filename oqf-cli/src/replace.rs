@@ -6,13 +6,14 @@ use std::path::{Path, PathBuf};
 
 use tempfile::NamedTempFile;
 
+use crate::failure::Failure;
+
 /// Writes every new text beside its file, and only then renames them into place, in order.
 ///
-/// So a full disk or a read-only file changes nothing at all. An error names its file.
-pub fn replace_all(files: &[(PathBuf, String)]) -> io::Result<()> {
+/// So a full disk or a read-only file changes nothing at all.
+pub fn replace_all(files: &[(PathBuf, String)]) -> Result<(), Failure> {
     let named = |path: &Path, error: io::Error| {
-        let message = format!("cannot write {}: {error}", path.display());
-        io::Error::new(error.kind(), message)
+        Failure::Failed(format!("cannot write {}: {error}", path.display()))
     };
     let mut staged = Vec::new();
     for (path, text) in files {

@@ -1,6 +1,9 @@
 //! The subcommands, one a file.
 
 mod completions;
+mod convert;
+mod fmt;
+mod schema;
 mod validate;
 
 use clap::Subcommand;
@@ -10,6 +13,9 @@ use crate::failure::Exit;
 #[derive(Subcommand)]
 pub enum Command {
     Validate(validate::Args),
+    Convert(convert::Args),
+    Fmt(fmt::Args),
+    Schema(schema::Args),
     Completions(completions::Args),
 }
 
@@ -17,6 +23,9 @@ impl Command {
     pub fn run(self) -> Exit {
         match self {
             Self::Validate(args) => validate::run(args),
+            Self::Convert(args) => convert::run(args),
+            Self::Fmt(args) => fmt::run(args),
+            Self::Schema(args) => schema::run(args),
             Self::Completions(args) => completions::run(args),
         }
     }

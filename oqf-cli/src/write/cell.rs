@@ -9,7 +9,6 @@ use oqf_build::read::compact::values::{self, SPECIALS};
 use super::lines::Lines;
 use super::{Spelt, Unspellable};
 
-
 /// One line: the cells escaped and joined, without the empty ones at its end.
 pub fn record(cells: &[&str]) -> String {
     let mut line = String::new();
@@ -58,14 +57,15 @@ pub fn scalar(value: &Scalar, specials: &str, span: Span) -> Spelt<String> {
     match value {
         Scalar::Bool(value) => Ok(value.to_string()),
         Scalar::Number(number) => Ok(super::number(*number)),
-        Scalar::Text(text) if !matches!(values::scalar(text, ""), Scalar::Text(_)) => Err(Unspellable::new(
-            span,
-            format!("the string {text:?}, which would lose its quotes and so its type,"),
-        )),
+        Scalar::Text(text) if !matches!(values::scalar(text, ""), Scalar::Text(_)) => {
+            Err(Unspellable::new(
+                span,
+                format!("the string {text:?}, which would lose its quotes and so its type,"),
+            ))
+        }
         Scalar::Text(text) => Ok(protect(text, specials)),
     }
 }
-
 
 /// `key=value`, with `separator` between them.
 pub fn pairs(map: &Map, separator: char, specials: &str, span: Span) -> Spelt<String> {
@@ -120,7 +120,9 @@ pub fn owner(lines: &mut Lines, cells: &[&str], anchor: Span, ext: &Ext) -> Spel
         match value {
             // Empty cells at a line's end are padding, so a value that ends in one gets an `X` line.
             ExtValue::Scalar(Scalar::Text(extra))
-                if key.value == Ext::EXTRA && !extra.ends_with('\t') && !extra.trim().is_empty() =>
+                if key.value == Ext::EXTRA
+                    && !extra.ends_with('\t')
+                    && !extra.trim().is_empty() =>
             {
                 cells.extend(extra.split('\t'));
             }

@@ -43,14 +43,23 @@ fn quest(blocks: &mut Vec<String>, quest: &Quest) {
         &quest.title
     };
     let heading = format!("# {}", escape(title));
-    describe(heading, quest.summary.as_ref(), &quest.id, facts::quest(quest));
+    describe(
+        heading,
+        quest.summary.as_ref(),
+        &quest.id,
+        facts::quest(quest),
+    );
     for (step, number) in quest.steps.iter().zip(1..) {
         let heading = format!("## {number}. {}", escape(&step.title));
         describe(heading, step.journal.as_ref(), &step.id, facts::step(step));
     }
 
     let line = |id: &Text, facts: Facts| {
-        format!("{} — {}", code(id), cells(&facts).collect::<Vec<_>>().join("; "))
+        format!(
+            "{} — {}",
+            code(id),
+            cells(&facts).collect::<Vec<_>>().join("; ")
+        )
     };
     let params = quest.params.iter().map(|p| line(&p.name, facts::param(p)));
     section(blocks, "Parameters", params);
@@ -111,7 +120,8 @@ fn escape(text: &str) -> String {
     let mut out = String::new();
     let mut only_digits = true;
     for c in text.trim().chars() {
-        let opens_block = (out.is_empty() && "-+=".contains(c)) || (only_digits && ".)".contains(c));
+        let opens_block =
+            (out.is_empty() && "-+=".contains(c)) || (only_digits && ".)".contains(c));
         match c {
             '\n' => out.push_str("<br>"),
             _ if c.is_control() => out.push(' '),

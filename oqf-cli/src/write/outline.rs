@@ -2,7 +2,6 @@
 
 use std::collections::HashSet;
 
-
 use oqf_build::code::Code;
 use oqf_build::model::{
     Condition, Document, Entry, Ext, ExtValue, Map, Objective, Param, Quest, Reward, Scalar, Span,
@@ -42,7 +41,8 @@ impl Writer {
             .map(|id| id.span)
             .filter(|span| span.end > span.start)
             .collect();
-        let is_declared = |entry: &&Entry| entry.name.is_some() || !mentions.contains(&entry.id.span);
+        let is_declared =
+            |entry: &&Entry| entry.name.is_some() || !mentions.contains(&entry.id.span);
         let lists = &document.dictionaries;
         let mut any = false;
         for (kind, entries) in [
@@ -162,7 +162,8 @@ impl Writer {
         let Some(text) = text else { return };
         let (mut before, mut span) = (label, text.span);
         for piece in pieces(text) {
-            self.0.push(&format!("{INDENT}{before}{}", quoted(piece)), span);
+            self.0
+                .push(&format!("{INDENT}{before}{}", quoted(piece)), span);
             (before, span) = (INDENT, Span::default());
         }
     }
@@ -290,5 +291,8 @@ pub fn scalar(value: &Scalar) -> String {
 
 pub fn map(map: &Map) -> String {
     let pair = |(key, value): &(String, Scalar)| format!("{} = {}", word(key, ":"), scalar(value));
-    format!("{{{}}}", map.iter().map(pair).collect::<Vec<_>>().join(", "))
+    format!(
+        "{{{}}}",
+        map.iter().map(pair).collect::<Vec<_>>().join(", ")
+    )
 }

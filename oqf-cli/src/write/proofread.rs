@@ -18,8 +18,16 @@ pub fn quests(document: &Document, text: &str, spelling: Spelling) -> Spelt<()> 
         _ => Document::default(),
     };
     let why = (findings.first()).map_or("as something else", |finding| &finding.message);
-    let refuse = |span, what| Err(Unspellable::new(span, format!("{what}, which would not read back ({why}),")));
-    let file_start = document.quests.first().map_or(Span::default(), |quest| quest.id.span);
+    let refuse = |span, what| {
+        Err(Unspellable::new(
+            span,
+            format!("{what}, which would not read back ({why}),"),
+        ))
+    };
+    let file_start = document
+        .quests
+        .first()
+        .map_or(Span::default(), |quest| quest.id.span);
     if read.quests.len() != document.quests.len()
         || compact::dictionaries(&read) != compact::dictionaries(document)
     {

@@ -8,17 +8,77 @@ use proptest::prelude::*;
 use proptest::sample::select;
 
 const AWKWARD: &[&str] = &[
-    "a", "b", "b", "ore", "5", "-1.5", "true", "é🐟", " ", "  ", "\t", "\n", "\r", "\\", "\\n", "\"",
-    "`", "#", " # ", ";", "=", "|", ",", ":", "!", "$", "{", "}", "(", "]", "“", "\u{a0}", "\u{0}",
-    "\u{feff}", "title:", " fail: ", "optional", "start", "step", "quest", "reward", "failed", "and",
-    "OQF1", "x-a.b:", "a long stretch of words, which a writer will want to cut into several lines ",
+    "a",
+    "b",
+    "b",
+    "ore",
+    "5",
+    "-1.5",
+    "true",
+    "é🐟",
+    " ",
+    "  ",
+    "\t",
+    "\n",
+    "\r",
+    "\\",
+    "\\n",
+    "\"",
+    "`",
+    "#",
+    " # ",
+    ";",
+    "=",
+    "|",
+    ",",
+    ":",
+    "!",
+    "$",
+    "{",
+    "}",
+    "(",
+    "]",
+    "“",
+    "\u{a0}",
+    "\u{0}",
+    "\u{feff}",
+    "title:",
+    " fail: ",
+    "optional",
+    "start",
+    "step",
+    "quest",
+    "reward",
+    "failed",
+    "and",
+    "OQF1",
+    "x-a.b:",
+    "a long stretch of words, which a writer will want to cut into several lines ",
 ];
 
 const WORDS: &[&str] = &[
-    "ore", "fish.rare", "a:b", "a:", "optional", "optinal", "start", "step", "title", "fail:x", "$n",
+    "ore",
+    "fish.rare",
+    "a:b",
+    "a:",
+    "optional",
+    "optinal",
+    "start",
+    "step",
+    "title",
+    "fail:x",
+    "$n",
 ];
 
-const PATHS: &[&str] = &["flag.a", "step.s", "step.q#s", "var.a.b-c", "param.n", "param.a.b", "count.s"];
+const PATHS: &[&str] = &[
+    "flag.a",
+    "step.s",
+    "step.q#s",
+    "var.a.b-c",
+    "param.n",
+    "param.a.b",
+    "count.s",
+];
 
 fn text(value: impl Into<String>) -> Text {
     Text::new(value, Span::default())
@@ -49,11 +109,21 @@ fn scalar() -> impl Strategy<Value = Scalar> {
 }
 
 fn map() -> impl Strategy<Value = Map> {
-    proptest::collection::btree_map(string(), scalar(), 1..3).prop_map(|m| m.into_iter().rev().collect())
+    proptest::collection::btree_map(string(), scalar(), 1..3)
+        .prop_map(|m| m.into_iter().rev().collect())
 }
 
 fn ext() -> impl Strategy<Value = Ext> {
-    let keys = [Ext::ALLOW, Ext::CLOCK, Ext::ESSENTIAL, Ext::EXTRA, Ext::SHARED, Ext::WAS, "x-a.b", "x-a-b.a"];
+    let keys = [
+        Ext::ALLOW,
+        Ext::CLOCK,
+        Ext::ESSENTIAL,
+        Ext::EXTRA,
+        Ext::SHARED,
+        Ext::WAS,
+        "x-a.b",
+        "x-a-b.a",
+    ];
     let known = select(&["play", "dead-end softlock", "old older"][..]);
     let value = prop_oneof![
         known.prop_map(|word| ExtValue::Scalar(Scalar::Text(word.into()))),
@@ -77,7 +147,9 @@ fn condition() -> BoxedStrategy<Condition> {
     let leaf = (select(Comparison::ALL), value.clone(), value.clone()).prop_map(compare);
     leaf.prop_recursive(3, 8, 3, move |inner| {
         prop_oneof![
-            inner.clone().prop_map(move |c| node(Expr::Not(Box::new(c)))),
+            inner
+                .clone()
+                .prop_map(move |c| node(Expr::Not(Box::new(c)))),
             vec(inner.clone(), 2..4).prop_map(move |all| node(Expr::And(all))),
             vec(inner.clone(), 2..4).prop_map(move |all| node(Expr::Or(all))),
             (select(Comparison::ALL), inner, value.clone()).prop_map(compare),
@@ -88,8 +160,13 @@ fn condition() -> BoxedStrategy<Condition> {
 
 fn objective() -> impl Strategy<Value = Objective> {
     let word = || select(WORDS).prop_map(text);
-    (select(ObjectiveKind::ALL), word(), vec(word(), 0..3), 0..4_u32).prop_map(
-        |(kind, subject, mut words, count)| Objective {
+    (
+        select(ObjectiveKind::ALL),
+        word(),
+        vec(word(), 0..3),
+        0..4_u32,
+    )
+        .prop_map(|(kind, subject, mut words, count)| Objective {
             kind: Spanned::new(kind, Span::default()),
             subject,
             detail: match (kind, count) {
@@ -99,8 +176,7 @@ fn objective() -> impl Strategy<Value = Objective> {
                 (_, 3) => Detail::CountParam(text("$n")),
                 _ => Detail::Count(Spanned::new(count, Span::default())),
             },
-        },
-    )
+        })
 }
 
 fn rarely<S: Strategy>(strategy: S) -> impl Strategy<Value = Option<S::Value>> {

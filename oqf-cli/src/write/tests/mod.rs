@@ -11,9 +11,15 @@ use super::Spelt;
 use Spelling::{Compact, Json, Outline};
 
 fn read(text: &str) -> (Document, Spelling) {
-    let name = if text.starts_with('{') { "t.json" } else { "t.oqf" };
+    let name = if text.starts_with('{') {
+        "t.json"
+    } else {
+        "t.oqf"
+    };
     match read::file(Path::new(name), text, 0) {
-        (Content::Quests(document, spelling), findings) if findings.is_empty() => (document, spelling),
+        (Content::Quests(document, spelling), findings) if findings.is_empty() => {
+            (document, spelling)
+        }
         (_, findings) => panic!("{findings:?} in\n{text}"),
     }
 }
@@ -62,20 +68,34 @@ fn awkward_documents_survive_every_spelling() {
 fn conditions_take_their_canonical_spelling() {
     for (written, canonical) in [
         ("step.a==\"done\" AND (flag.b == true)", "step.a and flag.b"),
-        ("(flag.a and flag.b) or (not (var.n > +2.50))", "flag.a and flag.b or not var.n > 2.5"),
-        ("(flag.a and flag.b) and (flag.c or flag.d)", "(flag.a and flag.b) and (flag.c or flag.d)"),
+        (
+            "(flag.a and flag.b) or (not (var.n > +2.50))",
+            "flag.a and flag.b or not var.n > 2.5",
+        ),
+        (
+            "(flag.a and flag.b) and (flag.c or flag.d)",
+            "(flag.a and flag.b) and (flag.c or flag.d)",
+        ),
         ("param.n in [1,\"a\\\\\"]", "$n in [1, \"a\\\\\"]"),
         ("step.a == true", "step.a == true"),
         ("var.n < 0.0000001", "var.n < 0.0000001"),
     ] {
         let outline = convert(&format!("s  unlock: {written}"), Outline);
-        assert!(outline.ends_with(&format!("unlock: {canonical}\n")), "{outline}");
+        assert!(
+            outline.ends_with(&format!("unlock: {canonical}\n")),
+            "{outline}"
+        );
     }
 }
 
 #[test]
 fn durations_lose_their_zeros() {
-    for (written, canonical) in [("P0W01DT0H", "P1D"), ("P0DT090M0S", "PT90M"), ("P0D", "P0D"), ("day", "day")] {
+    for (written, canonical) in [
+        ("P0W01DT0H", "P1D"),
+        ("P0DT090M0S", "PT90M"),
+        ("P0D", "P0D"),
+        ("day", "day"),
+    ] {
         assert_eq!(super::duration(written), canonical);
     }
 }
@@ -90,10 +110,16 @@ fn compact_refuses_what_it_would_change() {
         ("s  outcome: \"!won\"", "\"!won\""),
         ("s  journal: \"\"", "\"\""),
         ("s  rewards: missing", "missing"),
-        ("actor a  name: \"A\"\nactor a  name: \"B\"", "a  name: \"B\""),
+        (
+            "actor a  name: \"A\"\nactor a  name: \"B\"",
+            "a  name: \"B\"",
+        ),
     ] {
         let refusal = try_convert(outline, Compact).unwrap_err();
-        assert!(outline[refusal.span.start as usize..].starts_with(at), "{outline}");
+        assert!(
+            outline[refusal.span.start as usize..].starts_with(at),
+            "{outline}"
+        );
     }
 }
 
@@ -102,7 +128,12 @@ fn a_bare_var_has_only_a_json_spelling() {
     let json = r#"{"oqf": 1, "quests": [{"id": "q", "version": 1, "title": "Q", "steps": [],
         "unlock": {"var": "flag.a"}}]}"#;
     for target in [Compact, Outline] {
-        assert!(try_convert(json, target).unwrap_err().what.contains("bare `var`"));
+        assert!(
+            try_convert(json, target)
+                .unwrap_err()
+                .what
+                .contains("bare `var`")
+        );
     }
 }
 
@@ -166,7 +197,11 @@ fn conformance_forms() {
         assert_eq!(convert(compact, Json), json, "{name}");
         assert_eq!(convert(json, Compact), compact, "{name}");
         assert_eq!(convert(untidy, Compact), compact, "{name}");
-        assert_eq!(convert(&convert(compact, Outline), Compact), compact, "{name}");
+        assert_eq!(
+            convert(&convert(compact, Outline), Compact),
+            compact,
+            "{name}"
+        );
         assert_eq!(convert(&convert(json, Outline), Json), json, "{name}");
     }
 }
@@ -174,8 +209,15 @@ fn conformance_forms() {
 #[test]
 #[ignore = "needs OQF_SHARED"]
 fn conformance_examples() {
-    let folders = ["examples", "examples/templates", "conformance/cases", "conformance/real-campaign"];
-    let files = folders.iter().flat_map(|folder| oqf_tests::conformance::path(folder).read_dir().unwrap());
+    let folders = [
+        "examples",
+        "examples/templates",
+        "conformance/cases",
+        "conformance/real-campaign",
+    ];
+    let files = folders
+        .iter()
+        .flat_map(|folder| oqf_tests::conformance::path(folder).read_dir().unwrap());
     let files = files.map(|entry| entry.unwrap().path());
     let mut count = 0;
     for path in files.filter(|path| path.extension().is_some_and(|e| e == "oqf")) {
@@ -185,7 +227,11 @@ fn conformance_examples() {
             assert_eq!(compact, text, "{path:?}");
             assert_eq!(convert(&convert(&text, Json), Compact), text, "{path:?}");
         }
-        assert_eq!(convert(&convert(&text, Outline), Compact), compact, "{path:?}");
+        assert_eq!(
+            convert(&convert(&text, Outline), Compact),
+            compact,
+            "{path:?}"
+        );
         if let Ok(json) = std::fs::read_to_string(path.with_extension("json")) {
             assert_eq!(convert(&text, Json), json, "{path:?}");
             assert_eq!(convert(&json, Compact), text, "{path:?}");

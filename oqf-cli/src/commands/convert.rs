@@ -1,0 +1,85 @@
+//! `oqf convert`
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use clap::ValueEnum;
+use oqf_build::read::{Content, Extension, Spelling};
+
+use crate::failure::{Exit, Failure};
+use crate::source::SourceFile;
+use crate::{output, replace, write};
+
+const EXAMPLES: &str = "\
+Examples:
+  oqf convert lamp.oqf --to outline
+  oqf convert lamp.oqf --to json --out export/lamp.json
+  oqf convert lamp.json --to md > lamp.md";
+
+/// Write a file in another spelling
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    /// A .oqf, .oqd or .json file
+    file: PathBuf,
+    /// What to write
+    #[arg(long, value_name = "TARGET")]
+    to: Target,
+    /// Write to this file instead of standard output
+    #[arg(long, value_name = "FILE")]
+    out: Option<PathBuf>,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum Target {
+    /// Compact quests
+    Oqf,
+    /// Quests, for writing by hand
+    Outline,
+    /// Quests or dialogue as JSON
+    Json,
+    /// Quests as Markdown, for reading only
+    Md,
+}
+
+impl Target {
+    /// The extension under which it reads back.
+    fn extension(self) -> Option<Extension> {
+        match self {
+            Self::Oqf | Self::Outline => Some(Extension::Oqf),
+            Self::Json => Some(Extension::Json),
+            Self::Md => None,
+        }
+    }
+}
+
+pub fn run(args: Args) -> Exit {
+    let file = SourceFile::read(&args.file)?;
+    let text = match (&file.content, args.to) {
+        (Content::Quests(..), Target::Oqf) => file.spell(Spelling::Compact)?,
+        (Content::Quests(..), Target::Outline) => file.spell(Spelling::Outline)?,
+        (Content::Quests(document, _), Target::Md) => write::markdown::document(document),
+        (_, Target::Json) => file.spell(Spelling::Json)?,
+        _ => {
+            let message = "that target does not suit this kind of file";
+            return Err(Failure::Usage(message.to_owned()));
+        }
+    };
+    match args.out {
+        None => output::print(&text)?,
+        Some(out)
+            if is_same_file(&out, &args.file) && args.to.extension() != Extension::of(&out) =>
+        {
+            let message =
+                "`--out` names the source, which would no longer read; choose another file";
+            return Err(Failure::Usage(message.to_owned()));
+        }
+        Some(out) => replace::replace_all(&[(out, text)])?,
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+fn is_same_file(a: &Path, b: &Path) -> bool {
+    matches!((fs::canonicalize(a), fs::canonicalize(b)), (Ok(a), Ok(b)) if a == b)
+}
