@@ -1,0 +1,107 @@
+//! Dialogue documents.
+
+use super::{Condition, Entry, Ext, Map, Scalar, Text};
+
+/// One dialogue file.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Dialogue {
+    pub speakers: Vec<Entry>,
+    pub conversations: Vec<Conversation>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Conversation {
+    pub id: Text,
+    pub actor: Option<Text>,
+    pub title: Option<Text>,
+    pub start: Text,
+    pub nodes: Vec<Node>,
+    pub ext: Ext,
+    /// A parse error cost it something. What could be read is kept, so that its ids still exist.
+    pub damaged: bool,
+}
+
+/// One line of a conversation.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Node {
+    pub id: Text,
+    pub speaker: Option<Text>,
+    pub text: Text,
+    /// Ignored when there are choices. With neither, the conversation ends here.
+    pub next: Option<Text>,
+    pub choices: Vec<Choice>,
+    pub effects: Effects,
+    pub lore: bool,
+    pub ext: Ext,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Choice {
+    pub text: Text,
+    pub next: Option<Text>,
+    pub condition: Option<Condition>,
+    /// A false condition greys the choice out instead of hiding it.
+    pub show_disabled: bool,
+    pub effects: Effects,
+    pub once: bool,
+    pub ext: Ext,
+}
+
+/// What entering a node, or taking a choice, tells the quests: flags first, then events.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Effects {
+    pub set: Vec<SetFlag>,
+    pub emit: Vec<Emit>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct SetFlag {
+    /// Without `flag.`.
+    pub flag: Text,
+    /// `None` acts as `true`, but is written differently.
+    pub value: Option<Scalar>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Emit {
+    pub event: Text,
+    pub payload: Map,
+}
+
+impl Dialogue {
+    /// The provider of the step bindings that name one of the pack's own conversations.
+    pub const PROVIDER: &str = "oqf";
+
+    /// For an error that puts the whole file in doubt.
+    pub fn mark_damaged(&mut self) {
+        for conversation in &mut self.conversations {
+            conversation.damaged = true;
+        }
+    }
+}
+
+impl Conversation {
+    /// The effects of every node and choice, in reading order.
+    pub fn effects(&self) -> impl Iterator<Item = &Effects> {
+        self.nodes.iter().flat_map(Node::all_effects)
+    }
+
+    /// Calls `change` on the extension data of the conversation and of each of its parts.
+    pub fn for_each_ext(&mut self, change: fn(&mut Ext)) {
+        change(&mut self.ext);
+        for node in &mut self.nodes {
+            change(&mut node.ext);
+            for choice in &mut node.choices {
+                change(&mut choice.ext);
+            }
+        }
+    }
+}
+
+impl Node {
+    /// The node's own effects, then those of its choices.
+    pub fn all_effects(&self) -> impl Iterator<Item = &Effects> {
+        let of_choices = self.choices.iter().map(|choice| &choice.effects);
+        std::iter::once(&self.effects).chain(of_choices)
+    }
+}
