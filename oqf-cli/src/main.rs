@@ -4,6 +4,7 @@ mod args;
 mod commands;
 mod facts;
 mod failure;
+mod graph;
 mod output;
 mod replace;
 mod report;

@@ -21,6 +21,11 @@ pub fn print_styled(text: &str) -> Result<(), Failure> {
     settle(anstream::stdout().write_all(text.as_bytes()))
 }
 
+/// Says something beside the output, on standard error.
+pub fn note(text: &str) {
+    let _ = writeln!(io::stderr(), "oqf: note: {text}");
+}
+
 /// Prints whatever `write` writes, through a buffer.
 pub fn stream(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(), Failure> {
     let mut out = BufWriter::new(io::stdout().lock());

@@ -77,6 +77,10 @@ pub fn run(args: Args) -> Exit {
         }
         Some(out) => replace::replace_all(&[(out, text)])?,
     }
+    let has_comments = || !write::comments_of(&file.source().text, file.spelling()).is_empty();
+    if args.to == Target::Json && has_comments() {
+        output::note("JSON has no comments, so this file's are left out");
+    }
     Ok(ExitCode::SUCCESS)
 }
 

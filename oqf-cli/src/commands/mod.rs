@@ -3,6 +3,7 @@
 mod completions;
 mod convert;
 mod fmt;
+mod graph;
 mod schema;
 mod validate;
 
@@ -15,6 +16,7 @@ pub enum Command {
     Validate(validate::Args),
     Convert(convert::Args),
     Fmt(fmt::Args),
+    Graph(graph::Args),
     Schema(schema::Args),
     Completions(completions::Args),
 }
@@ -25,6 +27,7 @@ impl Command {
             Self::Validate(args) => validate::run(args),
             Self::Convert(args) => convert::run(args),
             Self::Fmt(args) => fmt::run(args),
+            Self::Graph(args) => graph::run(args),
             Self::Schema(args) => schema::run(args),
             Self::Completions(args) => completions::run(args),
         }

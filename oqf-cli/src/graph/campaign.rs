@@ -26,7 +26,11 @@ struct Link<'a> {
 }
 
 /// The whole campaign, or with `focus` only what leads to that quest and what it leads to next.
-pub fn chart(quests: &[&Quest], focus: Option<&str>, never_offered: impl Fn(&Quest) -> bool) -> Chart {
+pub fn chart(
+    quests: &[&Quest],
+    focus: Option<&str>,
+    never_offered: impl Fn(&Quest) -> bool,
+) -> Chart {
     let mut links = links(quests);
     let mut quests = quests.to_vec();
     if let Some(focus) = focus {
@@ -76,7 +80,10 @@ fn links<'a>(quests: &[&'a Quest]) -> Vec<Link<'a>> {
     let mut setters: HashMap<&str, Vec<&str>> = HashMap::new();
     for quest in quests {
         for reward in quest.rewards.iter().filter(|r| r.kind == RewardKind::Flag) {
-            setters.entry(&reward.reference).or_default().push(&quest.id);
+            setters
+                .entry(&reward.reference)
+                .or_default()
+                .push(&quest.id);
         }
     }
     let mut links: Vec<Link> = Vec::new();
@@ -90,7 +97,12 @@ fn links<'a>(quests: &[&'a Quest]) -> Vec<Link<'a>> {
                 }
                 let at = *positions.entry((from, to, tie)).or_insert_with(|| {
                     let through = Vec::new();
-                    links.push(Link { from, to, tie, through });
+                    links.push(Link {
+                        from,
+                        to,
+                        tie,
+                        through,
+                    });
                     links.len() - 1
                 });
                 let through = through.filter(|&name| named.insert((at, name)));
@@ -116,8 +128,17 @@ fn sources<'a>(
     setters: &HashMap<&str, Vec<&'a str>>,
 ) -> Vec<(&'a str, Option<&'a str>)> {
     match Path::parse(path) {
-        Ok(Path::Step { quest: Some(quest), step }) => vec![(quest, Some(step))],
-        Ok(Path::Outcome { quest, name } | Path::Runs { quest, outcome: name }) => {
+        Ok(Path::Step {
+            quest: Some(quest),
+            step,
+        }) => vec![(quest, Some(step))],
+        Ok(
+            Path::Outcome { quest, name }
+            | Path::Runs {
+                quest,
+                outcome: name,
+            },
+        ) => {
             vec![(quest, name)]
         }
         Ok(Path::Quest(quest) | Path::Streak(quest)) => vec![(quest, None)],

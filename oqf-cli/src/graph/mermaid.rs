@@ -19,7 +19,7 @@ pub struct Chart {
     text: String,
     /// The node that stands for each id.
     names: HashMap<String, String>,
-    pub edges: usize,
+    edges: usize,
 }
 
 impl Chart {
@@ -74,13 +74,20 @@ impl Chart {
         let names: Vec<_> = ids.map(|id| self.names[id].as_str()).collect();
         if !names.is_empty() {
             let names = names.join(",");
-            self.line("classDef unreachable fill:#fdd,stroke:#c00,stroke-width:2px,color:#900".into());
+            self.line(
+                "classDef unreachable fill:#fdd,stroke:#c00,stroke-width:2px,color:#900".into(),
+            );
             self.line(format!("class {names} unreachable"));
         }
     }
 
     fn line(&mut self, line: String) {
         self.text.extend(["  ", &line, "\n"]);
+    }
+
+    /// Whether Mermaid refuses it unless its settings are raised.
+    pub fn is_too_large(&self) -> bool {
+        self.edges > 500 || self.text.len() > 50_000
     }
 
     pub fn text(&self) -> &str {
@@ -99,28 +106,51 @@ fn is_safe(id: &str) -> bool {
     id.split(['-', '.']).all(is_word) && !id.starts_with("__") && !id.ends_with("direction")
 }
 
-/// Ordinary titles stay as they are; only what Mermaid would act on becomes an entity.
+/// Stretches that Mermaid acts on even when they are written as entities: maths, an icon, a
+/// directive, and its own stand-ins for entities. Each is cut in two with an invisible character.
+const TRIGGERS: [(&str, &str); 6] = [
+    ("$", "$"),
+    (":", "fa-"),
+    ("%", "%"),
+    ("direction", " "),
+    ("ﬂ", "°"),
+    ("¶", "ß"),
+];
+
+/// Ordinary titles stay as they are; only what Mermaid would act on is disguised.
 fn label(title: &str) -> String {
-    let title = title.replace("\r\n", "\n");
+    let is_blank = |c: char| (c.is_control() || c.is_whitespace()) && c != '\n';
+    let title = title.replace("\r\n", "\n").replace(is_blank, " ");
     let has_semicolon = title.contains(';');
-    // Mermaid drops the last `;` of a line on which `style` is followed by a colon and an entity.
     let mut out = String::new();
     for (at, c) in title.char_indices() {
-        let (before, after) = (&title[..at], &title[at + c.len_utf8()..]);
-        let joined = after.starts_with(|next: char| !next.is_whitespace());
+        let (before, rest) = title.split_at(at);
+        let after = &rest[c.len_utf8()..];
         let is_syntax = match c {
-            '<' | '>' | '`' | '\\' | '*' | 'ﬂ' | '¶' => true,
+            '<' | '`' | '\\' | '*' => true,
             '#' => has_semicolon,
-            '&' | ':' => joined,
-            '%' | '$' => before.ends_with(c) || after.starts_with(c),
-            '_' => !(before.ends_with(char::is_alphanumeric) && after.starts_with(char::is_alphanumeric)),
-            _ => c.is_whitespace() && before.ends_with("direction"),
+            '&' => after.starts_with(|next: char| next.is_alphanumeric() || next == '#'),
+            '_' => {
+                !(before.ends_with(char::is_alphanumeric)
+                    && after.starts_with(char::is_alphanumeric))
+            }
+            // On a line with `style` in it, a colon that runs into an entity costs a `;`.
+            ':' => {
+                let stop = after.chars().find(|next| !next.is_alphanumeric());
+                stop.is_some_and(|stop| stop != ' ')
+            }
+            _ => false,
         };
+        if TRIGGERS
+            .iter()
+            .any(|(a, b)| rest.starts_with(b) && before.ends_with(a))
+        {
+            out.push('\u{2060}');
+        }
         match c {
             '"' => out.push_str("#quot;"),
-            '\n' | '\r' | '\u{2028}' | '\u{2029}' => out.push_str("<br>"),
+            '\n' => out.push_str("<br>"),
             _ if is_syntax => out.push_str(&format!("#{};", u32::from(c))),
-            _ if c.is_control() => out.push(' '),
             _ => out.push(c),
         }
     }

@@ -1,0 +1,109 @@
+//! `oqf graph`
+
+use std::collections::HashSet;
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use oqf_build::code::Code;
+use oqf_build::model::Quest;
+use oqf_build::nearest::nearest;
+use oqf_build::pipeline::{self, Compilation, Options};
+use oqf_build::read::Extension;
+
+use crate::failure::{Exit, Failure};
+use crate::graph::{campaign, mermaid::Chart, quest};
+use crate::{output, source};
+
+const EXAMPLES: &str = "\
+Examples:
+  oqf graph lamp.oqf
+  oqf graph quests --quest lamp_duty
+  oqf graph quests --campaign
+  oqf graph quests --campaign --quest lamp_duty";
+
+/// Draw quests as Mermaid flowcharts, with what no play reaches in red
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    /// A quest file, or a pack's folder
+    path: PathBuf,
+    /// Only this quest; with `--campaign`, what leads to it and what it leads to next
+    #[arg(long, value_name = "ID")]
+    quest: Option<String>,
+    /// One chart of which quest leads to which
+    #[arg(long)]
+    campaign: bool,
+}
+
+pub fn run(args: Args) -> Exit {
+    let compilation = compile(&args)?;
+    let quests: Vec<&Quest> = compilation.pack.quests().collect();
+    let wanted = args.quest.as_deref();
+    let chosen = quests
+        .iter()
+        .filter(|q| wanted.is_none_or(|id| id == q.id.value));
+    if let (Some(id), None) = (wanted, chosen.clone().next()) {
+        let near = nearest(id, quests.iter().map(|quest| quest.id.as_str()));
+        let hint = near.map_or(String::new(), |near| format!("; did you mean {near:?}?"));
+        return Err(Failure::Failed(format!("there is no quest {id:?}{hint}")));
+    }
+
+    let dead: HashSet<_> = (compilation.findings.iter())
+        .filter(|f| matches!(f.code, Code::UnreachableStep | Code::QuestNeverOffered))
+        .map(|f| {
+            (
+                f.quest.as_ref().map(|q| q.span),
+                f.step.as_ref().map(|s| s.span),
+            )
+        })
+        .collect();
+    let never_offered = |quest: &Quest| dead.contains(&(Some(quest.id.span), None));
+    let charts: Vec<Chart> = match args.campaign {
+        true => vec![campaign::chart(&quests, wanted, never_offered)],
+        false => chosen
+            .map(|q| {
+                quest::chart(q, |step| {
+                    dead.contains(&(Some(q.id.span), Some(step.id.span)))
+                })
+            })
+            .collect(),
+    };
+    if charts.iter().any(Chart::is_too_large) {
+        output::note(
+            "a chart is past Mermaid's default limits; raise its `maxEdges` and `maxTextSize`, \
+             or narrow a campaign with `--quest`",
+        );
+    }
+    let texts: Vec<_> = charts.iter().map(Chart::text).collect();
+    output::print(&texts.join("\n"))?;
+    Ok(ExitCode::SUCCESS)
+}
+
+fn compile(args: &Args) -> Result<Compilation, Failure> {
+    let on_dialogue = || Failure::Usage("`graph` draws quests, not dialogue".to_owned());
+    if Extension::of(&args.path) == Some(Extension::Oqd) {
+        return Err(on_dialogue());
+    }
+    let options = Options {
+        skip_table: true,
+        ..Options::default()
+    };
+    let compilation = pipeline::compile(&[&args.path], &options).map_err(|error| match error {
+        oqf_build::files::PackError::Missing(_) => Failure::Failed(error.to_string()),
+        _ => error.into(),
+    })?;
+    let unread: Vec<_> = (compilation.findings.iter())
+        .filter(|finding| finding.code == Code::ParseError)
+        .cloned()
+        .collect();
+    if !unread.is_empty() {
+        return Err(Failure::Failed(source::parse_errors(
+            &compilation.sources,
+            &unread,
+        )));
+    }
+    match compilation.pack.documents.is_empty() {
+        true => Err(on_dialogue()),
+        false => Ok(compilation),
+    }
+}

@@ -1,0 +1,5 @@
+//! Quests and campaigns as Mermaid flowcharts.
+
+pub mod campaign;
+pub mod mermaid;
+pub mod quest;
