@@ -120,4 +120,13 @@ codes! {
     NoExit = "no-exit", Warning;
     UnknownDialogueRef = "unknown-dialogue-ref", Warning;
     UnboundConversation = "unbound-conversation", StrictWarning;
+    TranslationsOff = "translations-off", Error;
+    TableNotCompiled = "table-not-compiled", Warning;
+    ConflictingText = "conflicting-text", Error;
+    MissingText = "missing-text", Error;
+    MissingTranslation = "missing-translation", Warning;
+    StaleTranslation = "stale-translation", Warning;
+    UntranslatableLiteral = "untranslatable-literal", Warning;
+    PlaceholderDropped = "placeholder-dropped", Warning;
+    PlaceholderInvented = "placeholder-invented", Error;
 }

@@ -8,6 +8,8 @@ pub struct Config {
     pub strict: bool,
     pub budget: u64,
     pub game: Game,
+    /// The locale that the pack is written in.
+    pub locale: String,
 }
 
 impl Default for Config {
@@ -16,6 +18,7 @@ impl Default for Config {
             strict: false,
             budget: DEFAULT_BUDGET,
             game: Game::default(),
+            locale: crate::strings::DEFAULT_LOCALE.to_owned(),
         }
     }
 }

@@ -27,4 +27,6 @@ pub mod read;
 #[doc(hidden)]
 pub mod report;
 #[doc(hidden)]
+pub mod strings;
+#[doc(hidden)]
 pub mod table;

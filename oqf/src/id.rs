@@ -129,6 +129,8 @@ ids! {
     TopicId in symbols as Topic;
     /// A quest's tag: `tag::MAIN`.
     TagId in symbols as Tag;
+    /// A language that the pack has string tables for: `locale::FR`.
+    LocaleId in locales;
 }
 
 impl GlobalId for QuestId {
@@ -138,5 +140,15 @@ impl GlobalId for QuestId {
 
     fn rows(table: &Table<'_>) -> core::ops::Range<u32> {
         0..table.quests.len()
+    }
+}
+
+impl GlobalId for LocaleId {
+    fn find(table: &Table<'_>, name: &str) -> Option<u32> {
+        table.find_locale(name)
+    }
+
+    fn rows(table: &Table<'_>) -> core::ops::Range<u32> {
+        0..table.locales.len()
     }
 }

@@ -16,6 +16,8 @@ mod period;
 pub mod playthrough;
 mod runtime;
 mod text;
+#[cfg(feature = "translations")]
+mod translator;
 mod value;
 mod vocabulary;
 mod wire;
@@ -25,8 +27,8 @@ pub use data::Data;
 pub use error::{Error, PackError};
 pub use event::Event;
 pub use id::{
-    ActorId, EventId, FlagId, GlobalId, Id, ItemId, LocationId, ObjectId, OutcomeId, QuestId,
-    RewardId, StepId, TagId, TopicId, VarId,
+    ActorId, EventId, FlagId, GlobalId, Id, ItemId, LocaleId, LocationId, ObjectId, OutcomeId,
+    QuestId, RewardId, StepId, TagId, TopicId, VarId,
 };
 pub use pack::{
     DialogueBinding, Ids, Labelled, Objective, OutcomeInfo, Pack, ParamInfo, QuestInfo, RewardInfo,
@@ -35,6 +37,8 @@ pub use pack::{
 pub use period::Period;
 pub use runtime::{ByName, Due, Move, Progress, Runtime, Titled};
 pub use text::Text;
+#[cfg(feature = "translations")]
+pub use translator::Translator;
 pub use value::Value;
 pub use vocabulary::{ObjectiveKind, ParamType, QuestStatus, RewardKind, StepState};
 pub use wire::Wire;

@@ -8,6 +8,7 @@ use walkdir::{DirEntry, WalkDir};
 
 use super::{PackError, SETTINGS_FILE};
 use crate::read::Extension;
+use crate::strings;
 
 /// A file to read.
 #[derive(Debug)]
@@ -25,6 +26,9 @@ pub struct Listing {
     pub files: Vec<Found>,
     pub settings: Option<Found>,
     pub folders: Vec<PathBuf>,
+    /// String tables, and the names of files that only look like them.
+    pub tables: Vec<Found>,
+    pub misnamed: Vec<String>,
 }
 
 /// Lists the pack under `paths`, which are relative to `base`.
@@ -45,6 +49,7 @@ pub fn list(base: &Path, paths: &[impl AsRef<Path>]) -> Result<Listing, PackErro
                 listing.offer_settings(Found::new(base, &given.join(SETTINGS_FILE)))?;
             }
             _ if given.ends_with(SETTINGS_FILE) => listing.offer_settings(found)?,
+            _ if strings::locale_of(given).is_some() => listing.tables.push(found),
             _ if Extension::of(given).is_some() => listing.files.push(Found {
                 named: true,
                 ..found
@@ -84,13 +89,21 @@ impl Listing {
         for entry in walk.into_iter().filter_entry(wanted) {
             match entry {
                 Ok(entry) if entry.file_type().is_dir() => self.folders.push(entry.into_path()),
+                Ok(entry) if strings::locale_of(entry.path()).is_some() => {
+                    self.tables.push(found(entry.path()));
+                }
                 Ok(entry) if Extension::of(entry.path()).is_some() => {
                     self.files.push(found(entry.path()));
+                }
+                Ok(entry) if strings::is_misnamed(entry.path()) => {
+                    self.misnamed.push(found(entry.path()).name);
                 }
                 Ok(_) => {}
                 Err(error) => {
                     let path = error.path().unwrap_or(root).to_owned();
-                    let matters = Extension::of(&path).is_some() || path.is_dir();
+                    let matters = Extension::of(&path).is_some()
+                        || strings::locale_of(&path).is_some()
+                        || path.is_dir();
                     // A link back to an ancestor is no I/O error, and holds nothing new.
                     let failure = error.into_io_error();
                     if failure.is_some() && matters && (path == root || !is_hidden(&path)) {

@@ -21,6 +21,16 @@ pub use value::{Ext, ExtValue, Map, Scalar};
 pub struct Pack {
     pub documents: Vec<Document>,
     pub dialogues: Vec<Dialogue>,
+    /// The source locale first.
+    pub locales: Vec<Locale>,
+}
+
+/// The string tables of one locale.
+#[derive(Debug)]
+pub struct Locale {
+    pub name: String,
+    /// Each key with its text, sorted by key.
+    pub phrases: Vec<(String, String)>,
 }
 
 impl Pack {

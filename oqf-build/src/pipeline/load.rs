@@ -9,7 +9,8 @@ use crate::finding::Finding;
 use crate::limits;
 use crate::model::{FileId, Span};
 use crate::read::twins::Twins;
-use crate::read::{self, Content, Parsed, error};
+use crate::read::{self, Content, OrReport, Parsed, error};
+use crate::strings;
 
 #[derive(Default)]
 pub struct Loader {
@@ -25,7 +26,9 @@ impl Loader {
     pub fn from_disk(listing: Listing) -> Option<Compilation> {
         let mut loader = Self::default();
         loader.compilation.sources.watched = listing.folders;
-        for mut found in listing.settings.into_iter().chain(listing.files) {
+        loader.compilation.string_tables.misnamed = listing.misnamed;
+        let files = listing.files.into_iter().chain(listing.tables);
+        for mut found in listing.settings.into_iter().chain(files) {
             let bytes = found
                 .failure
                 .take()
@@ -64,6 +67,14 @@ impl Loader {
         let (path, name) = (found.path, found.name);
         let source = Source { path, name, text };
         if source.path.ends_with(SETTINGS_FILE) {
+        } else if strings::locale_of(&source.path).is_some() {
+            let compilation = &mut self.compilation;
+            let decoded = decoded.or_report(&mut compilation.findings);
+            compilation
+                .string_tables
+                .files
+                .extend(decoded.map(|()| file));
+            compilation.string_tables.is_damaged |= decoded.is_none();
         } else if !self.read(&source, file, decoded, found.named) {
             return;
         }
@@ -75,6 +86,8 @@ impl Loader {
         let (mut content, mut findings) = read::file(&source.path, &source.text, file);
         if matches!(content, Content::Unrelated) {
             if !named {
+                let misnamed = strings::is_misnamed(&source.path).then(|| source.name.clone());
+                self.compilation.string_tables.misnamed.extend(misnamed);
                 return false;
             }
             findings.push(*read::unrelated(file));

@@ -9,7 +9,7 @@ use crate::config::{Config, Game};
 use crate::files::{self, PackError, Sources};
 use crate::finding::Finding;
 use crate::model::Pack;
-use crate::{lower, report, table};
+use crate::{lower, report, strings, table};
 use load::Loader;
 
 /// How to compile, beyond what the pack's `oqf.toml` says.
@@ -35,6 +35,7 @@ pub struct Compilation {
     pub sources: Sources,
     pub pack: Pack,
     pub config: Config,
+    pub string_tables: strings::Tables,
     /// In report order, at their final levels.
     pub findings: Vec<Finding>,
     /// Some file has a parse error, so ids may be missing from the pack.
@@ -75,12 +76,16 @@ fn run(mut compilation: Compilation, options: &Options) -> Compilation {
         pack,
         config,
         findings,
+        sources,
+        string_tables,
         ..
     } = &mut compilation;
     config.strict |= options.strict;
     if options.skip_checks {
         return compilation;
     }
+    strings::report_misnamed(string_tables, pack, findings);
+    pack.locales = strings::compile(string_tables, sources, pack, &config.locale, findings);
     let ir = lower::pack(pack, findings);
     if !options.skip_table {
         compilation.table = table::write(&ir, pack);

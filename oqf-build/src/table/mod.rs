@@ -3,6 +3,7 @@
 mod conditions;
 mod counts;
 mod gauges;
+mod locales;
 mod objectives;
 mod pool;
 mod quests;
@@ -18,7 +19,9 @@ use crate::{ir, model};
 
 /// The table that a game plays.
 pub fn write<'a>(pack: &ir::Pack<'a>, source: &'a model::Pack) -> Vec<u8> {
-    Writer::new(pack, Some(source)).finish()
+    let mut writer = Writer::new(pack, Some(source));
+    writer.write_locales(&source.locales);
+    writer.finish()
 }
 
 /// A table with only what play depends on: no texts, markers or extension data.

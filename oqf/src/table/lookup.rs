@@ -118,6 +118,16 @@ impl<'a> Table<'a> {
         self.scan(self.quests.params.range(quest), &self.params.name, name)
     }
 
+    pub fn find_locale(&self, name: &str) -> Option<u32> {
+        self.scan(0..self.locales.len(), &self.locales.name, name)
+    }
+
+    pub fn find_phrase(&self, locale: u32, key: &str) -> Option<&'a str> {
+        let phrases = self.locales.phrases.range(locale);
+        let phrase = self.search(phrases, key, |row| self.phrases.key.at(row))?;
+        Some(self.text(self.phrases.text.at(phrase)))
+    }
+
     fn scan(&self, mut rows: Range<u32>, names: &Column<'_>, name: &str) -> Option<u32> {
         rows.find(|&row| self.word_as_bytes(names.at(row)) == name.as_bytes())
     }

@@ -180,6 +180,10 @@ schema! {
         right_side: Below(6),
         right: Any,
     }
+    /// The source locale first.
+    locales: Locales, LocaleRow { name: Row(words), phrases: End(phrases), }
+    /// The entries of each locale's string tables, sorted by key.
+    phrases: Phrases, PhraseRow { key: Row(words), text: Row(texts), }
     /// Extension data and payloads.
     maps: Maps, MapRow { entries: End(entries), }
     entries: Entries, EntryRow { key: Row(words), value: Link(constants), map: Link(maps), }

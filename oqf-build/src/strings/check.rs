@@ -1,0 +1,162 @@
+//! Holds the string tables against the pack's texts, and each translation against its source.
+
+use std::collections::{BTreeSet, HashSet};
+
+use super::fields::{self, Field};
+use super::locales::{Catalogue, Catalogues};
+use super::read::Entry;
+use crate::code::Code;
+use crate::finding::Finding;
+use crate::model::{Pack, Text};
+
+/// How many findings of one kind a locale gets before the rest are counted. A translation that has
+/// just begun lacks thousands of keys.
+const MAX_LISTED: usize = 20;
+
+pub fn tables(
+    catalogues: &Catalogues,
+    source_locale: &str,
+    pack: &Pack,
+    findings: &mut Vec<Finding>,
+) {
+    let mut seen = HashSet::new();
+    let mut first_uses = fields::keyed(pack);
+    first_uses.retain(|(key, _)| seen.insert(*key));
+    let fields = &fields::of_pack(pack);
+    let source = catalogues.get(source_locale);
+    if let (None, Some(&(key, span))) = (source, first_uses.first()) {
+        let message = format!("there is no table for the source locale, `{source_locale}`");
+        let finding = Finding::new(Code::MissingText, message)
+            .label(span, format!("nothing says what `{key}` stands for"))
+            .help(format!(
+                "add `strings.{source_locale}.json`, or name the language that the pack is written in with `locale` in oqf.toml"
+            ));
+        findings.push(finding);
+    }
+    for (&locale, catalogue) in catalogues {
+        let is_source = locale == source_locale;
+        let missing = first_uses.iter().filter_map(|&(key, span)| {
+            let entry = catalogue.get(key);
+            let original = source.and_then(|source| source.get(key));
+            match entry {
+                None if is_source => {
+                    let message = format!("the source locale, `{locale}`, has no text for `{key}`");
+                    let finding = Finding::new(Code::MissingText, message);
+                    Some(finding.label(span, "players would see this key"))
+                }
+                Some(entry) if is_source || !entry.untranslated => None,
+                _ if original?.value().is_empty() => None,
+                _ => {
+                    let state = match entry {
+                        Some(entry) if entry.needs_review => "only a fuzzy translation",
+                        _ => "no translation",
+                    };
+                    let message = format!("`{locale}` has {state} for `{key}`");
+                    let finding = Finding::new(Code::MissingTranslation, message);
+                    let place = entry.map_or(span, |entry| entry.key.span);
+                    Some(finding.label(place, "players see the fallback locale here"))
+                }
+            }
+        });
+        list(missing, locale, findings);
+        if !is_source {
+            list(
+                still_literal(locale, catalogue, fields, &seen),
+                locale,
+                findings,
+            );
+            translations(locale, catalogue, source, findings);
+        }
+    }
+}
+
+fn list(mut all: impl Iterator<Item = Finding>, locale: &str, findings: &mut Vec<Finding>) {
+    findings.extend(all.by_ref().take(MAX_LISTED));
+    if let (more @ 1.., Some(last)) = (all.count(), findings.last_mut()) {
+        last.message += &format!(", and `{locale}` has {more} more like it");
+    }
+}
+
+/// Texts that were extracted and translated, but never replaced by their keys.
+fn still_literal(
+    locale: &str,
+    catalogue: &Catalogue,
+    fields: &[Field],
+    used: &HashSet<&str>,
+) -> impl Iterator<Item = Finding> {
+    let literals = fields.iter().filter(|field| field.used_key().is_none());
+    literals.filter_map(move |field| {
+        let key = field.own_key();
+        let translation = catalogue.get(key.as_str())?.translation()?;
+        let is_shadowed = !used.contains(key.as_str()) && translation != field.text;
+        let message = format!("`{locale}` translates `{key}`, but the pack does not use that key");
+        let finding = Finding::new(Code::UntranslatableLiteral, message)
+            .label(field.text.span, "a literal is the same in every locale")
+            .help("`oqf extract --write` puts keys in the place of literals");
+        is_shadowed.then_some(finding)
+    })
+}
+
+fn translations(
+    locale: &str,
+    catalogue: &Catalogue,
+    source: Option<&Catalogue>,
+    findings: &mut Vec<Finding>,
+) {
+    let mut stale = Vec::new();
+    for (key, entry) in catalogue {
+        let current = source.and_then(|source| source.get(key));
+        let original = current.map(|entry| entry.value()).or(entry.source.as_ref());
+        let (Some(original), Some(translation)) = (original, entry.translation()) else {
+            continue;
+        };
+        if is_stale(entry, original) {
+            let message = format!("the `{locale}` translation of `{key}` may be out of date");
+            let finding = Finding::new(Code::StaleTranslation, message);
+            let finding = finding.label(
+                translation.span,
+                "made from an older text, or marked for review",
+            );
+            stale.push(finding.label(original.span, "the text now"));
+        }
+        let (wanted, given) = (placeholders(original), placeholders(translation));
+        for (code, verb, names) in [
+            (Code::PlaceholderDropped, "drops", wanted.difference(&given)),
+            (
+                Code::PlaceholderInvented,
+                "invents",
+                given.difference(&wanted),
+            ),
+        ] {
+            findings.extend(names.map(|name| {
+                let message = format!("the `{locale}` translation of `{key}` {verb} `{{{name}}}`");
+                let finding = Finding::new(code, message).label(translation.span, "");
+                finding.label(original.span, "translated from this")
+            }));
+        }
+    }
+    list(stale.into_iter(), locale, findings);
+}
+
+fn is_stale(entry: &Entry, original: &Text) -> bool {
+    entry.needs_review
+        || entry
+            .source
+            .as_ref()
+            .is_some_and(|source| source != original)
+}
+
+/// The names in `{name}`. Letters of any script count, to catch a name that was translated.
+fn placeholders(text: &str) -> BTreeSet<&str> {
+    let inside = text
+        .split('{')
+        .skip(1)
+        .filter_map(|rest| rest.split_once('}'));
+    let is_name = |name: &&str| {
+        name.starts_with(|first: char| first.is_alphabetic() || first == '_')
+            && name
+                .chars()
+                .all(|char| char.is_alphanumeric() || char == '_')
+    };
+    inside.map(|(name, _)| name).filter(is_name).collect()
+}

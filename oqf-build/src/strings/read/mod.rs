@@ -1,0 +1,88 @@
+//! Reads string tables. Entries keep their places, for findings and for edits in place.
+
+mod csv;
+mod json;
+mod po;
+mod xliff;
+
+use std::collections::HashMap;
+use std::ops::Range;
+
+pub use csv::looks_like_formula;
+
+use super::Format;
+use crate::code::Code;
+use crate::finding::Finding;
+use crate::model::{FileId, Span, Text};
+use crate::read::Parsed;
+
+/// One key of a table. The span of each text covers its whole spelling, quotes included.
+#[derive(Clone, Debug, Default)]
+pub struct Entry {
+    pub key: Text,
+    /// What was translated, in the formats that keep it beside the translation.
+    pub source: Option<Text>,
+    pub target: Option<Text>,
+    /// The target does not count: it is empty in a format with sources, or fuzzy.
+    pub untranslated: bool,
+    /// The target is marked for a translator to look at again.
+    pub needs_review: bool,
+    /// Where that mark is, or would go.
+    pub review_mark: Span,
+}
+
+impl Entry {
+    pub fn translation(&self) -> Option<&Text> {
+        self.target.as_ref().filter(|_| !self.untranslated)
+    }
+
+    /// The text that the key stands for.
+    pub fn value(&self) -> &Text {
+        let text = self.translation().or(self.source.as_ref());
+        text.unwrap_or(&self.key)
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Table {
+    /// In file order, repeated keys included.
+    pub entries: Vec<Entry>,
+    /// The offset at which a new last entry would go.
+    pub end: usize,
+    /// What separates the fields of a CSV file.
+    pub delimiter: u8,
+}
+
+impl Table {
+    pub fn read(format: Format, file: FileId, text: &str) -> Parsed<Self> {
+        let source = Source { file, text };
+        match format {
+            Format::Json => json::read(source),
+            Format::Csv => csv::read(source),
+            Format::Po => po::read(source),
+            Format::Xliff => xliff::read(source),
+        }
+    }
+
+    /// The last entry of each key.
+    pub fn by_key(&self) -> HashMap<&str, &Entry> {
+        let keyed = self.entries.iter().map(|entry| (entry.key.as_str(), entry));
+        keyed.collect()
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Source<'a> {
+    file: FileId,
+    text: &'a str,
+}
+
+impl Source<'_> {
+    fn span(self, range: Range<usize>) -> Span {
+        Span::new(self.file, range.start, range.end)
+    }
+}
+
+fn fault(span: Span, message: impl Into<String>) -> Box<Finding> {
+    Box::new(Finding::new(Code::ParseError, message).label(span, ""))
+}
