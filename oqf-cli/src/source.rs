@@ -79,7 +79,7 @@ impl SourceFile {
 
     pub fn spelling(&self) -> Spelling {
         match self.content {
-            Content::Quests(_, spelling) => spelling,
+            Content::Quests(_, spelling) | Content::Dialogue(_, spelling) => spelling,
             Content::Unrelated | Content::Lost => Spelling::Json,
         }
     }
@@ -88,6 +88,7 @@ impl SourceFile {
         let text = &self.source().text;
         let spelt = match &self.content {
             Content::Quests(document, source) => write::quests(document, target, text, *source),
+            Content::Dialogue(dialogue, source) => write::dialogue(dialogue, target, text, *source),
             Content::Unrelated | Content::Lost => Ok(text.clone()),
         };
         spelt.map_err(|Unspellable { span, what }| {

@@ -81,6 +81,12 @@ impl Dialogue {
 }
 
 impl Conversation {
+    /// The actor, then each node's own speaker.
+    pub fn speakers(&self) -> impl Iterator<Item = &Text> {
+        let of_nodes = self.nodes.iter().flat_map(|node| &node.speaker);
+        self.actor.iter().chain(of_nodes)
+    }
+
     /// The effects of every node and choice, in reading order.
     pub fn effects(&self) -> impl Iterator<Item = &Effects> {
         self.nodes.iter().flat_map(Node::all_effects)

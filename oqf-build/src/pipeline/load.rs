@@ -16,6 +16,7 @@ use crate::strings;
 pub struct Loader {
     compilation: Compilation,
     twins: Twins,
+    dialogue_twins: Twins,
     quests: usize,
     /// Some file was, or may have been, a quest or dialogue file.
     found_any: bool,
@@ -112,6 +113,10 @@ impl Loader {
                 document.quests.truncate(room);
                 self.twins
                     .push(&mut self.compilation.pack.documents, document);
+            }
+            Content::Dialogue(dialogue, _) => {
+                let kept = &mut self.compilation.pack.dialogues;
+                self.dialogue_twins.push(kept, dialogue);
             }
             Content::Unrelated | Content::Lost => {}
         }

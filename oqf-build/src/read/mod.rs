@@ -12,7 +12,7 @@ pub mod words;
 use std::path::Path;
 
 use crate::finding::Finding;
-use crate::model::{Document, FileId, Span};
+use crate::model::{Dialogue, Document, FileId, Span};
 pub use error::{OrReport, Parsed, error, is_flooded, quote};
 pub use size::too_many_steps;
 
@@ -46,6 +46,7 @@ pub enum Spelling {
 #[derive(Debug)]
 pub enum Content {
     Quests(Document, Spelling),
+    Dialogue(Dialogue, Spelling),
     /// Well-formed JSON that is not ours.
     Unrelated,
     /// Nothing could be read, and the findings say why.
@@ -64,6 +65,10 @@ pub fn file(path: &Path, text: &str, file: FileId) -> (Content, Vec<Finding>) {
         {
             Content::Lost
         }
+        Some(Extension::Oqd) => {
+            let dialogue = compact::dialogue::read(text, file, &mut findings);
+            Content::Dialogue(dialogue, Spelling::Compact)
+        }
         Some(Extension::Oqf) if !compact::is_compact(text) => {
             let stem = path.file_stem().unwrap_or_default().to_string_lossy();
             let document = outline::read(text, file, &stem, &mut findings);
@@ -80,7 +85,7 @@ pub fn unrelated(file: FileId) -> Box<Finding> {
     error(
         Span::new(file, 0, 0),
         "this JSON has no top-level `oqf` or `oqd` key",
-        "a quest file is an object with `\"oqf\": 1`",
+        "a quest file is an object with `\"oqf\": 1`, and a dialogue file one with `\"oqd\": 1`",
     )
 }
 
@@ -89,6 +94,9 @@ fn read_json(text: &str, file: FileId, findings: &mut Vec<Finding>) -> Content {
     let mut content = match tree.root() {
         Some(root) if root.get("oqf").is_some() => {
             Content::Quests(json::read(root, findings), Spelling::Json)
+        }
+        Some(root) if root.get("oqd").is_some() => {
+            Content::Dialogue(json::dialogue::read(root, findings), Spelling::Json)
         }
         _ if syntax.is_ok() => Content::Unrelated,
         _ => Content::Lost,
@@ -106,8 +114,10 @@ fn read_json(text: &str, file: FileId, findings: &mut Vec<Finding>) -> Content {
 impl Content {
     /// For an error that puts the whole file in doubt.
     pub fn mark_damaged(&mut self) {
-        if let Content::Quests(document, _) = self {
-            document.mark_damaged();
+        match self {
+            Content::Quests(document, _) => document.mark_damaged(),
+            Content::Dialogue(dialogue, _) => dialogue.mark_damaged(),
+            Content::Unrelated | Content::Lost => {}
         }
     }
 }

@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 use std::fmt::Debug;
 
-use crate::model::{Document, Ext, ExtValue};
+use crate::model::{Dialogue, Document, Ext, ExtValue};
 
 /// A document that can have a twin.
 pub trait Twin: Clone + Debug + PartialEq {
@@ -71,6 +71,25 @@ impl Twin for Document {
             quest.for_each_ext(sort_ext);
             for reward in &mut quest.rewards {
                 reward.payload.sort_by(|a, b| a.0.cmp(&b.0));
+            }
+        }
+    }
+}
+
+impl Twin for Dialogue {
+    fn first_id(&self) -> &str {
+        self.conversations.first().map_or("", |first| &first.id)
+    }
+
+    fn sort_maps(&mut self) {
+        for conversation in &mut self.conversations {
+            conversation.for_each_ext(sort_ext);
+            for node in &mut conversation.nodes {
+                let of_choices = node.choices.iter_mut().map(|choice| &mut choice.effects);
+                let effects = of_choices.chain([&mut node.effects]);
+                for emit in effects.flat_map(|effects| &mut effects.emit) {
+                    emit.payload.sort_by(|a, b| a.0.cmp(&b.0));
+                }
             }
         }
     }

@@ -37,6 +37,8 @@ enum Target {
     Oqf,
     /// Quests, for writing by hand
     Outline,
+    /// Compact dialogue
+    Oqd,
     /// Quests or dialogue as JSON
     Json,
     /// Quests as Markdown, for reading only
@@ -48,6 +50,7 @@ impl Target {
     fn extension(self) -> Option<Extension> {
         match self {
             Self::Oqf | Self::Outline => Some(Extension::Oqf),
+            Self::Oqd => Some(Extension::Oqd),
             Self::Json => Some(Extension::Json),
             Self::Md => None,
         }
@@ -57,7 +60,9 @@ impl Target {
 pub fn run(args: Args) -> Exit {
     let file = SourceFile::read(&args.file)?;
     let text = match (&file.content, args.to) {
-        (Content::Quests(..), Target::Oqf) => file.spell(Spelling::Compact)?,
+        (Content::Quests(..), Target::Oqf) | (Content::Dialogue(..), Target::Oqd) => {
+            file.spell(Spelling::Compact)?
+        }
         (Content::Quests(..), Target::Outline) => file.spell(Spelling::Outline)?,
         (Content::Quests(document, _), Target::Md) => write::markdown::document(document),
         (_, Target::Json) => file.spell(Spelling::Json)?,

@@ -64,10 +64,10 @@ pub fn dictionaries(document: &Document) -> Dictionaries {
 }
 
 /// Where each id first stands in a list.
-struct Positions<'a>(HashMap<&'a str, usize>);
+pub(super) struct Positions<'a>(HashMap<&'a str, usize>);
 
 impl<'a> Positions<'a> {
-    fn of(ids: impl Iterator<Item = &'a Text>) -> Self {
+    pub fn of(ids: impl Iterator<Item = &'a Text>) -> Self {
         let mut positions = HashMap::new();
         for (position, id) in ids.enumerate() {
             positions.entry(id.as_str()).or_insert(position);
@@ -75,7 +75,7 @@ impl<'a> Positions<'a> {
         Self(positions)
     }
 
-    fn cell<'t>(&self, ids: impl IntoIterator<Item = &'t Text>) -> Spelt<String> {
+    pub fn cell<'t>(&self, ids: impl IntoIterator<Item = &'t Text>) -> Spelt<String> {
         let position = |id: &Text| {
             let unknown = || Unspellable::new(id.span, format!("the undeclared {:?}", id.value));
             (self.0.get(id.as_str()).map(usize::to_string)).ok_or_else(unknown)

@@ -5,6 +5,8 @@
 pub mod cell;
 pub mod comments;
 pub mod compact;
+mod dialogue_compact;
+mod dialogue_json;
 pub mod infix;
 pub mod json;
 pub mod lines;
@@ -16,7 +18,7 @@ pub mod quest_json;
 mod tests;
 
 use oqf::Period;
-use oqf_build::model::{Document, Span, Step};
+use oqf_build::model::{Dialogue, Document, Span, Step};
 use oqf_build::read::Spelling;
 
 use self::comments::Comment;
@@ -56,6 +58,21 @@ pub fn quests(
         Spelling::Json => quest_json::document(document),
     };
     proofread::quests(document, &text, target)?;
+    Ok(text)
+}
+
+/// Likewise for dialogue, which has no outline spelling and stays compact instead.
+pub fn dialogue(
+    dialogue: &Dialogue,
+    target: Spelling,
+    source_text: &str,
+    source: Spelling,
+) -> Spelt<String> {
+    if target == Spelling::Json {
+        return Ok(dialogue_json::document(dialogue));
+    }
+    let text = dialogue_compact::document(dialogue, &comments_of(source_text, source))?;
+    proofread::dialogue(dialogue, &text)?;
     Ok(text)
 }
 

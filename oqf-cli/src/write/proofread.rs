@@ -2,7 +2,9 @@
 
 use std::path::Path;
 
-use oqf_build::model::{Document, Quest, Span, Text};
+use oqf_build::finding::Finding;
+use oqf_build::model::{Dialogue, Document, Quest, Span, Text};
+use oqf_build::read::twins::Twin;
 use oqf_build::read::{self, Content, Spelling};
 
 use super::{Spelt, Unspellable, compact};
@@ -17,13 +19,7 @@ pub fn quests(document: &Document, text: &str, spelling: Spelling) -> Spelt<()> 
         Content::Quests(read, _) => read,
         _ => Document::default(),
     };
-    let why = (findings.first()).map_or("as something else", |finding| &finding.message);
-    let refuse = |span, what| {
-        Err(Unspellable::new(
-            span,
-            format!("{what}, which would not read back ({why}),"),
-        ))
-    };
+    let refuse = |span, what| refuse(span, what, &findings);
     let file_start = document
         .quests
         .first()
@@ -46,6 +42,33 @@ pub fn quests(document: &Document, text: &str, spelling: Spelling) -> Spelt<()> 
         true => Ok(()),
         false => refuse(file_start, "something in this file"),
     }
+}
+
+pub fn dialogue(dialogue: &Dialogue, compact_text: &str) -> Spelt<()> {
+    let mut findings = Vec::new();
+    let mut read = read::compact::dialogue::read(compact_text, 0, &mut findings);
+    let mut meant = dialogue.clone();
+    meant.speakers = super::dialogue_compact::speakers(dialogue);
+    meant.sort_maps();
+    read.sort_maps();
+    for (meant, read) in meant.conversations.iter().zip(&read.conversations) {
+        if let Some((node, _)) = meant.nodes.iter().zip(&read.nodes).find(|(a, b)| a != b) {
+            return refuse(node.id.span, "a value of this node", &findings);
+        }
+        if meant != read {
+            return refuse(meant.id.span, "a value of this conversation", &findings);
+        }
+    }
+    match meant == read && findings.is_empty() {
+        true => Ok(()),
+        false => refuse(Span::default(), "something in this file", &findings),
+    }
+}
+
+fn refuse(span: Span, what: &str, findings: &[Finding]) -> Spelt<()> {
+    let why = (findings.first()).map_or("as something else", |finding| &finding.message);
+    let what = format!("{what}, which would not read back ({why}),");
+    Err(Unspellable::new(span, what))
 }
 
 /// Without the differences that writers are meant to make.

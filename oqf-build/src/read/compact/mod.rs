@@ -1,6 +1,8 @@
 //! The compact spelling: TAB-separated records under an `OQF1` header.
 
 mod cell;
+pub mod dialogue;
+pub mod effects;
 mod quest;
 mod record;
 pub mod values;

@@ -143,14 +143,19 @@ impl Reader<'_> {
     }
 }
 
-fn required_text(line: &Records, column: usize, what: &str, findings: &mut Vec<Finding>) -> Text {
+pub(super) fn required_text(
+    line: &Records,
+    column: usize,
+    what: &str,
+    findings: &mut Vec<Finding>,
+) -> Text {
     match line.required(column, what).or_report(findings) {
         Some(cell) => cell.text(),
         None => Text::new("", line.span()),
     }
 }
 
-fn optional<T>(
+pub(super) fn optional<T>(
     line: &Records,
     column: usize,
     findings: &mut Vec<Finding>,

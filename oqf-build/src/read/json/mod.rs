@@ -1,5 +1,6 @@
 //! The JSON spelling, and the spanned JSON layer beneath it.
 
+pub mod dialogue;
 mod node;
 mod quest;
 mod scan;
