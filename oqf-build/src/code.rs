@@ -1,5 +1,8 @@
 //! The stable finding codes, in the order that one step's findings are reported.
 
+use crate::nearest::nearest;
+use crate::read::quote;
+
 /// How much a finding matters.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Level {
@@ -28,6 +31,28 @@ pub enum Severity {
     StrictWarning,
     /// An error in strict mode, and a warning otherwise.
     StrictError,
+}
+
+impl Code {
+    /// The code that an author wrote as `word`, or else a message and its help.
+    #[doc(hidden)]
+    pub fn named(word: &str) -> Result<Code, (String, String)> {
+        Code::from_name(word).ok_or_else(|| {
+            let help = match nearest(word, Code::ALL.iter().map(|code| code.as_str())) {
+                Some(name) => format!("did you mean `{name}`?"),
+                None => "`oqf explain` lists the codes".to_owned(),
+            };
+            (format!("{} is not a finding code", quote(word)), help)
+        })
+    }
+
+    /// Whether it is an error of structure, which leaves no sound table to build.
+    #[doc(hidden)]
+    pub fn is_fatal(self) -> bool {
+        use Code::{MissableQuest, NeverSettles, UnknownGameName};
+        self.severity() == Severity::Error
+            && !matches!(self, UnknownGameName | NeverSettles | MissableQuest)
+    }
 }
 
 macro_rules! codes {
@@ -98,6 +123,8 @@ codes! {
     UnknownFlag = "unknown-flag", StrictWarning;
     UnknownExtNamespace = "unknown-ext-namespace", StrictWarning;
     MixedTextKeys = "mixed-text-keys", StrictWarning;
+    ExtValueInvalid = "ext-value-invalid", Warning;
+    VarTypeConflict = "var-type-conflict", Warning;
     UnknownGameName = "unknown-game-name", Error;
     NeverSettles = "never-settles", Error;
     QuestNeverOffered = "quest-never-offered", StrictError;

@@ -3,6 +3,8 @@
 // The stages are public for `oqf-cli` and `oqf-macros`, which are released in step with this
 // crate. They are no part of the supported API.
 #[doc(hidden)]
+pub mod check;
+#[doc(hidden)]
 pub mod code;
 #[doc(hidden)]
 pub mod config;
@@ -30,3 +32,5 @@ pub mod report;
 pub mod strings;
 #[doc(hidden)]
 pub mod table;
+#[doc(hidden)]
+pub mod vars;

@@ -2,6 +2,8 @@
 
 /// Bytes in one file.
 pub const FILE_BYTES: usize = 256 << 20;
+/// Bytes in `oqf.toml`.
+pub const SETTINGS_BYTES: usize = 8 << 20;
 /// Bytes in one line of a compact or outline file.
 pub const LINE_BYTES: usize = 4 << 20;
 /// Lines in one compact or outline file.

@@ -73,7 +73,7 @@ pub fn scalar(scalar: &Scalar) -> Value<'_> {
 fn quest(source: &model::Quest) -> ir::Quest<'_> {
     let params = distinct(source.params.iter().collect(), |param| &param.name);
     let rewards = distinct(source.rewards.iter().collect(), |reward| &reward.id);
-    let reward_ids = names::List::new(rewards.iter().map(|reward| reward.id.as_str()).collect());
+    let reward_ids = model::List::new(rewards.iter().map(|reward| reward.id.as_str()).collect());
     let on_play_clock = on_play_clock(&source.ext, false);
     let expire = timer(&source.expire, on_play_clock);
 
@@ -127,7 +127,7 @@ fn quest(source: &model::Quest) -> ir::Quest<'_> {
         });
     }
 
-    let outcome_names = names::List::new(outcomes.iter().map(|outcome| outcome.name).collect());
+    let outcome_names = model::List::new(outcomes.iter().map(|outcome| outcome.name).collect());
     ir::Quest {
         source,
         sound: true,
@@ -195,7 +195,7 @@ fn objective<'a>(source: &'a model::Objective, params: &[&model::Param]) -> ir::
     }
 }
 
-fn reward<'a>(source: &'a model::Reward, outcomes: &names::List<'_>) -> ir::Reward<'a> {
+fn reward<'a>(source: &'a model::Reward, outcomes: &model::List<'_>) -> ir::Reward<'a> {
     let sets = (source.kind == RewardKind::Flag).then(|| {
         let given = source.payload.iter().find(|(key, _)| key == "value");
         let value = given.map_or(Value::Bool(source.amount != Some(0.0)), |(_, value)| {

@@ -1,13 +1,10 @@
 //! Looking names up.
 
 use oqf::TimeField;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
 use crate::ir::{self, Variable};
-use crate::model::{Path, Text};
-
-/// Up to this many names, a scan is quicker than a map.
-const FEW: usize = 24;
+use crate::model::{List, Path, Text};
 
 /// The first item with each id.
 pub(super) fn distinct<'a, T>(mut items: Vec<&'a T>, id: impl Fn(&'a T) -> &'a Text) -> Vec<&'a T> {
@@ -16,44 +13,6 @@ pub(super) fn distinct<'a, T>(mut items: Vec<&'a T>, id: impl Fn(&'a T) -> &'a T
         items.retain(|item| seen.insert(id(item).value.as_str()));
     }
     items
-}
-
-pub(super) enum List<'a> {
-    Few(Vec<&'a str>),
-    Many(FxHashMap<&'a str, u32>),
-}
-
-impl<'a> List<'a> {
-    pub fn new(names: Vec<&'a str>) -> Self {
-        if names.len() <= FEW {
-            return List::Few(names);
-        }
-        List::Many(
-            names
-                .into_iter()
-                .enumerate()
-                .rev()
-                .map(|(at, name)| (name, at as u32))
-                .collect(),
-        )
-    }
-
-    pub fn find(&self, name: &str) -> Option<u32> {
-        match self {
-            List::Many(names) => names.get(name).copied(),
-            List::Few(names) => {
-                let (names, mut at) = (names.as_slice(), 0);
-                while at < names.len() && names[at] != name {
-                    at += 1;
-                }
-                if at < names.len() {
-                    Some(at as u32)
-                } else {
-                    None
-                }
-            }
-        }
-    }
 }
 
 struct Within<'a> {

@@ -87,6 +87,12 @@ impl Conversation {
         self.actor.iter().chain(of_nodes)
     }
 
+    /// The condition of every choice that has one.
+    pub fn conditions(&self) -> impl Iterator<Item = &Condition> {
+        let choices = self.nodes.iter().flat_map(|node| &node.choices);
+        choices.filter_map(|choice| choice.condition.as_ref())
+    }
+
     /// The effects of every node and choice, in reading order.
     pub fn effects(&self) -> impl Iterator<Item = &Effects> {
         self.nodes.iter().flat_map(Node::all_effects)

@@ -4,6 +4,7 @@
 
 mod condition;
 mod dialogue;
+mod list;
 mod path;
 mod quest;
 mod span;
@@ -11,6 +12,7 @@ mod value;
 
 pub use condition::{Condition, Expr};
 pub use dialogue::*;
+pub use list::List;
 pub use path::{Path, PathError};
 pub use quest::*;
 pub use span::{FileId, Span, Spanned, Text};
@@ -34,6 +36,17 @@ pub struct Locale {
 }
 
 impl Pack {
+    /// The flags that the pack's rewards and conversations set.
+    pub fn flags_set(&self) -> impl Iterator<Item = &str> {
+        let rewards = self.quests().flat_map(|quest| &quest.rewards);
+        let flags = rewards.filter(|reward| reward.kind == oqf::RewardKind::Flag);
+        let effects = self.conversations().flat_map(Conversation::effects);
+        let spoken = effects
+            .flat_map(|effects| &effects.set)
+            .map(|set| set.flag.as_str());
+        flags.map(|reward| reward.reference.as_str()).chain(spoken)
+    }
+
     /// Every quest in pack order, repeated ids included.
     pub fn quests(&self) -> impl Iterator<Item = &Quest> {
         self.documents.iter().flat_map(|document| &document.quests)

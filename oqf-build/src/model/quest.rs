@@ -131,6 +131,21 @@ impl Document {
 }
 
 impl Quest {
+    /// What players read: its title and summary, and each step's title, journal and outcome title.
+    pub fn texts(&self) -> impl Iterator<Item = &Text> + Clone {
+        let of_steps = self.steps.iter().flat_map(|step| {
+            let ending = step
+                .outcome
+                .as_ref()
+                .and_then(|outcome| outcome.title.as_ref());
+            [Some(&step.title), step.journal.as_ref(), ending]
+        });
+        [Some(&self.title), self.summary.as_ref()]
+            .into_iter()
+            .chain(of_steps)
+            .flatten()
+    }
+
     /// Calls `change` on the extension data of the quest and of each of its parts.
     pub fn for_each_ext(&mut self, change: fn(&mut Ext)) {
         change(&mut self.ext);

@@ -6,11 +6,10 @@ use std::path::PathBuf;
 use super::Compilation;
 use crate::files::{self, Found, Listing, SETTINGS_FILE, Source};
 use crate::finding::Finding;
-use crate::limits;
 use crate::model::{FileId, Span};
 use crate::read::twins::Twins;
 use crate::read::{self, Content, OrReport, Parsed, error};
-use crate::strings;
+use crate::{config, limits, strings};
 
 #[derive(Default)]
 pub struct Loader {
@@ -68,6 +67,10 @@ impl Loader {
         let (path, name) = (found.path, found.name);
         let source = Source { path, name, text };
         if source.path.ends_with(SETTINGS_FILE) {
+            let findings = &mut self.compilation.findings;
+            if decoded.or_report(findings).is_some() {
+                self.compilation.config = config::read(&source.text, file, findings);
+            }
         } else if strings::locale_of(&source.path).is_some() {
             let compilation = &mut self.compilation;
             let decoded = decoded.or_report(&mut compilation.findings);

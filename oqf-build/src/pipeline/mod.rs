@@ -9,7 +9,8 @@ use crate::config::{Config, Game};
 use crate::files::{self, PackError, Sources};
 use crate::finding::Finding;
 use crate::model::Pack;
-use crate::{lower, report, strings, table};
+use crate::vars::{self, Var};
+use crate::{check, lower, report, strings, table};
 use load::Loader;
 
 /// How to compile, beyond what the pack's `oqf.toml` says.
@@ -40,6 +41,8 @@ pub struct Compilation {
     pub findings: Vec<Finding>,
     /// Some file has a parse error, so ids may be missing from the pack.
     pub incomplete: bool,
+    /// The game's variables that the pack reads.
+    pub vars: Vec<Var>,
     /// Empty if skipped. With errors, it is good only for its ids.
     pub table: Vec<u8>,
 }
@@ -72,24 +75,36 @@ pub fn compile_files(files: &[(&str, impl AsRef<[u8]>)], options: &Options) -> C
 }
 
 fn run(mut compilation: Compilation, options: &Options) -> Compilation {
-    let Compilation {
-        pack,
-        config,
-        findings,
-        sources,
-        string_tables,
-        ..
-    } = &mut compilation;
+    let (pack, config) = (&mut compilation.pack, &mut compilation.config);
+    let findings = &mut compilation.findings;
+    let unread = unread(&compilation.sources, findings);
     config.strict |= options.strict;
-    if options.skip_checks {
-        return compilation;
+    config.budget = options.budget.unwrap_or(config.budget);
+    config.game.extend(&options.game, findings);
+    if !options.skip_checks {
+        check::pack(pack, config, &unread, findings);
+        compilation.vars = vars::infer(pack, findings);
+        let (tables, sources) = (&compilation.string_tables, &compilation.sources);
+        strings::report_misnamed(tables, pack, findings);
+        pack.locales = strings::compile(tables, sources, pack, &config.locale, findings);
+        if !(options.skip_proofs && options.skip_table) {
+            let ir = lower::pack(pack, findings);
+            if !options.skip_table {
+                compilation.table = table::write(&ir, pack);
+            }
+        }
     }
-    strings::report_misnamed(string_tables, pack, findings);
-    pack.locales = strings::compile(string_tables, sources, pack, &config.locale, findings);
-    let ir = lower::pack(pack, findings);
-    if !options.skip_table {
-        compilation.table = table::write(&ir, pack);
-    }
-    report::sort(&mut compilation.findings);
+    config.apply_levels(pack, findings);
+    report::sort(findings);
     compilation
+}
+
+/// The text of each file that has one of these parse errors.
+fn unread<'a>(sources: &'a Sources, errors: &[Finding]) -> Vec<&'a str> {
+    let mut files: Vec<_> = errors
+        .iter()
+        .filter_map(|error| Some(error.place()?.file))
+        .collect();
+    files.dedup();
+    files.iter().map(|&file| &*sources[file].text).collect()
 }

@@ -1,0 +1,163 @@
+//! Extension data: its keys, and the values of our own `x-oqf` ones.
+
+use rustc_hash::FxHashMap;
+
+use super::{Checker, Owner, named};
+use crate::code::{Code, Severity};
+use crate::finding::Finding;
+use crate::model::{Ext, ExtValue, Quest, Scalar, Span, Text};
+use crate::nearest::one_of;
+use crate::read::{quote, words};
+
+const NAMESPACES: [&str; 6] = ["oqf", "editor", "unity", "godot", "unreal", "cozycoast"];
+
+/// A kind of owner, and the keys of ours that mean something on it.
+type Holder = (&'static str, &'static [&'static str]);
+
+#[rustfmt::skip]
+const QUEST: Holder = ("quest", &[Ext::ALLOW, Ext::CLOCK, Ext::ESSENTIAL, Ext::WAS, Ext::WITHDRAW]);
+const STEP: Holder = ("step", &[Ext::ALLOW, Ext::CLOCK, Ext::WAS]);
+const REWARD: Holder = ("reward", &[Ext::SHARED, Ext::WAS]);
+const PARAM: Holder = ("parameter", &[]);
+
+impl<'a> Checker<'a, '_> {
+    pub(super) fn extensions(&mut self, quest: &'a Quest) {
+        self.ext(quest.into(), &quest.ext, QUEST);
+        for param in &quest.params {
+            self.ext(quest.into(), &param.ext, PARAM);
+        }
+        for reward in &quest.rewards {
+            self.ext(quest.into(), &reward.ext, REWARD);
+        }
+        for step in &quest.steps {
+            if !step.ext.0.is_empty() {
+                self.ext((quest, step).into(), &step.ext, STEP);
+            }
+        }
+    }
+
+    /// A save can follow a former id only if one owner claims it, and none still bears it.
+    pub(super) fn former_ids(&mut self) {
+        let quests = || self.index.quests.iter().map(|declared| declared.quest);
+        self.claims(quests().map(|quest| (quest.into(), &quest.id, &quest.ext)));
+        for quest in self.index.quests.iter().map(|declared| declared.quest) {
+            if quest.steps.iter().any(|step| !step.ext.0.is_empty()) {
+                self.claims(
+                    quest
+                        .steps
+                        .iter()
+                        .map(|step| ((quest, step).into(), &step.id, &step.ext)),
+                );
+            }
+            if quest.rewards.iter().any(|reward| !reward.ext.0.is_empty()) {
+                self.claims(
+                    quest
+                        .rewards
+                        .iter()
+                        .map(|reward| (quest.into(), &reward.id, &reward.ext)),
+                );
+            }
+        }
+    }
+
+    fn claims(&mut self, siblings: impl Iterator<Item = (Owner<'a>, &'a Text, &'a Ext)> + Clone) {
+        let mut holders = None;
+        for (owner, id, ext) in siblings.clone().filter(|(.., ext)| !ext.0.is_empty()) {
+            for former in ext.words(Ext::WAS) {
+                let live = || {
+                    siblings
+                        .clone()
+                        .map(|(_, id, _)| (id.as_str(), id.span))
+                        .collect()
+                };
+                let holders: &mut FxHashMap<&str, Span> = holders.get_or_insert_with(live);
+                let holder = *holders.entry(former).or_insert(id.span);
+                if holder != id.span {
+                    let message = format!("the former id {} is ambiguous", named(former));
+                    let finding = Finding::new(Code::ExtValueInvalid, message)
+                        .label(id.span, "this claims it with `was`")
+                        .label(holder, "but saves give it to this")
+                        .help("remove it from `was`");
+                    self.report(owner, finding);
+                }
+            }
+        }
+    }
+
+    fn ext(&mut self, owner: Owner<'a>, ext: &Ext, holder: Holder) {
+        for (key, value) in &ext.0 {
+            if let Err(mut finding) = words::ext_key(key, key.span) {
+                finding.code = Code::ExtKeyInvalid;
+                self.report(owner, *finding);
+                continue;
+            }
+            let namespace = key[2..].split('.').next().unwrap_or_default();
+            if namespace == "oqf" {
+                for (message, help) in faults(ext, key, value, holder) {
+                    let finding = Finding::new(Code::ExtValueInvalid, message);
+                    self.report(
+                        owner,
+                        finding.label(key.span, "this has no effect").help(help),
+                    );
+                }
+            } else if self.config.reports(Code::UnknownExtNamespace)
+                && !NAMESPACES.contains(&namespace)
+            {
+                let otherwise =
+                    "if it is your game's own, set this code to \"allow\" in `oqf.toml`";
+                let message = format!(
+                    "{} is not a registered extension namespace",
+                    quote(namespace)
+                );
+                let help = self.speller.help(namespace, NAMESPACES, otherwise);
+                let finding = Finding::new(Code::UnknownExtNamespace, message);
+                self.report(owner, finding.label(key.span, "").help(help));
+            }
+        }
+    }
+}
+
+/// What is wrong with one of our own keys, each as a message and its help.
+fn faults(ext: &Ext, key: &Text, value: &ExtValue, (owner, keys): Holder) -> Vec<(String, String)> {
+    let text = match value {
+        ExtValue::Scalar(Scalar::Text(text)) => Some(text.as_str()),
+        _ => None,
+    };
+    let wanted = match key.as_str() {
+        Ext::EXTRA => return Vec::new(),
+        key if !keys.contains(&key) => {
+            let help = match keys {
+                [] => "remove it".to_owned(),
+                _ => one_of(
+                    &key["x-oqf.".len()..],
+                    keys.iter().map(|key| &key["x-oqf.".len()..]),
+                ),
+            };
+            return vec![(format!("{} means nothing on a {owner}", quote(key)), help)];
+        }
+        Ext::ALLOW if text.is_some() => {
+            return ext.words(Ext::ALLOW).filter_map(not_allowable).collect();
+        }
+        Ext::ALLOW => "finding codes, separated by spaces",
+        Ext::WAS if text.is_none() => "former ids as text, separated by spaces",
+        Ext::CLOCK if !matches!(text, Some("play" | "calendar")) => "`play` or `calendar`",
+        Ext::WAS | Ext::CLOCK => return Vec::new(),
+        _ if matches!(value, ExtValue::Scalar(Scalar::Bool(_))) => return Vec::new(),
+        _ => "the boolean `true` or `false`, in lower case and without quotes",
+    };
+    vec![(
+        format!("{} cannot take this value", quote(key)),
+        format!("write {wanted}"),
+    )]
+}
+
+fn not_allowable(word: &str) -> Option<(String, String)> {
+    match Code::named(word) {
+        Err(fault) => Some(fault),
+        Ok(code) if code.severity() == Severity::Error => Some((
+            format!("`{word}` is an error, and `allow` silences only warnings"),
+            "remove it from the list, and fix what it reports".to_owned(),
+        )),
+        Ok(_) => None,
+    }
+}

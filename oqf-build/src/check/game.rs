@@ -1,0 +1,138 @@
+//! Names that a quest waits for, against the lists of what its game can really do.
+
+use oqf::ObjectiveKind;
+use oqf::engine::{FLAG_SET, wire_name};
+
+use super::index::Known;
+use super::{Checker, named};
+use crate::code::{Code, Level};
+use crate::config::{Game, Setting};
+use crate::finding::Finding;
+use crate::model::{Conversation, Expr, Pack, Path, Quest, Span};
+use crate::read::quote;
+
+/// Each list that the game gives, with what the pack itself adds to it.
+pub struct Vocabulary<'a> {
+    actors: List<'a>,
+    items: List<'a>,
+    locations: List<'a>,
+    objects: List<'a>,
+    events: List<'a>,
+    flags: List<'a>,
+    vars: List<'a>,
+}
+
+/// What a list holds, such as "actor", and its names if it is given.
+type List<'a> = (&'static str, Option<Known<'a>>);
+
+impl<'a> Vocabulary<'a> {
+    pub fn new(pack: &'a Pack, game: &'a Game) -> Self {
+        fn list<'a>(
+            what: &'static str,
+            given: &'a Option<Vec<String>>,
+            more: impl IntoIterator<Item = &'a str>,
+        ) -> List<'a> {
+            let all =
+                |names: &'a Vec<String>| names.iter().map(String::as_str).chain(more).collect();
+            (what, given.as_ref().map(all))
+        }
+        let built_in = ObjectiveKind::ALL
+            .iter()
+            .filter_map(|&kind| -> Option<&'a str> { wire_name(kind) });
+        let effects = pack.conversations().flat_map(Conversation::effects);
+        let emitted = effects
+            .flat_map(|effects| &effects.emit)
+            .map(|emit| emit.event.as_str());
+        let by_conversations = ["dialogue.started", "dialogue.choice"];
+        Self {
+            actors: list("actor", &game.actors, []),
+            items: list("item", &game.items, []),
+            locations: list("location", &game.locations, []),
+            objects: list("object", &game.objects, []),
+            events: list(
+                "event",
+                &game.events,
+                built_in
+                    .chain([FLAG_SET])
+                    .chain(by_conversations)
+                    .chain(emitted),
+            ),
+            flags: list("flag", &game.flags, pack.flags_set()),
+            vars: list("var", &game.vars, []),
+        }
+    }
+}
+
+impl<'a> Checker<'a, '_> {
+    pub(super) fn game_names(&mut self, quest: &'a Quest) {
+        let game = &self.index.game;
+        for step in &quest.steps {
+            for objective in [step.objective.as_ref(), step.fail_objective.as_deref()] {
+                let Some(objective) = objective else { continue };
+                let list = match objective.kind.value {
+                    ObjectiveKind::Kill | ObjectiveKind::Talk => &game.actors,
+                    ObjectiveKind::Collect => &game.items,
+                    ObjectiveKind::Reach => &game.locations,
+                    ObjectiveKind::Interact => &game.objects,
+                    ObjectiveKind::Event => &game.events,
+                    ObjectiveKind::Custom => continue,
+                };
+                let name = &objective.subject;
+                if list.1.is_some()
+                    && !name.starts_with('$')
+                    && let Some(finding) = self.unlisted(list, (name, name.span))
+                {
+                    self.report((quest, step), finding);
+                }
+            }
+        }
+    }
+
+    /// The flags and variables that dialogue choices wait for.
+    pub(super) fn game_names_in_dialogue(&mut self, pack: &Pack) {
+        for condition in pack
+            .conversations()
+            .filter(|it| !it.damaged)
+            .flat_map(Conversation::conditions)
+        {
+            condition.walk(&mut |node| {
+                let Expr::Var(path) = &node.value else { return };
+                let finding = match Path::parse(path) {
+                    Ok(Path::Flag(name)) => self.unlisted_flag((name, node.span)),
+                    Ok(Path::Var(name)) => self.unknown_var((name, node.span)),
+                    _ => None,
+                };
+                self.findings.extend(finding);
+            });
+        }
+    }
+
+    pub(super) fn unlisted_flag(&mut self, name: (&str, Span)) -> Option<Finding> {
+        let finding = self.unlisted(&self.index.game.flags, name)?;
+        Some(finding.note("no reward or dialogue sets it either"))
+    }
+
+    pub(super) fn unknown_var(&mut self, name: (&str, Span)) -> Option<Finding> {
+        self.unlisted(&self.index.game.vars, name)
+    }
+
+    fn unlisted(&mut self, (what, known): &List, (name, span): (&str, Span)) -> Option<Finding> {
+        let known = known.as_ref().filter(|known| !known.has(name))?;
+        let otherwise = format!(
+            "add {} to `{what}s` under `[game]` in `oqf.toml`",
+            quote(name)
+        );
+        let message = format!("the game has no {what} {}", named(name));
+        let mut finding = Finding::new(Code::UnknownGameName, message)
+            .label(span, format!("not among the game's `{what}s`"))
+            .help(self.speller.help(name, known.names(), &otherwise));
+        // An error keeps its quest from being proved, which a lowered one must not.
+        if matches!(
+            self.config.setting(finding.code),
+            Some(Setting::Allow | Setting::Warn)
+        ) {
+            finding.level = Level::Warning;
+        }
+        Some(finding)
+    }
+}

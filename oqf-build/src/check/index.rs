@@ -1,0 +1,157 @@
+//! What a pack declares, ready for look-ups. Of repeated names, the first is found.
+
+use std::cell::OnceCell;
+
+use rustc_hash::FxHashSet;
+
+use crate::code::Code;
+use crate::config::Config;
+use crate::model::{Entry, List, Outcome, Pack, Param, Quest, Step, Text};
+
+pub struct Index<'a> {
+    pub quests: Vec<Declared<'a>>,
+    ids: List<'a>,
+    pub dictionaries: Vec<Dictionaries<'a>>,
+    /// The flags that the pack itself sets, if some check needs them.
+    pub flags: Known<'a>,
+    pub game: super::game::Vocabulary<'a>,
+    unread: &'a [&'a str],
+    unread_words: OnceCell<FxHashSet<&'a str>>,
+}
+
+/// One quest's own names.
+pub struct Declared<'a> {
+    pub quest: &'a Quest,
+    /// Its file's position in [`Index::dictionaries`].
+    pub document: usize,
+    pub steps: List<'a>,
+    pub rewards: List<'a>,
+    pub params: List<'a>,
+    /// The steps that have an outcome, and the names of those.
+    pub endings: Vec<(&'a Step, &'a Outcome)>,
+    pub outcomes: List<'a>,
+}
+
+pub struct Dictionaries<'a> {
+    pub actors: Known<'a>,
+    pub locations: Known<'a>,
+    pub tags: Known<'a>,
+}
+
+/// A set of names.
+#[derive(Default)]
+pub struct Known<'a>(FxHashSet<&'a str>);
+
+impl<'a> Known<'a> {
+    pub fn has(&self, name: &str) -> bool {
+        self.0.contains(name)
+    }
+
+    pub fn names(&self) -> impl Iterator<Item = &'a str> {
+        self.0.iter().copied()
+    }
+}
+
+impl<'a> FromIterator<&'a str> for Known<'a> {
+    fn from_iter<I: IntoIterator<Item = &'a str>>(names: I) -> Self {
+        Self(FxHashSet::from_iter(names))
+    }
+}
+
+impl<'a> Index<'a> {
+    pub fn new(pack: &'a Pack, config: &'a Config, unread: &'a [&'a str]) -> Self {
+        let known = |entries: &'a [Entry]| entries.iter().map(|entry| entry.id.as_str()).collect();
+        let (mut quests, mut dictionaries) = (Vec::new(), Vec::new());
+        for (position, document) in pack.documents.iter().enumerate() {
+            quests.extend(
+                document
+                    .quests
+                    .iter()
+                    .map(|quest| Declared::new(quest, position)),
+            );
+            dictionaries.push(Dictionaries {
+                actors: known(&document.dictionaries.actors),
+                locations: known(&document.dictionaries.locations),
+                tags: known(&document.dictionaries.tags),
+            });
+        }
+        let needs_flags = config.reports(Code::UnknownFlag);
+        Self {
+            ids: list(&quests, |declared| &declared.quest.id),
+            quests,
+            dictionaries,
+            flags: if needs_flags {
+                pack.flags_set().collect()
+            } else {
+                Known::default()
+            },
+            game: super::game::Vocabulary::new(pack, &config.game),
+            unread,
+            unread_words: OnceCell::new(),
+        }
+    }
+
+    pub fn position(&self, id: &str) -> Option<usize> {
+        Some(self.ids.find(id)? as usize)
+    }
+
+    pub fn quest(&self, id: &str) -> Option<&Declared<'a>> {
+        Some(&self.quests[self.position(id)?])
+    }
+
+    /// Whether a parse error may have cost the declaration of `id`.
+    pub fn may_be_lost(&self, id: &str) -> bool {
+        let is_gap = |letter: char| !letter.is_alphanumeric() && !"_.#-".contains(letter);
+        let words = || {
+            self.unread
+                .iter()
+                .flat_map(|text| text.split(is_gap))
+                .collect()
+        };
+        self.unread_words.get_or_init(words).contains(id)
+    }
+}
+
+impl<'a> Declared<'a> {
+    fn new(quest: &'a Quest, document: usize) -> Self {
+        let mut endings = Vec::new();
+        for step in &quest.steps {
+            if let Some(outcome) = &step.outcome {
+                endings.push((step, &**outcome));
+            }
+        }
+        Self {
+            quest,
+            document,
+            steps: list(&quest.steps, |step| &step.id),
+            rewards: list(&quest.rewards, |reward| &reward.id),
+            params: list(&quest.params, |param| &param.name),
+            outcomes: list(&endings, |(_, outcome)| &outcome.name),
+            endings,
+        }
+    }
+
+    pub fn param(&self, name: &str) -> Option<&'a Param> {
+        Some(&self.quest.params[self.params.find(name)? as usize])
+    }
+
+    /// `expired` is an outcome of each quest that can expire.
+    pub fn has_outcome(&self, name: &str) -> bool {
+        self.outcomes.find(name).is_some()
+            || name == oqf::table::EXPIRED && self.quest.expire.is_some()
+    }
+
+    pub fn outcome_names(&self) -> impl Iterator<Item = &'a str> {
+        self.endings
+            .iter()
+            .map(|(_, outcome)| outcome.name.as_str())
+    }
+}
+
+fn list<'s, 'a, T>(items: &'s [T], name: impl Fn(&'s T) -> &'a Text) -> List<'a> {
+    let mut names = Vec::with_capacity(items.len());
+    for item in items {
+        names.push(name(item).value.as_str());
+    }
+    List::new(names)
+}

@@ -1,0 +1,121 @@
+//! The structural findings: small named checks that push into one collector.
+
+mod across;
+mod cycles;
+mod declarations;
+mod ext;
+mod flow;
+mod game;
+mod index;
+mod objectives;
+mod reads;
+mod time;
+
+use crate::code::Code;
+use crate::config::Config;
+use crate::finding::Finding;
+use crate::model::{Pack, Quest, Span, Step};
+use crate::nearest::Speller;
+use crate::read::quote;
+use index::{Declared, Index};
+use reads::{Local, Reads};
+
+/// Checks `pack`. `unread` is the text of the files with parse errors, which may declare quests
+/// that the pack lacks.
+pub fn pack(pack: &Pack, config: &Config, unread: &[&str], findings: &mut Vec<Finding>) {
+    let index = Index::new(pack, config, unread);
+    let mut checker = Checker {
+        index: &index,
+        config,
+        findings,
+        speller: Speller::default(),
+    };
+    let mut reads = Reads::default();
+    let mut graphs = Vec::with_capacity(index.quests.len());
+    for (position, own) in index.quests.iter().enumerate() {
+        let mut local = Local::new(own);
+        checker.conditions(own, &mut local, &mut reads);
+        checker.declarations(position, own);
+        checker.objectives(own, &mut local);
+        checker.unused_params(own, &local);
+        checker.durations(own.quest);
+        checker.cycles(own, &local.edges);
+        checker.extensions(own.quest);
+        checker.game_names(own.quest);
+        graphs.push(local.readers);
+    }
+    for (own, readers) in index.quests.iter().zip(graphs) {
+        checker.ends(own, &readers, &reads);
+    }
+    checker.event_collisions();
+    checker.text_keys();
+    checker.former_ids();
+    checker.game_names_in_dialogue(pack);
+}
+
+struct Checker<'a, 'c> {
+    index: &'c Index<'a>,
+    config: &'c Config,
+    findings: &'c mut Vec<Finding>,
+    speller: Speller,
+}
+
+/// The quest, and perhaps the step, that a finding names.
+#[derive(Clone, Copy)]
+struct Owner<'a> {
+    quest: &'a Quest,
+    step: Option<&'a Step>,
+}
+
+impl<'a> From<&'a Quest> for Owner<'a> {
+    fn from(quest: &'a Quest) -> Self {
+        Self { quest, step: None }
+    }
+}
+
+impl<'a> From<(&'a Quest, &'a Step)> for Owner<'a> {
+    fn from((quest, step): (&'a Quest, &'a Step)) -> Self {
+        let step = Some(step);
+        Self { quest, step }
+    }
+}
+
+impl<'a> Checker<'a, '_> {
+    /// A quest that lost a line gets only its parse errors.
+    fn report(&mut self, owner: impl Into<Owner<'a>>, finding: Finding) {
+        let Owner { quest, step } = owner.into();
+        if !quest.damaged {
+            self.findings.push(match step {
+                Some(step) => finding.step(quest, step),
+                None => finding.quest(quest),
+            });
+        }
+    }
+
+    /// The finding for a `name` that is not among the `known` ones. `what` is its kind, and
+    /// `holder` is what should have declared it.
+    fn unknown<'n>(
+        &mut self,
+        code: Code,
+        (name, span): (&str, Span),
+        (holder, what): (&str, &str),
+        known: impl IntoIterator<Item = &'n str>,
+    ) -> Finding {
+        let otherwise = format!("declare the {what} {}, or correct the name", quote(name));
+        Finding::new(code, format!("{holder} has no {what} {}", named(name)))
+            .label(span, format!("unknown {what}"))
+            .help(self.speller.help(name, known, &otherwise))
+    }
+}
+
+/// An id as messages give it: in double quotes, and cut short if absurdly long.
+pub fn named(id: &str) -> String {
+    match id.char_indices().nth(200) {
+        Some((cut, _)) => format!("\"{}…\"", &id[..cut]),
+        None => format!("\"{id}\""),
+    }
+}
+
+fn the_quest(declared: &Declared) -> String {
+    format!("quest {}", named(&declared.quest.id))
+}

@@ -1,0 +1,58 @@
+//! The one place where strict mode, `[levels]` and `allow` change what is reported.
+
+use rustc_hash::FxHashSet;
+
+use super::{Config, Setting};
+use crate::code::{Code, Level, Severity};
+use crate::finding::Finding;
+use crate::model::{Ext, Pack, Span};
+
+impl Config {
+    pub fn setting(&self, code: Code) -> Option<Setting> {
+        self.levels.get(&code).copied()
+    }
+
+    /// Whether findings with this code are shown at all, so that a check can save its work.
+    pub fn reports(&self, code: Code) -> bool {
+        match self.setting(code) {
+            Some(setting) => setting != Setting::Allow,
+            None => self.strict || code.severity() != Severity::StrictWarning,
+        }
+    }
+
+    /// Drops the findings that are allowed, and gives the others their final levels.
+    pub fn apply_levels(&self, pack: &Pack, findings: &mut Vec<Finding>) {
+        if findings.is_empty() {
+            return;
+        }
+        let allowed = allowed(pack);
+        findings.retain_mut(|finding| {
+            let code = finding.code;
+            let mut owners = finding.quest.iter().chain(&finding.step);
+            let is_meant = finding.level == Level::Warning
+                && owners.any(|id| allowed.contains(&(id.span, id.as_str(), code)));
+            finding.level = match self.setting(code) {
+                Some(Setting::Deny) => Level::Error,
+                Some(Setting::Warn) => Level::Warning,
+                _ if self.strict && code.severity() == Severity::StrictError => Level::Error,
+                _ => finding.level,
+            };
+            self.reports(code) && !is_meant
+        });
+    }
+}
+
+/// The codes that each quest and step allows, by its id and the place of that.
+fn allowed(pack: &Pack) -> FxHashSet<(Span, &str, Code)> {
+    let mut allowed = FxHashSet::default();
+    for quest in pack.quests() {
+        let steps = quest.steps.iter().map(|step| (&step.id, &step.ext));
+        for (id, ext) in steps.chain([(&quest.id, &quest.ext)]) {
+            if !ext.0.is_empty() {
+                let codes = ext.words(Ext::ALLOW).filter_map(Code::from_name);
+                allowed.extend(codes.map(|code| (id.span, id.as_str(), code)));
+            }
+        }
+    }
+    allowed
+}

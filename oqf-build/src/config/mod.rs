@@ -1,0 +1,105 @@
+//! A pack's settings.
+
+mod file;
+mod levels;
+
+use std::collections::BTreeMap;
+
+use crate::code::Code;
+use crate::finding::Finding;
+use crate::model::{Span, Text};
+pub use file::read;
+
+/// The work that one quest's proofs may take, unless the pack says otherwise.
+pub const DEFAULT_BUDGET: u64 = 2_000_000;
+
+#[derive(Clone, Debug)]
+pub struct Config {
+    pub strict: bool,
+    pub budget: u64,
+    levels: BTreeMap<Code, Setting>,
+    pub game: Game,
+    /// The locale that the pack is written in.
+    pub locale: String,
+}
+
+/// What to do with the findings of one code.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Setting {
+    /// Do not report them.
+    Allow,
+    /// Report them as warnings.
+    Warn,
+    /// Report them as errors.
+    Deny,
+}
+
+impl Config {
+    /// Fails with a message if that would lower an error of structure.
+    pub fn set_level(&mut self, code: Code, setting: Setting) -> Result<(), String> {
+        if code.is_fatal() && setting != Setting::Deny {
+            let code = code.as_str();
+            return Err(format!(
+                "`{code}` is an error of structure, which cannot be lowered"
+            ));
+        }
+        self.levels.insert(code, setting);
+        Ok(())
+    }
+}
+
+impl Default for Config {
+    fn default() -> Self {
+        Self {
+            strict: false,
+            budget: DEFAULT_BUDGET,
+            levels: BTreeMap::new(),
+            game: Game::default(),
+            locale: crate::strings::DEFAULT_LOCALE.to_owned(),
+        }
+    }
+}
+
+/// What the game can really do. A list that is present is complete.
+#[derive(Clone, Debug, Default)]
+pub struct Game {
+    pub actors: Option<Vec<String>>,
+    pub items: Option<Vec<String>>,
+    pub locations: Option<Vec<String>>,
+    pub objects: Option<Vec<String>>,
+    pub events: Option<Vec<String>>,
+    /// The flags that the game itself sets.
+    pub flags: Option<Vec<String>>,
+    pub vars: Option<Vec<String>>,
+    /// Playthrough lines that can happen at most once in a game.
+    pub once: Vec<String>,
+}
+
+impl Game {
+    /// Adds the lists that a build script gives. Its bad `once` lines become `findings`.
+    pub fn extend(&mut self, more: &Game, findings: &mut Vec<Finding>) {
+        let lists = [
+            (&mut self.actors, &more.actors),
+            (&mut self.items, &more.items),
+            (&mut self.locations, &more.locations),
+            (&mut self.objects, &more.objects),
+            (&mut self.events, &more.events),
+            (&mut self.flags, &more.flags),
+            (&mut self.vars, &more.vars),
+        ];
+        for (list, more) in lists {
+            if let Some(more) = more {
+                list.get_or_insert_default().extend_from_slice(more);
+            }
+        }
+        for line in &more.once {
+            match file::once(&Text::new(line, Span::default())) {
+                Ok(()) => self.once.push(line.clone()),
+                Err(finding) => findings.push(Finding {
+                    labels: Vec::new(),
+                    ..finding.note("the build script gives this `once` line")
+                }),
+            }
+        }
+    }
+}

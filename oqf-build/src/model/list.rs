@@ -1,0 +1,45 @@
+//! Finding a name among others.
+
+use rustc_hash::FxHashMap;
+
+/// Up to this many names, a scan is quicker than a map.
+const FEW: usize = 24;
+
+/// Names, each found at the position where it first stands.
+pub enum List<'a> {
+    Few(Vec<&'a str>),
+    Many(FxHashMap<&'a str, u32>),
+}
+
+impl<'a> List<'a> {
+    pub fn new(names: Vec<&'a str>) -> Self {
+        if names.len() <= FEW {
+            return List::Few(names);
+        }
+        List::Many(
+            names
+                .into_iter()
+                .enumerate()
+                .rev()
+                .map(|(at, name)| (name, at as u32))
+                .collect(),
+        )
+    }
+
+    pub fn find(&self, name: &str) -> Option<u32> {
+        match self {
+            List::Many(names) => names.get(name).copied(),
+            List::Few(names) => {
+                let (names, mut at) = (names.as_slice(), 0);
+                while at < names.len() && names[at] != name {
+                    at += 1;
+                }
+                if at < names.len() {
+                    Some(at as u32)
+                } else {
+                    None
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,3 @@
+//! From files to findings: reading, the structural checks, settings, limits and reports.
+
+mod conformance;
