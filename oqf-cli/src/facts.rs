@@ -4,7 +4,8 @@
 //! is no change.
 
 use oqf_build::model::{
-    Detail, Ext, ExtValue, Map, Objective, Param, Quest, Reward, Scalar, Step, Text,
+    Choice, Conversation, Detail, Effects, Ext, ExtValue, Map, Node, Objective, Param, Quest,
+    Reward, Scalar, Step, Text,
 };
 
 use crate::write::{self, infix};
@@ -14,16 +15,21 @@ use crate::write::{self, infix};
 pub struct Facts(pub Vec<(String, String)>);
 
 impl Facts {
-    pub fn with(mut self, name: &str, value: Option<impl Into<String>>) -> Self {
+    pub fn get(&self, name: &str) -> Option<&str> {
+        let fact = self.0.iter().find(|(known, _)| known == name);
+        fact.map(|(_, value)| value.as_str())
+    }
+
+    fn with(mut self, name: &str, value: Option<impl Into<String>>) -> Self {
         self.0.extend(value.map(|v| (name.to_owned(), v.into())));
         self
     }
 
-    pub fn text(self, name: &str, text: Option<&Text>) -> Self {
+    fn text(self, name: &str, text: Option<&Text>) -> Self {
         self.with(name, text.map(|text| text.as_str()))
     }
 
-    pub fn mark(self, name: &str, is_set: bool) -> Self {
+    fn mark(self, name: &str, is_set: bool) -> Self {
         self.with(name, is_set.then_some("true"))
     }
 
@@ -40,7 +46,22 @@ impl Facts {
         self.with(name, text.map(|text| write::duration(text)))
     }
 
-    pub fn ext(mut self, ext: &Ext) -> Self {
+    fn effects(self, effects: &Effects) -> Self {
+        let flags = effects.set.iter().map(|set| {
+            let value = set.value.as_ref().unwrap_or(&Scalar::Bool(true));
+            format!("{} = {}", *set.flag, write::outline::scalar(value))
+        });
+        let events = effects
+            .emit
+            .iter()
+            .map(|emit| match emit.payload.is_empty() {
+                true => emit.event.to_string(),
+                false => format!("{} {}", *emit.event, map(&emit.payload)),
+            });
+        self.list("set", flags).list("emit", events)
+    }
+
+    fn ext(mut self, ext: &Ext) -> Self {
         self.0.extend(ext.0.iter().map(|(key, value)| {
             let value = match value {
                 ExtValue::Scalar(value) => write::outline::scalar(value),
@@ -122,8 +143,37 @@ pub fn param(param: &Param) -> Facts {
         .ext(&param.ext)
 }
 
+pub fn conversation(conversation: &Conversation) -> Facts {
+    Facts::default()
+        .text("title", conversation.title.as_ref())
+        .text("actor", conversation.actor.as_ref())
+        .text("start", Some(&conversation.start))
+        .ext(&conversation.ext)
+}
+
+pub fn node(node: &Node) -> Facts {
+    Facts::default()
+        .text("text", Some(&node.text))
+        .text("speaker", node.speaker.as_ref())
+        .text("next", node.next.as_ref())
+        .mark("lore", node.lore)
+        .effects(&node.effects)
+        .ext(&node.ext)
+}
+
+pub fn choice(choice: &Choice) -> Facts {
+    Facts::default()
+        .text("text", Some(&choice.text))
+        .text("next", choice.next.as_ref())
+        .with("condition", choice.condition.as_ref().map(infix::show))
+        .with("show", choice.show_disabled.then_some("disabled"))
+        .mark("once", choice.once)
+        .effects(&choice.effects)
+        .ext(&choice.ext)
+}
+
 /// Sorted, since the order of keys means nothing.
-pub fn map(map: &Map) -> String {
+fn map(map: &Map) -> String {
     let mut sorted: Vec<(String, Scalar)> = map.clone();
     sorted.sort_by(|a, b| a.0.cmp(&b.0));
     write::outline::map(&sorted)

@@ -3,8 +3,10 @@
 use std::io::{self, IsTerminal, Write};
 
 use clap::ValueEnum;
-use oqf_build::code::Code;
+use oqf_build::code::{Code, Level};
+use oqf_build::files::Sources;
 use oqf_build::finding::Finding;
+use oqf_build::model::Span;
 use oqf_build::pipeline::Compilation;
 use oqf_build::report::{Reporter, is_unprintable, printable, summary};
 use serde_json::{Map, Value, json};
@@ -44,7 +46,9 @@ pub fn print(compilation: &Compilation, format: Format) -> Result<(), Failure> {
             Format::Json => return write_json(out, compilation, &reporter),
             Format::Rich => &|finding| reporter.rich(finding, color) + "\n",
             Format::Short => &|finding| reporter.one_line(finding),
-            Format::Github => &|finding| annotation(finding, &reporter),
+            Format::Github => {
+                &|finding| Annotation::of(finding).render(&reporter, &compilation.sources)
+            }
         };
         for finding in &compilation.findings {
             writeln!(out, "{}", render(finding))?;
@@ -79,7 +83,7 @@ fn write_json(
     writeln!(out, "{gap}],\n  \"ok\": {}\n}}", !compilation.has_errors())
 }
 
-fn object(finding: &Finding, reporter: &Reporter) -> Value {
+pub fn object(finding: &Finding, reporter: &Reporter) -> Value {
     let flat = reporter.flat(finding);
     let start = flat.range.map(|(start, _)| start);
     let entries = [
@@ -101,28 +105,50 @@ fn object(finding: &Finding, reporter: &Reporter) -> Value {
     Map::from_iter(present.map(|(key, value)| (key.to_owned(), value))).into()
 }
 
-fn annotation(finding: &Finding, reporter: &Reporter) -> String {
-    let data = |text: &str| printable(text).replace('%', "%25");
-    let flat = reporter.flat(finding);
-    let file = data(flat.file).replace(':', "%3A").replace(',', "%2C");
-    let place = match flat.range {
-        Some((start, end)) if start.line == end.line => {
-            format!(
-                ",line={},col={},endColumn={}",
-                start.line, start.column, end.column
-            )
+/// A GitHub Actions workflow command that marks a place in a pull request.
+pub struct Annotation {
+    pub level: Level,
+    pub title: &'static str,
+    pub place: Option<Span>,
+    pub text: String,
+}
+
+impl Annotation {
+    pub fn of(finding: &Finding) -> Self {
+        let mut lines = vec![printable(&finding.message).into_owned()];
+        lines.extend(finding.notes.iter().map(|note| format!("note: {note}")));
+        lines.extend(finding.help.iter().map(|help| format!("help: {help}")));
+        Self {
+            level: finding.level,
+            title: finding.code.as_str(),
+            place: finding.place(),
+            text: lines.join("\n"),
         }
-        Some((start, end)) => format!(",line={},endLine={}", start.line, end.line),
-        None => String::new(),
-    };
-    let mut lines = vec![data(&finding.message)];
-    let notes = finding.notes.iter().map(|note| format!("note: {note}"));
-    for text in notes.chain(finding.help.iter().map(|help| format!("help: {help}"))) {
-        lines.extend(text.lines().map(data));
     }
-    let (level, code) = (finding.level.as_str(), finding.code.as_str());
-    format!(
-        "::{level} file={file}{place},title={code}::{}",
-        lines.join("%0A")
-    )
+
+    pub fn render(&self, reporter: &Reporter, sources: &Sources) -> String {
+        let data = |text: &str| printable(text).replace('%', "%25");
+        let place = self.place.map_or(String::new(), |span| {
+            let file = data(&sources[span.file].name)
+                .replace(':', "%3A")
+                .replace(',', "%2C");
+            let start = reporter.position(span);
+            let end = reporter.position(Span {
+                start: span.end,
+                ..span
+            });
+            let extent = match start.line == end.line {
+                true => format!("col={},endColumn={}", start.column, end.column),
+                false => format!("endLine={}", end.line),
+            };
+            format!("file={file},line={},{extent},", start.line)
+        });
+        let lines: Vec<_> = self.text.lines().map(data).collect();
+        let level = self.level.as_str();
+        format!(
+            "::{level} {place}title={}::{}",
+            self.title,
+            lines.join("%0A")
+        )
+    }
 }

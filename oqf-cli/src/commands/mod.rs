@@ -2,6 +2,7 @@
 
 mod completions;
 mod convert;
+mod diff;
 mod fmt;
 mod graph;
 mod schema;
@@ -16,6 +17,7 @@ pub enum Command {
     Validate(validate::Args),
     Convert(convert::Args),
     Fmt(fmt::Args),
+    Diff(diff::Args),
     Graph(graph::Args),
     Schema(schema::Args),
     Completions(completions::Args),
@@ -27,6 +29,7 @@ impl Command {
             Self::Validate(args) => validate::run(args),
             Self::Convert(args) => convert::run(args),
             Self::Fmt(args) => fmt::run(args),
+            Self::Diff(args) => diff::run(args),
             Self::Graph(args) => graph::run(args),
             Self::Schema(args) => schema::run(args),
             Self::Completions(args) => completions::run(args),

@@ -17,8 +17,12 @@ pub struct Change<'a> {
 pub enum Action<'a> {
     Added,
     /// `twin` is an added part that looks like this one under another id.
-    Removed { twin: Option<&'a Part> },
-    Renamed { from: &'a str },
+    Removed {
+        twin: Option<&'a Part>,
+    },
+    Renamed {
+        from: &'a str,
+    },
     Changed {
         field: &'a str,
         old: Option<&'a str>,
@@ -30,6 +34,23 @@ pub enum Action<'a> {
         old: Vec<&'a str>,
         new: Vec<&'a str>,
     },
+}
+
+impl Change<'_> {
+    /// Its own id and those of the parts that hold it, outermost first.
+    pub fn ids(&self) -> Vec<(Kind, String)> {
+        let parts = self.within.iter().chain([&self.part]);
+        parts.map(|part| (part.kind, part.id.to_string())).collect()
+    }
+
+    /// Such as `quest lamp_duty, step keep_watch`.
+    pub fn subject(&self) -> String {
+        let names = self
+            .ids()
+            .into_iter()
+            .map(|(kind, id)| format!("{} {id}", kind.as_str()));
+        names.collect::<Vec<_>>().join(", ")
+    }
 }
 
 pub fn between<'a>(old: &'a [Part], new: &'a [Part]) -> Vec<Change<'a>> {
@@ -80,23 +101,35 @@ fn siblings<'a>(out: &mut Vec<Change<'a>>, within: &[&'a Part], old: &'a [Part],
     }
 }
 
-/// For each new part, the position of the old one that it continues: by id, or else by `was`.
+/// For each new part, the position of the old one that it continues: by key, or else by `was`.
 fn origins(old: &[Part], new: &[Part]) -> Vec<Option<usize>> {
-    let mut free: HashMap<(Kind, &str), VecDeque<usize>> = HashMap::new();
+    let mut by_key: HashMap<(Kind, &str), VecDeque<usize>> = HashMap::new();
     for (at, part) in old.iter().enumerate() {
-        free.entry((part.kind, &part.id)).or_default().push_back(at);
+        by_key
+            .entry((part.kind, part.key()))
+            .or_default()
+            .push_back(at);
     }
-    let mut claim = |kind, id| free.get_mut(&(kind, id))?.pop_front();
-    let mut origins: Vec<_> = new.iter().map(|p| claim(p.kind, p.id.as_str())).collect();
+    let mut origins: Vec<_> = (new.iter())
+        .map(|part| by_key.get_mut(&(part.kind, part.key()))?.pop_front())
+        .collect();
+    let left = by_key.values().flat_map(|left| left.iter().rev());
+    let mut by_id: HashMap<_, _> = left
+        .map(|&at| ((old[at].kind, old[at].id.as_str()), at))
+        .collect();
     for (part, origin) in new.iter().zip(&mut origins).filter(|(_, o)| o.is_none()) {
-        *origin = part.was.iter().find_map(|id| claim(part.kind, id.as_str()));
+        *origin = part
+            .was
+            .iter()
+            .find_map(|id| by_id.remove(&(part.kind, id.as_str())));
     }
     origins
 }
 
 fn fields<'a>(old: &'a Part, new: &'a Part, is_renamed: bool) -> impl Iterator<Item = Action<'a>> {
     let pairs = |part: &'a Part| part.facts.0.iter().map(|(k, v)| (k.as_str(), v.as_str()));
-    let (before, after): (HashMap<_, _>, HashMap<_, _>) = (pairs(old).collect(), pairs(new).collect());
+    let (before, after): (HashMap<_, _>, HashMap<_, _>) =
+        (pairs(old).collect(), pairs(new).collect());
     let mut seen = HashSet::new();
     let names = pairs(new).chain(pairs(old)).map(|(field, _)| field);
     names
@@ -133,5 +166,7 @@ fn likenesses(part: &Part) -> impl Iterator<Item = (Kind, Vec<&str>)> {
     let children = part.children.iter().map(|child| &child.id.value);
     let everything = rest.chain(children).map(String::as_str).collect();
     let titles = titles.into_iter().map(|(_, title)| vec![title.as_str()]);
-    std::iter::once(everything).chain(titles).map(|words| (part.kind, words))
+    std::iter::once(everything)
+        .chain(titles)
+        .map(|words| (part.kind, words))
 }

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use oqf_build::model::{Entry, Ext, Pack, Quest, Span, Text};
+use oqf_build::model::{Conversation, Entry, Ext, Node, Pack, Quest, Span, Text};
 
 use crate::facts::{self, Facts};
 
@@ -16,6 +16,10 @@ pub enum Kind {
     Location,
     Item,
     Tag,
+    Speaker,
+    Conversation,
+    Node,
+    Choice,
 }
 
 impl Kind {
@@ -29,6 +33,10 @@ impl Kind {
             Self::Location => "location",
             Self::Item => "item",
             Self::Tag => "tag",
+            Self::Speaker => "speaker",
+            Self::Conversation => "conversation",
+            Self::Node => "node",
+            Self::Choice => "choice",
         }
     }
 }
@@ -56,6 +64,14 @@ impl Part {
         }
     }
 
+    /// What best tells it from its siblings: its id, or a choice's text.
+    pub fn key(&self) -> &str {
+        match self.kind {
+            Kind::Choice => self.facts.get("text").unwrap_or(""),
+            _ => &self.id,
+        }
+    }
+
     fn formerly(mut self, ext: &Ext) -> Self {
         self.was = ext.words(Ext::WAS).map(str::to_owned).collect();
         self
@@ -69,6 +85,11 @@ pub fn of(pack: &Pack) -> Vec<Part> {
     parts.extend(names(Kind::Location, lists().flat_map(|l| &l.locations)));
     parts.extend(names(Kind::Item, lists().flat_map(|l| &l.items)));
     parts.extend(names(Kind::Tag, lists().flat_map(|l| &l.tags)));
+    parts.extend(pack.conversations().map(conversation));
+    parts.extend(names(
+        Kind::Speaker,
+        pack.dialogues.iter().flat_map(|d| &d.speakers),
+    ));
     parts
 }
 
@@ -82,6 +103,33 @@ fn quest(quest: &Quest) -> Part {
         (quest.steps.iter()).map(|s| Part::new(Kind::Step, &s.id, facts::step(s)).formerly(&s.ext));
     part.children = params.chain(rewards).chain(steps).collect();
     part
+}
+
+fn conversation(conversation: &Conversation) -> Part {
+    Part {
+        children: conversation.nodes.iter().map(node).collect(),
+        damaged: conversation.damaged,
+        ..Part::new(
+            Kind::Conversation,
+            &conversation.id,
+            facts::conversation(conversation),
+        )
+    }
+}
+
+/// A choice has no id, so its position stands for one.
+fn node(node: &Node) -> Part {
+    let choices = node.choices.iter().enumerate().map(|(position, choice)| {
+        let id = Text::new(position.to_string(), choice.text.span);
+        Part {
+            was: vec![position.to_string()],
+            ..Part::new(Kind::Choice, &id, facts::choice(choice))
+        }
+    });
+    Part {
+        children: choices.collect(),
+        ..Part::new(Kind::Node, &node.id, facts::node(node))
+    }
 }
 
 /// Dictionaries belong to files, so they are merged. An entry without a name says nothing.

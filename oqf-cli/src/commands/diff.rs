@@ -1,0 +1,82 @@
+//! `oqf diff`
+
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use oqf_build::files::PackError;
+use oqf_build::pipeline::{self, Compilation, Options};
+
+use crate::diff::{self, Diff, Version};
+use crate::failure::{Exit, Failure};
+use crate::output;
+use crate::report::Format;
+
+const EXAMPLES: &str = "\
+Examples:
+  oqf diff released/quests quests
+  oqf diff old.oqf new.json --json
+  git worktree add ../base origin/main && oqf diff ../base/quests quests --format github";
+
+/// Compare two versions of a pack by meaning, and exit with 1 if the new one is worse
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    /// The version that players have: a file or a folder
+    old: PathBuf,
+    /// The version to judge
+    new: PathBuf,
+    /// Check both versions in strict mode
+    #[arg(long)]
+    strict: bool,
+    /// How to print the result [default: rich on a terminal, short when piped]
+    #[arg(long)]
+    format: Option<Format>,
+    /// The same as `--format json`
+    #[arg(long, conflicts_with = "format")]
+    json: bool,
+}
+
+pub fn run(args: Args) -> Exit {
+    let options = Options {
+        strict: args.strict,
+        ..Options::default()
+    };
+    let new = pipeline::compile(&[&args.new], &options)?;
+    let old = old_version(&args.old, &new, &options)?;
+    let (old, new) = (Version::from(old), Version::from(new));
+    let diff = Diff::between(&old, &new);
+    let format = args.format.or(args.json.then_some(Format::Json));
+    output::print(&match format.unwrap_or_else(Format::for_stdout) {
+        Format::Json => diff::json::render(&diff),
+        format => diff::text::render(&diff, format, output::wants_color()),
+    })?;
+    Ok(ExitCode::from(u8::from(!diff.harms().is_empty())))
+}
+
+fn old_version(path: &Path, new: &Compilation, options: &Options) -> Result<Compilation, Failure> {
+    let old = match pipeline::compile(&[path], options) {
+        // The pull request that adds a game's first quest.
+        Err(PackError::Empty(_)) => return Ok(Compilation::default()),
+        old => old?,
+    };
+    // Two outlines with no `quest` line are one quest, whatever the copies are called.
+    match (sole_unnamed_quest(&old), sole_unnamed_quest(new)) {
+        (Some(before), Some(after)) if before != after && path.is_file() => {
+            output::note(&format!(
+                "neither file has a `quest` line, so both are read as {after:?}"
+            ));
+            let source = &old.sources[0];
+            let mut old =
+                pipeline::compile_files(&[(&format!("{after}.oqf"), &source.text)], options);
+            old.sources.files[0] = source.clone();
+            Ok(old)
+        }
+        _ => Ok(old),
+    }
+}
+
+/// The id of a pack's only quest, if its file's name gave it that id.
+fn sole_unnamed_quest(compilation: &Compilation) -> Option<&str> {
+    let id = &compilation.pack.quests().next()?.id;
+    (compilation.sources.files.len() == 1 && id.span.start == id.span.end).then_some(id)
+}

@@ -1,0 +1,78 @@
+//! What changed ids do to saves, which are keyed by them.
+
+use std::collections::HashSet;
+
+use oqf_build::model::Ext;
+
+use super::changes::{Action, Change};
+use super::parts::Kind;
+use super::{SaveEffect, Side};
+
+pub fn effect(change: &Change) -> Option<SaveEffect> {
+    let (part, subject) = (change.part, change.subject());
+    let is_once = part.facts.get("once").is_some();
+    let effect = |kind, is_worse, message: String| SaveEffect {
+        kind,
+        is_worse,
+        message,
+        help: None,
+        ids: change.ids(),
+        place: (Side::New, part.id.span),
+        playthrough: Vec::new(),
+    };
+    match (&change.action, part.kind) {
+        (Action::Renamed { from }, Kind::Quest | Kind::Step | Kind::Reward) => {
+            let message = format!("{subject} was {from}; old saves load through its `was`");
+            Some(effect("renamed", false, message))
+        }
+        (Action::Renamed { from }, Kind::Choice) if is_once => {
+            let message = format!(
+                "{subject} was choice {from}; saves remember a `once` choice by its position, so players can take it again"
+            );
+            Some(SaveEffect {
+                help: Some("add new choices after it".to_owned()),
+                ..effect("moved", true, message)
+            })
+        }
+        (Action::Removed { twin }, Kind::Quest | Kind::Step | Kind::Reward | Kind::Param) => {
+            let (is_worse, result) = match part.kind {
+                Kind::Reward if twin.is_some() => (
+                    true,
+                    "saves that were granted it can be granted its replacement too",
+                ),
+                Kind::Reward => (false, "players keep what it gave"),
+                Kind::Param => (false, "its saved value is no longer read"),
+                _ => (true, "saves lose their progress in it"),
+            };
+            let mut effect = effect("removed", is_worse, format!("{subject} is gone; {result}"));
+            effect.place.0 = Side::Old;
+            if let Some(twin) = twin.filter(|_| part.kind != Kind::Param) {
+                effect.place = (Side::New, twin.id.span);
+                effect.help = Some(format!(
+                    "if it is now {}, give that `was: {}`",
+                    *twin.id, *part.id
+                ));
+            }
+            Some(effect)
+        }
+        (
+            &Action::Changed {
+                field: Ext::WAS,
+                old: Some(old),
+                ..
+            },
+            _,
+        ) => {
+            let kept: HashSet<_> = part.was.iter().map(String::as_str).collect();
+            let dropped = old
+                .split([' ', ',', '"'])
+                .filter(|id| !id.is_empty() && !kept.contains(id));
+            let dropped = dropped.collect::<Vec<_>>().join(", ");
+            let message = format!(
+                "{subject} no longer lists {dropped} in `was`; saves from before that rename lose it"
+            );
+            (!dropped.is_empty()).then(|| effect("forgotten", true, message))
+        }
+        _ => None,
+    }
+}
