@@ -21,6 +21,7 @@ mod translator;
 mod value;
 mod vocabulary;
 mod wire;
+mod zone;
 
 pub use calendar::{Calendar, Weekday};
 pub use data::Data;
@@ -35,7 +36,8 @@ pub use pack::{
     Slot, StepInfo,
 };
 pub use period::Period;
-pub use runtime::{ByName, Due, Move, Progress, Runtime, Titled};
+pub use runtime::{ByName, Due, Move, Progress, Runtime, SwapError, Titled};
+pub use save::{Change, LoadError, Save};
 pub use text::Text;
 #[cfg(feature = "translations")]
 pub use translator::Translator;
@@ -46,6 +48,8 @@ pub use wire::Wire;
 // For the compiler and its generated code, which are released in step with this crate.
 #[doc(hidden)]
 pub mod engine;
+#[doc(hidden)]
+pub mod save;
 #[doc(hidden)]
 pub mod table;
 #[doc(hidden)]
