@@ -1,4 +1,17 @@
 //! Compiles a game's quests from its build script.
+//!
+//! ```no_run
+//! // In the `main` of build.rs:
+//! oqf_build::compile("quests");
+//! ```
+//!
+//! That checks every quest under `quests/`, fails the build on an error, and leaves typed ids and a
+//! table for `oqf::include_compiled!()` to include. [`Builder`] has the options.
+
+mod script;
+
+pub use code::{Code, Level};
+pub use script::{Builder, Diagnostic, Error, compile};
 
 // The stages are public for `oqf-cli` and `oqf-macros`, which are released in step with this
 // crate. They are no part of the supported API.
@@ -8,6 +21,8 @@ pub mod check;
 pub mod code;
 #[doc(hidden)]
 pub mod config;
+#[doc(hidden)]
+pub mod emit;
 #[doc(hidden)]
 pub mod files;
 #[doc(hidden)]

@@ -6,11 +6,13 @@
 
 extern crate alloc;
 
+mod awaited;
 mod calendar;
 mod data;
 mod error;
 mod event;
 mod id;
+mod include;
 mod pack;
 mod period;
 pub mod playthrough;
@@ -21,8 +23,8 @@ mod translator;
 mod value;
 mod vocabulary;
 mod wire;
-mod zone;
 
+pub use awaited::Awaited;
 pub use calendar::{Calendar, Weekday};
 pub use data::Data;
 pub use error::{Error, PackError};
@@ -36,8 +38,7 @@ pub use pack::{
     Slot, StepInfo,
 };
 pub use period::Period;
-pub use runtime::{ByName, Due, Move, Progress, Runtime, SwapError, Titled};
-pub use save::{Change, LoadError, Save};
+pub use runtime::{ByName, Due, Move, Progress, Runtime, Titled};
 pub use text::Text;
 #[cfg(feature = "translations")]
 pub use translator::Translator;
@@ -48,8 +49,6 @@ pub use wire::Wire;
 // For the compiler and its generated code, which are released in step with this crate.
 #[doc(hidden)]
 pub mod engine;
-#[doc(hidden)]
-pub mod save;
 #[doc(hidden)]
 pub mod table;
 #[doc(hidden)]

@@ -4,8 +4,8 @@ mod load;
 
 use std::path::{Path, PathBuf};
 
-use crate::code::Level;
-use crate::config::{Config, Game};
+use crate::code::{Code, Level};
+use crate::config::{Config, Game, Setting};
 use crate::files::{self, PackError, Sources};
 use crate::finding::Finding;
 use crate::model::Pack;
@@ -22,6 +22,8 @@ pub struct Options {
     pub strict: bool,
     /// Replaces the file's proof budget.
     pub budget: Option<u64>,
+    /// Replace the file's levels, code by code.
+    pub levels: Vec<(Code, Setting)>,
     /// Names that are added to the file's lists.
     pub game: Game,
     /// Stops after reading: only parse errors are found.
@@ -80,6 +82,12 @@ fn run(mut compilation: Compilation, options: &Options) -> Compilation {
     let unread = unread(&compilation.sources, findings);
     config.strict |= options.strict;
     config.budget = options.budget.unwrap_or(config.budget);
+    for &(code, setting) in &options.levels {
+        if let Err(message) = config.set_level(code, setting) {
+            findings
+                .push(Finding::new(Code::ParseError, message).note("the build script asks for it"));
+        }
+    }
     config.game.extend(&options.game, findings);
     if !options.skip_checks {
         check::pack(pack, config, &unread, findings);

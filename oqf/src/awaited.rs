@@ -1,0 +1,109 @@
+//! What a pack counts on its game to do.
+
+use alloc::collections::BTreeSet;
+use alloc::vec::Vec;
+use core::fmt;
+
+use crate::table::SymbolKind;
+use crate::{
+    ActorId, EventId, FlagId, ItemId, LocationId, ObjectId, ObjectiveKind, Pack, QuestId, StepId,
+    TopicId, VarId,
+};
+
+/// An input that some quest waits for. It prints as the start of its playthrough line.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Awaited {
+    /// [`Runtime::kill`](crate::Runtime::kill)
+    Kill(ActorId),
+    /// [`Runtime::collect`](crate::Runtime::collect)
+    Collect(ItemId),
+    /// [`Runtime::reach`](crate::Runtime::reach)
+    Reach(LocationId),
+    /// [`Runtime::talk`](crate::Runtime::talk), or with a topic
+    /// [`Runtime::talk_about`](crate::Runtime::talk_about)
+    Talk(ActorId, Option<TopicId>),
+    /// [`Runtime::interact`](crate::Runtime::interact)
+    Interact(ObjectId),
+    /// [`Runtime::send`](crate::Runtime::send)
+    Event(EventId),
+    /// [`Runtime::custom`](crate::Runtime::custom)
+    Custom(QuestId, StepId),
+    /// [`Runtime::set_flag`](crate::Runtime::set_flag), for a flag that the pack never sets itself
+    Flag(FlagId),
+    /// [`Runtime::set_var`](crate::Runtime::set_var)
+    Var(VarId),
+    /// [`Runtime::bind`](crate::Runtime::bind), for a quest with parameters
+    Bind(QuestId),
+}
+
+impl Pack {
+    /// Every input that the pack waits for, once each. An objective whose subject is a parameter
+    /// shows as its quest's [`Awaited::Bind`].
+    pub fn awaited(&self) -> Vec<Awaited> {
+        let t = &self.table;
+        let objectives = (0..t.objectives.len()).filter_map(|row| self.awaited_by(row));
+        let mut awaited = BTreeSet::from_iter(objectives);
+        let own = BTreeSet::from_iter((0..t.rewards.len()).map(|row| t.rewards.symbol.link(row)));
+        let flags = t.symbols_of(SymbolKind::Flag);
+        let flags = flags.filter(|&flag| !own.contains(&Some(flag)));
+        awaited.extend(flags.map(|flag| Awaited::Flag(self.id(flag))));
+        awaited.extend(self.all().map(Awaited::Var));
+        let templates = (0..t.quests.len()).filter(|&row| !t.quests.params.range(row).is_empty());
+        awaited.extend(templates.map(|quest| Awaited::Bind(self.id(quest))));
+        awaited.into_iter().collect()
+    }
+
+    /// For a game's tests: checks that the game can send everything that the pack waits for.
+    ///
+    /// # Panics
+    ///
+    /// If `can_send` refuses anything. The message lists all that it refused.
+    #[track_caller]
+    pub fn assert_can_send(&self, mut can_send: impl FnMut(Awaited) -> bool) {
+        let refused = self.awaited().into_iter().filter(|&input| !can_send(input));
+        let lines = refused.map(|input| alloc::format!("\n    {input}"));
+        let lines: alloc::string::String = lines.collect();
+        assert!(
+            lines.is_empty(),
+            "quests wait for what the game cannot send:{lines}"
+        );
+    }
+
+    fn awaited_by(&self, objective: u32) -> Option<Awaited> {
+        let (t, objectives) = (&self.table, &self.table.objectives);
+        let subject = objectives.subject.link(objective);
+        Some(match t.objective_kind(objective) {
+            ObjectiveKind::Kill => Awaited::Kill(self.id(subject?)),
+            ObjectiveKind::Collect => Awaited::Collect(self.id(subject?)),
+            ObjectiveKind::Reach => Awaited::Reach(self.id(subject?)),
+            ObjectiveKind::Talk => {
+                let topic = objectives.topic.link(objective).map(|row| self.id(row));
+                Awaited::Talk(self.id(subject?), topic)
+            }
+            ObjectiveKind::Interact => Awaited::Interact(self.id(subject?)),
+            ObjectiveKind::Event => Awaited::Event(self.id(subject?)),
+            ObjectiveKind::Custom => {
+                let step = objectives.step.at(objective);
+                Awaited::Custom(self.id(t.steps.quest.at(step)), self.id(step))
+            }
+        })
+    }
+}
+
+impl fmt::Display for Awaited {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Kill(actor) => write!(f, "kill {actor}"),
+            Self::Collect(item) => write!(f, "collect {item}"),
+            Self::Reach(location) => write!(f, "reach {location}"),
+            Self::Talk(actor, None) => write!(f, "talk {actor}"),
+            Self::Talk(actor, Some(topic)) => write!(f, "talk {actor} {topic}"),
+            Self::Interact(object) => write!(f, "interact {object}"),
+            Self::Event(event) => write!(f, "event {event}"),
+            Self::Custom(quest, step) => write!(f, "custom {quest}#{step}"),
+            Self::Flag(flag) => write!(f, "flag {flag}"),
+            Self::Var(var) => write!(f, "var {var}"),
+            Self::Bind(quest) => write!(f, "bind {quest}"),
+        }
+    }
+}
