@@ -1,0 +1,131 @@
+//! The pack is checked against the game that it ships in.
+
+use oqf_tests::consumer::{Consumer, Route, assert_lacks, assert_shows};
+
+fn game(name: &str, quests: &str) -> Consumer {
+    let game = Consumer::new(name, Route::Script);
+    game.write("quests/a.oqf", quests);
+    game
+}
+
+fn declare<'a>(game: &'a Consumer, lists: &str) -> &'a Consumer {
+    game.script(&format!(
+        "oqf_build::Builder::new().path(\"quests\").{lists}.compile();"
+    ))
+}
+
+#[test]
+fn a_misspelt_event_is_offered_the_right_one() {
+    let game = game(
+        "misspelt",
+        "a  start step  complete: event storm.eel_lnaded  outcome: done",
+    );
+    let report = declare(&game, "events([\"dawn\", \"storm.eel_landed\"])").refusal();
+    assert_shows(&report, &["error[unknown-game-name]", "storm.eel_landed"]);
+}
+
+#[test]
+fn quests_that_wait_for_each_others_flags_are_found_once_flags_are_declared() {
+    let quest = |own, other| {
+        format!(
+            "quest {own}\nreward mark  gives: flag {own}_done  outcome: done\n\
+             wait  start step  complete: flag.{other}_done  outcome: done\n"
+        )
+    };
+    let game = game("deadlock", &(quest("hen", "egg") + &quest("egg", "hen")));
+    assert_lacks(&game.cargo("build").passed().stderr, &["warning"]);
+    game.write("quests/oqf.toml", "[game]\nflags = []");
+    assert_eq!(
+        game.refusal().matches("error[no-ending-reachable]").count(),
+        2
+    );
+}
+
+#[test]
+fn a_boss_who_can_die_early_is_a_softlock() {
+    let game = game(
+        "once",
+        "ask  start step  complete: talk king\n\
+         slay  unlock: step.ask  complete: kill dragon  outcome: done",
+    );
+    assert_lacks(&game.cargo("build").passed().stderr, &["softlock"]);
+    let log = declare(&game, "once([\"kill dragon\"])")
+        .cargo("build")
+        .passed()
+        .stderr;
+    let (_, finding) = log.split_once("warning[softlock]").expect(&log);
+    assert_shows(finding, &["kill dragon", "accept a"]);
+}
+
+#[test]
+fn an_essential_quest_that_a_choice_locks_out_fails_the_build() {
+    let game = game(
+        "essential",
+        "quest envoy\n\
+         spare  start step  complete: talk envoy  outcome: spared\n\
+         slay  start step  complete: kill envoy  outcome: slain\n\
+         quest peace  essential  unlock: outcome.envoy.spared\n\
+         sign  start step  complete: interact treaty  outcome: signed",
+    );
+    assert_shows(&game.refusal(), &["error[missable-quest]", "kill envoy"]);
+}
+
+#[test]
+fn a_new_variable_stops_the_game_compiling_until_it_is_supplied() {
+    let quest = "wait  start step  complete: var.bag.pelt >= 5 and var.time.isNight";
+    let game = game("vars", &format!("{quest}  outcome: done"));
+    let main = |more| {
+        game.main(&format!(
+            "let mut game = oqf::Runtime::new(&PACK);
+            game.accept(quest::A).unwrap();
+            game.set_vars(Vars {{ bag_pelt: 5.0, time_is_night: true, {more} }}).unwrap();
+            print!(\"{{}}\", game.state(step::a::WAIT));"
+        ))
+    };
+    assert_eq!(main("").run(), "done");
+    game.write(
+        "quests/a.oqf",
+        format!("{quest} and var.weather == \"rain\"  outcome: done"),
+    );
+    assert_shows(&game.refusal(), &["missing field `weather`"]);
+    assert_eq!(main("weather: \"rain\"").run(), "done");
+}
+
+#[test]
+fn only_a_ref_that_needs_code_breaks_a_match() {
+    let quest = "reward a  gives: custom fireworks  outcome: done\n\
+        reward b  gives: event gate.opened  outcome: done\n\
+        pick  start step  complete: custom lockpick 3  outcome: done\n";
+    let game = game(
+        "refs",
+        &format!("{quest}reward c  gives: currency coins 5  outcome: done"),
+    );
+    game.main(
+        "let mut game = oqf::Runtime::new(&PACK);
+        game.accept(quest::A).unwrap();
+        match CustomObjective::of(&PACK.step(step::a::PICK).objective.unwrap()).unwrap() {
+            CustomObjective::Lockpick => game.custom(step::a::PICK).unwrap(),
+        }
+        for event in game.events() {
+            match (CustomReward::of(&event), EventReward::of(&event)) {
+                (Some(CustomReward::Fireworks), _) => print!(\"bang;\"),
+                (None, Some(EventReward::GateOpened)) => print!(\"creak;\"),
+                (None, None) => {}
+            }
+        }",
+    );
+    assert_eq!(game.run(), "bang;creak;");
+    let more = "reward c  gives: custom parade  outcome: done\n\
+        duel  start step  complete: custom fencing  outcome: won";
+    let report = game
+        .write("quests/a.oqf", format!("{quest}{more}"))
+        .refusal();
+    assert_shows(
+        &report,
+        &[
+            "CustomReward::Parade",
+            "CustomObjective::Fencing",
+            "not covered",
+        ],
+    );
+}

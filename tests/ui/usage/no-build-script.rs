@@ -1,0 +1,5 @@
+mod quests {
+    oqf::include_compiled!();
+}
+
+fn main() {}

@@ -1,0 +1,5 @@
+mod quests {
+    oqf_macros::include_quests!("quests", strikt);
+}
+
+fn main() {}
