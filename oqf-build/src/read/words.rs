@@ -7,7 +7,7 @@ use crate::model::Span;
 use crate::nearest::one_of;
 
 /// The largest whole number that JSON tools keep exactly.
-const LARGEST_INTEGER: f64 = 9_007_199_254_740_991.0;
+pub const LARGEST_INTEGER: f64 = 9_007_199_254_740_991.0;
 
 pub fn reward_kind(word: &str, span: Span) -> Parsed<RewardKind> {
     let all = RewardKind::ALL.iter().map(|kind| kind.as_str());

@@ -1,6 +1,10 @@
 //! JSON Schemas (2020-12) for the JSON forms. They reject what the readers reject for its shape.
 
+#[cfg(test)]
+mod tests;
+
 use oqf::{Comparison, ObjectiveKind, ParamType, RewardKind};
+use oqf_build::read::words::LARGEST_INTEGER;
 
 use crate::write::json::{Json, Object};
 use crate::write::quest_json::subject_key;
@@ -87,7 +91,7 @@ fn document(title: &str, root: Shape, definitions: Object) -> String {
 fn quest() -> Object {
     Shape::default()
         .needs("id", id())
-        .needs("version", typed("integer"))
+        .needs("version", whole(-LARGEST_INTEGER, LARGEST_INTEGER))
         .needs("title", text())
         .maybe("summary", text())
         .maybe("tags", list(id()))
@@ -149,8 +153,7 @@ fn objective() -> Object {
             .needs(subject_key(kind), id());
         let shape = match kind {
             ObjectiveKind::Kill | ObjectiveKind::Collect | ObjectiveKind::Event => {
-                let count = typed("integer").set("minimum", 1.0);
-                let count = count.set("maximum", f64::from(u32::MAX));
+                let count = whole(1.0, f64::from(u32::MAX));
                 let param = text().set("pattern", r"^\$[A-Za-z_][A-Za-z0-9_]*$");
                 shape.maybe("count", any_of([count, param]))
             }
@@ -179,8 +182,8 @@ fn condition() -> Object {
     let operands = |count: f64| at_least(count).set("maxItems", count);
     let operators = Shape::default()
         .maybe("var", text())
-        .maybe("and", at_least(1.0))
-        .maybe("or", at_least(1.0))
+        .maybe("and", at_least(2.0))
+        .maybe("or", at_least(2.0))
         .maybe("!", operands(1.0));
     let operators = (Comparison::ALL.iter()).fold(operators, |shape, comparison| {
         shape.maybe(comparison.as_str(), operands(2.0))
@@ -223,6 +226,10 @@ impl Shape {
 
 fn typed(name: &str) -> Object {
     Object::new().set("type", name)
+}
+
+fn whole(least: f64, most: f64) -> Object {
+    typed("integer").set("minimum", least).set("maximum", most)
 }
 
 fn text() -> Object {

@@ -1,0 +1,82 @@
+use crate::{Folder, LAMP, assert_has};
+
+fn graph(outline: &str, flags: &str) -> String {
+    Folder::with(&[("q.oqf", outline)])
+        .oqf(&format!("graph q.oqf{flags}"), 0)
+        .out
+}
+
+#[test]
+fn the_manual_shows_what_the_command_prints() {
+    let manual = include_str!("../../../docs/graph.md");
+    assert_has(manual, &format!("```mermaid\n{}```", graph(LAMP, "")));
+}
+
+#[test]
+fn edges_follow_first_mention_without_repeats() {
+    let outline =
+        "quest p\na\nb\nc  optional  outcome: x  unlock: step.b and step.q#z and step.gone
+        complete: kill rat 2 and count.c > 0 and count.a > 0 and step.b\nquest q\nz";
+    let expected = "flowchart TD\n  a[\"a\"]\n  b[\"b\"]\n  c[[\"c\"]]\n  b --> c\n  a --> c\n  \
+                    style c stroke-dasharray: 5 5\n\nflowchart TD\n  z[\"z\"]\n";
+    assert_eq!(graph(outline, ""), expected);
+}
+
+#[test]
+fn no_id_or_title_is_syntax() {
+    let outline = r#"end  title: "Say \"hi\" [now]\n<b>#35;"
+n0_end_  unlock: step.end  title: "Part 2: a & b > c""#;
+    let expected = r#"flowchart TD
+  n0_end__["Say #quot;hi#quot; [now]<br>#60;b>#35;35;"]
+  n0_end_["Part 2: a & b > c"]
+  n0_end__ --> n0_end_
+"#;
+    assert_eq!(graph(outline, ""), expected);
+}
+
+const CAMPAIGN: &str = "
+quest oath
+reward mark  gives: flag sworn  outcome: sun
+a  complete: reach east  outcome: sun
+b  complete: reach west  outcome: moon
+quest dawn  unlock: outcome.oath.sun or flag.sworn
+a  outcome: done
+quest dusk  unlock: quest.oath == \"closed\" and not outcome.dawn.done
+a  complete: quest.dlc == \"closed\"  outcome: done
+quest apart
+a  outcome: done";
+
+#[test]
+fn a_campaign_shows_what_opens_rules_out_and_affects() {
+    let expected = r#"flowchart TD
+  oath["oath"]
+  dawn["dawn"]
+  dusk["dusk"]
+  apart["apart"]
+  dlc(["dlc"])
+  oath -->|"sun, flag.sworn"| dawn
+  oath --> dusk
+  dawn --x|"done"| dusk
+  dlc -.-> dusk
+"#;
+    assert_eq!(graph(CAMPAIGN, " --campaign"), expected);
+    let narrowed = graph(CAMPAIGN, " --campaign --quest dawn");
+    assert_has(&narrowed, "dawn --x");
+    assert!(
+        !narrowed.contains("apart") && !narrowed.contains("dlc"),
+        "{narrowed}"
+    );
+}
+
+#[test]
+fn failures_have_the_exit_codes_that_scripts_expect() {
+    let dialogue = r#"{"oqd": 1, "conversations": []}"#;
+    let folder = Folder::with(&[("q.oqf", LAMP), ("bad.oqf", "s  x"), ("d.json", dialogue)]);
+    assert_has(
+        &folder.oqf("graph q.oqf --quest lamp_dty", 1).err,
+        "lamp_duty",
+    );
+    assert_has(&folder.oqf("graph bad.oqf", 1).err, "bad.oqf:1:4");
+    folder.oqf("graph gone.oqf", 1);
+    folder.oqf("graph d.json", 2);
+}
