@@ -2,6 +2,7 @@
 
 use crate::period::{DAY, HOUR, MINUTE, Period, SECOND};
 use crate::vocabulary::TimeField;
+use crate::zone::Zone;
 
 /// A day of the week.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -26,27 +27,6 @@ pub struct Calendar {
     rollover: i64,
 }
 
-#[derive(Clone, Debug, PartialEq)]
-enum Zone {
-    Fixed(i64),
-}
-
-impl Zone {
-    /// The wall clock at an instant, as milliseconds since it read 1970-01-01 00:00.
-    fn wall(&self, instant: i64) -> i64 {
-        match self {
-            Zone::Fixed(offset) => instant + offset,
-        }
-    }
-
-    /// The first instant after `after` at which the wall clock reads `wall` or later.
-    fn reaches(&self, wall: i64, _after: i64) -> i64 {
-        match self {
-            Zone::Fixed(offset) => wall - offset,
-        }
-    }
-}
-
 impl Default for Calendar {
     fn default() -> Self {
         Self::fixed_offset(0)
@@ -61,6 +41,15 @@ impl Calendar {
             zone,
             first_weekday: Weekday::Monday,
             rollover: 0,
+        }
+    }
+
+    /// A zone with rules, such as daylight saving.
+    #[cfg(feature = "jiff")]
+    pub fn zoned(zone: jiff::tz::TimeZone) -> Self {
+        Self {
+            zone: Zone::Ruled(zone),
+            ..Self::default()
         }
     }
 
@@ -111,13 +100,16 @@ impl Calendar {
     #[doc(hidden)]
     pub fn next_change(&self, field: TimeField, now: i64) -> i64 {
         let next = |unit: i64| now + unit - self.zone.wall(now).rem_euclid(unit);
-        match field {
+        let change = match field {
             TimeField::Now => now + 1,
             TimeField::Day | TimeField::Weekday => self.end(Period::Day, now),
             TimeField::Week => self.end(Period::Week, now),
             TimeField::Hour => next(HOUR),
             TimeField::Minute => next(MINUTE),
-        }
+        };
+        self.zone
+            .next_shift(now)
+            .map_or(change, |shift| shift.min(change))
     }
 
     /// Which day, week or month holds the instant. Fixed spans count in days.

@@ -54,6 +54,18 @@ pub enum Event {
 }
 
 impl Event {
+    /// The quest that it is about.
+    pub fn quest(&self) -> QuestId {
+        let (Event::Offered { quest }
+        | Event::Withdrawn { quest }
+        | Event::Step { quest, .. }
+        | Event::Reward { quest, .. }
+        | Event::FlagSet { quest, .. }
+        | Event::Emitted { quest, .. }
+        | Event::Outcome { quest, .. }) = self;
+        *quest
+    }
+
     #[inline]
     pub(crate) fn of(pack: &'static Pack, notice: Notice) -> Self {
         let t = &pack.table;

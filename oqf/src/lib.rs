@@ -23,6 +23,7 @@ mod translator;
 mod value;
 mod vocabulary;
 mod wire;
+mod zone;
 
 pub use awaited::Awaited;
 pub use calendar::{Calendar, Weekday};
@@ -38,7 +39,8 @@ pub use pack::{
     Slot, StepInfo,
 };
 pub use period::Period;
-pub use runtime::{ByName, Due, Move, Progress, Runtime, Titled};
+pub use runtime::{ByName, Due, Move, Progress, Runtime, SwapError, Titled};
+pub use save::{Change, LoadError, Save};
 pub use text::Text;
 #[cfg(feature = "translations")]
 pub use translator::Translator;
@@ -49,6 +51,8 @@ pub use wire::Wire;
 // For the compiler and its generated code, which are released in step with this crate.
 #[doc(hidden)]
 pub mod engine;
+#[doc(hidden)]
+pub mod save;
 #[doc(hidden)]
 pub mod table;
 #[doc(hidden)]

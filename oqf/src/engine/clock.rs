@@ -39,6 +39,19 @@ impl Engine {
         }
     }
 
+    /// What began before the game first set the clock began now, not in 1970. Otherwise a patch that
+    /// brings the first deadline or expiry would end it at once.
+    pub(super) fn date_earlier_play(&mut self, now: i64) {
+        let records = self.state.records.iter_mut();
+        let stamps = records.flat_map(|record| [&mut record.started, &mut record.ended]);
+        for stamp in stamps
+            .chain(&mut self.state.entered)
+            .filter(|stamp| stamp.at == 0)
+        {
+            stamp.at = now;
+        }
+    }
+
     pub(super) fn publish_time(&mut self, t: &Table<'_>) {
         if t.meta.uses.has(0, uses::TIME_FIELDS) {
             let fields = self.calendar.fields(self.state.now.at);

@@ -122,6 +122,10 @@ impl Engine {
             .played
             .saturating_add(played.unwrap_or(0).max(0))
             .min(FARTHEST);
+        if self.unset_clocks & supplied & uses::CALENDAR != 0 {
+            self.date_earlier_play(at);
+        }
+        self.unset_clocks &= !supplied;
         self.set_clocks(t, Stamp { at, played });
         Ok(())
     }

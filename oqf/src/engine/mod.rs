@@ -70,6 +70,8 @@ pub struct Engine {
     pub calendar: Calendar,
     /// The clocks, as bits of [`uses`], that the pack needs and the game has not supplied.
     pub missing_clocks: u32,
+    /// The clocks that the game has never supplied, whether or not the pack needs them.
+    pub unset_clocks: u32,
     /// False until the first input, before which nothing is evaluated.
     pub indexed: bool,
     pub offered: Bits,
@@ -102,6 +104,7 @@ impl Engine {
             log: None,
             calendar: Calendar::default(),
             missing_clocks: clocks,
+            unset_clocks: 0,
             indexed: false,
             offered: Bits::new(t.quests.len()),
             open: Bits::new(t.quests.len()),

@@ -5,7 +5,7 @@ use crate::table::{Table, link, traits};
 use crate::{ParamType, Period, QuestStatus, RewardKind, StepState, Value};
 
 impl Engine {
-    pub(super) fn set_status(&mut self, t: &Table<'_>, quest: u32, status: QuestStatus) {
+    pub(crate) fn set_status(&mut self, t: &Table<'_>, quest: u32, status: QuestStatus) {
         self.set_mark(t, t.status_mark(quest), 1 << status as u8);
         self.offered.set(quest, status == QuestStatus::Offered);
         self.open.set(quest, status == QuestStatus::Open);
@@ -65,7 +65,7 @@ impl Engine {
     }
 
     /// Makes the quest unseen, with no parameters.
-    pub(super) fn take_back(&mut self, t: &Table<'_>, quest: u32) {
+    pub(crate) fn take_back(&mut self, t: &Table<'_>, quest: u32) {
         for param in t.quests.params.range(quest) {
             self.set_cell(t, t.param_cell(param), Cell::NULL);
         }
@@ -73,7 +73,7 @@ impl Engine {
     }
 
     /// Binds all the quest's parameters or, if one is missing or does not fit, none.
-    pub(super) fn bind(&mut self, t: &Table<'_>, quest: u32, values: &[(&str, Value<'_>)]) -> bool {
+    pub(crate) fn bind(&mut self, t: &Table<'_>, quest: u32, values: &[(&str, Value<'_>)]) -> bool {
         let value_of = |param| {
             let name = t.word(t.params.name.at(param));
             let given = values.iter().rfind(|(given, _)| *given == name);
@@ -89,6 +89,16 @@ impl Engine {
         for param in t.quests.params.range(quest) {
             let value = value_of(param).filter(|_| bound).unwrap_or(&Value::Null);
             self.set_value(t, t.binding_cell(param), value);
+            // Only a patch leaves an open quest without one of its parameters.
+            if self.open.contains(quest)
+                && self.state.cells[t.param_cell(param) as usize] == Cell::NULL
+            {
+                self.set_value(t, t.param_cell(param), value);
+                t.quests
+                    .steps
+                    .range(quest)
+                    .for_each(|step| self.wake_step(quest, step));
+            }
         }
         self.wake_quest(quest);
         bound

@@ -1,8 +1,15 @@
 //! How a swapped-in pack answers to the ids of those before it.
 
 use alloc::collections::BTreeMap;
+use core::ops::Range;
 
 use crate::id::Raw;
+use crate::save::{Among, Names};
+use crate::table::Table;
+use crate::{
+    ActorId, EventId, FlagId, GlobalId, Id, ItemId, LocaleId, LocationId, ObjectId, OutcomeId,
+    Pack, QuestId, RewardId, StepId, TagId, TopicId, VarId,
+};
 
 /// Keyed by the name of the id's type.
 #[derive(Default)]
@@ -11,4 +18,100 @@ pub(crate) struct Aliases {
     pub rows: BTreeMap<(&'static str, Raw), Option<u32>>,
     /// The id that each row goes by, so that events still match the game's constants.
     pub ids: BTreeMap<(&'static str, u32), Raw>,
+}
+
+impl Aliases {
+    /// Every id that `old` answers to, matched with the rows of `new` as a save would be.
+    pub fn between(old: &Pack, new: &Table<'_>) -> Self {
+        let mut aliases = Self::default();
+        let earlier = old
+            .aliases
+            .into_iter()
+            .flat_map(|earlier| earlier.rows.keys());
+        aliases.rows.extend(earlier.map(|&key| (key, None)));
+        aliases.inherit_quests(old, new);
+        aliases.inherit_names::<FlagId>(old, new);
+        aliases.inherit_names::<VarId>(old, new);
+        aliases.inherit_names::<ActorId>(old, new);
+        aliases.inherit_names::<ItemId>(old, new);
+        aliases.inherit_names::<LocationId>(old, new);
+        aliases.inherit_names::<ObjectId>(old, new);
+        aliases.inherit_names::<EventId>(old, new);
+        aliases.inherit_names::<TopicId>(old, new);
+        aliases.inherit_names::<TagId>(old, new);
+        aliases.inherit_names::<LocaleId>(old, new);
+        aliases
+    }
+
+    pub fn row<I: Id>(&self, id: I) -> Option<u32> {
+        *self.rows.get(&(I::KIND, *id.raw()))?
+    }
+
+    fn inherit<I: Id>(&mut self, id: I, row: Option<u32>) {
+        self.rows.insert((I::KIND, *id.raw()), row);
+        if let Some(row) = row {
+            self.ids.entry((I::KIND, row)).or_insert(*id.raw());
+        }
+    }
+
+    /// A name that left the pack and comes back is the same name.
+    fn inherit_names<I: GlobalId>(&mut self, old: &Pack, new: &Table<'_>) {
+        let earlier = old
+            .aliases
+            .into_iter()
+            .flat_map(|earlier| earlier.rows.keys());
+        let earlier = earlier
+            .filter(|(kind, _)| *kind == I::KIND)
+            .map(|&(_, raw)| I::from_raw(raw));
+        for id in old.all::<I>().chain(earlier) {
+            self.inherit(
+                id,
+                str::from_utf8(id.raw().2)
+                    .ok()
+                    .and_then(|name| I::find(new, name)),
+            );
+        }
+    }
+
+    fn inherit_quests(&mut self, old: &Pack, new: &Table<'_>) {
+        let (names, quests) = (Names::of(new), &old.table.quests);
+        self.inherit_rows::<QuestId>(old, 0..quests.len(), &names, Some(Among::Quests));
+        for quest in 0..quests.len() {
+            let row = self.row(old.id::<QuestId>(quest));
+            self.inherit_rows::<StepId>(
+                old,
+                quests.steps.range(quest),
+                &names,
+                row.map(Among::Steps),
+            );
+            self.inherit_rows::<OutcomeId>(
+                old,
+                quests.outcomes.range(quest),
+                &names,
+                row.map(Among::Outcomes),
+            );
+            self.inherit_rows::<RewardId>(
+                old,
+                quests.rewards.range(quest),
+                &names,
+                row.map(Among::Rewards),
+            );
+        }
+    }
+
+    fn inherit_rows<I: Id>(
+        &mut self,
+        old: &Pack,
+        rows: Range<u32>,
+        names: &Names<'_>,
+        among: Option<Among>,
+    ) {
+        let name = |row| old.table.word(I::names(&old.table).at(row));
+        let found = among
+            .map(|among| names.claim(among, rows.clone().map(name)))
+            .unwrap_or_default();
+        for row in rows {
+            self.inherit(old.id::<I>(row), found.get(name(row)).copied());
+        }
+    }
 }

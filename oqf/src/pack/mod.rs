@@ -25,6 +25,13 @@ pub struct Pack {
     /// What its ids carry, to tell them from those of other packs.
     tag: u32,
     pub(crate) aliases: Option<&'static Aliases>,
+    origin: Origin,
+}
+
+enum Origin {
+    Compiled,
+    /// From bytes, perhaps in place of a pack that the game has constants for.
+    Loaded(Option<&'static Pack>),
 }
 
 /// The row of an id that names something which a patch removed.
@@ -45,6 +52,7 @@ impl Pack {
             tag: table.checksum as u32,
             table,
             aliases: None,
+            origin: Origin::Compiled,
         }
     }
 
@@ -54,7 +62,37 @@ impl Pack {
     /// process, as a compiled-in one does.
     pub fn load(bytes: Vec<u8>) -> Result<&'static Self, PackError> {
         Table::checked(&bytes)?;
-        Ok(Box::leak(Box::new(Self::compiled(bytes.leak()))))
+        Ok(Self::leak(bytes, None, None))
+    }
+
+    /// A pack of checked bytes, which answers to earlier ids.
+    pub(crate) fn successor(
+        bytes: Vec<u8>,
+        compiled: Option<&'static Self>,
+        aliases: Aliases,
+    ) -> &'static Self {
+        Self::leak(bytes, compiled, Some(Box::leak(Box::new(aliases))))
+    }
+
+    fn leak(
+        bytes: Vec<u8>,
+        compiled: Option<&'static Self>,
+        aliases: Option<&'static Aliases>,
+    ) -> &'static Self {
+        let origin = Origin::Loaded(compiled);
+        Box::leak(Box::new(Self {
+            aliases,
+            origin,
+            ..Self::compiled(bytes.leak())
+        }))
+    }
+
+    /// The pack that the game's constants came from.
+    pub(crate) fn compiled_in(&'static self) -> Option<&'static Self> {
+        match self.origin {
+            Origin::Compiled => Some(self),
+            Origin::Loaded(compiled) => compiled,
+        }
     }
 
     #[doc(hidden)]
@@ -62,7 +100,7 @@ impl Pack {
         &self.table
     }
 
-    /// Whether the id is one of this pack's.
+    /// Whether the id names something in this pack.
     pub fn owns(&self, id: impl Id) -> bool {
         self.row(id).is_ok()
     }

@@ -98,6 +98,7 @@ impl Runtime {
     pub fn at_epoch(pack: &'static Pack) -> Self {
         let mut runtime = Self::new(pack);
         runtime.engine.missing_clocks = 0;
+        runtime.engine.unset_clocks = 0;
         runtime
     }
 
@@ -111,6 +112,12 @@ impl Runtime {
                     .iter()
                     .map(|(name, value)| (&**name, value.borrowed()));
                 self.by_name().set_vars(values)?;
+            }
+            Line::Abandon(name) => {
+                return match self.pack.find(name) {
+                    Some(quest) => self.abandon(quest),
+                    None => self.input(Input::Nothing),
+                };
             }
             _ => return self.engine.play(&self.pack.table, line),
         }

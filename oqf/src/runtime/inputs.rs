@@ -59,6 +59,12 @@ impl Runtime {
     /// Puts an open quest back on offer with its steps reset. Rewards already granted are not
     /// granted again. Returns whether it was open.
     pub fn abandon(&mut self, quest: QuestId) -> Result<bool, Error> {
+        if let Some(row) = self.pack.place(quest)?
+            && self.engine.open.contains(row)
+            && self.engine.missing_clocks == 0
+        {
+            self.parked.reset_steps(row);
+        }
         self.input_on(quest, Input::Abandon)
     }
 

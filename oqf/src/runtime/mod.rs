@@ -4,15 +4,21 @@ mod by_name;
 mod inputs;
 mod journal;
 mod queries;
+mod swap;
 mod timers;
 mod unread;
 
 pub use by_name::ByName;
 pub use journal::{Move, Progress, Titled};
+pub use swap::SwapError;
 pub use timers::Due;
 pub(crate) use unread::Unread;
 
+use alloc::collections::VecDeque;
+
 use crate::engine::{Engine, Log};
+use crate::save::Parked;
+use crate::table::uses;
 use crate::{Calendar, Event, Pack};
 
 /// The state of every quest in one game.
@@ -27,6 +33,9 @@ pub struct Runtime {
     pub(crate) pack: &'static Pack,
     pub(crate) engine: Engine,
     pub(crate) unread: Unread,
+    pub(crate) parked: Parked,
+    /// The unread events of the save that was loaded. They come before the engine's.
+    pub(crate) carried: VecDeque<Event>,
     /// Play time short of a whole millisecond, carried to the next tick.
     pub(crate) spare_nanos: u32,
 }
@@ -41,11 +50,14 @@ impl Runtime {
     pub fn with_calendar(pack: &'static Pack, calendar: Calendar) -> Self {
         let mut engine = Engine::new(&pack.table);
         engine.calendar = calendar;
+        engine.unset_clocks = uses::CALENDAR | uses::PLAY_CLOCK;
         engine.log = Some(Log::new(pack.table.quests.len()));
         Self {
             pack,
             engine,
             unread: Unread::default(),
+            parked: Parked::default(),
+            carried: VecDeque::new(),
             spare_nanos: 0,
         }
     }
@@ -58,10 +70,22 @@ impl Runtime {
     /// Takes the oldest event that the game has not read.
     #[inline]
     pub fn next_event(&mut self) -> Option<Event> {
+        if !self.carried.is_empty() {
+            return self.carried.pop_front();
+        }
         self.engine
             .notices
             .pop_front()
             .map(|notice| Event::of(self.pack, notice))
+    }
+
+    /// The unread events, oldest first, without taking them.
+    pub fn unread_events(&self) -> impl Iterator<Item = Event> {
+        let fresh = self.engine.notices.iter();
+        self.carried
+            .iter()
+            .cloned()
+            .chain(fresh.map(|&notice| Event::of(self.pack, notice)))
     }
 
     /// Takes the unread events, oldest first. Those that a loop does not reach stay unread.

@@ -1,0 +1,181 @@
+//! The parts of a save that are written one way for people and another for compact formats.
+//!
+//! JSON holds a value as a plain scalar. A format that does not describe itself cannot be asked
+//! what comes next, so there each value has a tag and no field is left out.
+
+use alloc::borrow::Cow;
+use alloc::string::String;
+use core::fmt;
+
+use serde::de::{self, MapAccess, Visitor};
+use serde::ser::SerializeStruct;
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+use super::LoadError;
+use super::document::{ExtDoc, StepDoc, VERSION, Values};
+use crate::{QuestStatus, RewardKind, StepState, Value};
+
+pub(super) fn version<'de, D: Deserializer<'de>>(from: D) -> Result<u32, D::Error> {
+    match u32::deserialize(from)? {
+        version @ ..=VERSION => Ok(version),
+        newer => Err(de::Error::custom(LoadError::Newer(newer))),
+    }
+}
+
+macro_rules! as_words {
+    ($($name:ident: $expected:literal,)*) => {$(
+        impl Serialize for $name {
+            fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
+                to.serialize_str(self.as_str())
+            }
+        }
+
+        impl<'de> Deserialize<'de> for $name {
+            fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
+                let word = String::deserialize(from)?;
+                let unknown = || de::Error::invalid_value(de::Unexpected::Str(&word), &$expected);
+                Self::from_word(&word).ok_or_else(unknown)
+            }
+        }
+    )*};
+}
+
+as_words! {
+    StepState: "a step's state",
+    QuestStatus: "a quest's status",
+    RewardKind: "a kind of reward",
+}
+
+impl Serialize for StepDoc {
+    fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
+        let every_field = !to.is_human_readable();
+        let times = [
+            ("enteredAt", self.entered_at),
+            ("enteredPlayed", self.entered_played),
+        ];
+        let times = times
+            .iter()
+            .filter(|(_, time)| every_field || time.is_some());
+        let mut fields = to.serialize_struct("StepDoc", 3 + times.clone().count())?;
+        fields.serialize_field("state", &self.state)?;
+        fields.serialize_field("count", &self.count)?;
+        fields.serialize_field("failCount", &self.fail_count)?;
+        for (name, time) in times {
+            fields.serialize_field(name, time)?;
+        }
+        fields.end()
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+enum Tagged<'a> {
+    Null,
+    Bool(bool),
+    Number(f64),
+    Text(Cow<'a, str>),
+}
+
+#[derive(Serialize, Deserialize)]
+enum TaggedExt<'a> {
+    Scalar(Cow<'a, Value<'static>>),
+    Map(Cow<'a, Values>),
+}
+
+impl Serialize for Value<'_> {
+    fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
+        const EXACT: f64 = (1_u64 << f64::MANTISSA_DIGITS) as f64;
+        match (self, to.is_human_readable()) {
+            (Value::Null, true) => to.serialize_unit(),
+            (Value::Bool(value), true) => to.serialize_bool(*value),
+            (&Value::Number(whole), true) if whole % 1.0 == 0.0 && whole.abs() <= EXACT => {
+                to.serialize_i64(whole as i64)
+            }
+            (Value::Number(number), true) => to.serialize_f64(*number),
+            (Value::Text(text), true) => to.serialize_str(text),
+            (Value::Null, false) => Tagged::Null.serialize(to),
+            (Value::Bool(value), false) => Tagged::Bool(*value).serialize(to),
+            (Value::Number(number), false) => Tagged::Number(*number).serialize(to),
+            (Value::Text(text), false) => Tagged::Text(Cow::Borrowed(text)).serialize(to),
+        }
+    }
+}
+
+impl<'de> Deserialize<'de> for Value<'static> {
+    fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
+        if from.is_human_readable() {
+            return match from.deserialize_any(Plain { maps: false })? {
+                ExtDoc::Scalar(value) => Ok(value),
+                ExtDoc::Map(_) => unreachable!("the visitor refuses maps"),
+            };
+        }
+        Ok(match Tagged::deserialize(from)? {
+            Tagged::Null => Value::Null,
+            Tagged::Bool(value) => Value::Bool(value),
+            Tagged::Number(number) => Value::Number(number),
+            Tagged::Text(text) => Value::Text(text),
+        })
+    }
+}
+
+impl Serialize for ExtDoc {
+    fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
+        match (self, to.is_human_readable()) {
+            (ExtDoc::Scalar(value), true) => value.serialize(to),
+            (ExtDoc::Map(map), true) => map.serialize(to),
+            (ExtDoc::Scalar(value), false) => TaggedExt::Scalar(Cow::Borrowed(value)).serialize(to),
+            (ExtDoc::Map(map), false) => TaggedExt::Map(Cow::Borrowed(map)).serialize(to),
+        }
+    }
+}
+
+impl<'de> Deserialize<'de> for ExtDoc {
+    fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
+        if from.is_human_readable() {
+            return from.deserialize_any(Plain { maps: true });
+        }
+        Ok(match TaggedExt::deserialize(from)? {
+            TaggedExt::Scalar(value) => ExtDoc::Scalar(value.into_owned()),
+            TaggedExt::Map(map) => ExtDoc::Map(map.into_owned()),
+        })
+    }
+}
+
+/// Reads an untagged scalar, or a flat map of them.
+struct Plain {
+    maps: bool,
+}
+
+macro_rules! scalars {
+    ($($visit:ident: $type:ty,)*) => {$(
+        fn $visit<E>(self, value: $type) -> Result<ExtDoc, E> {
+            Ok(ExtDoc::Scalar(Value::from(value).into_owned()))
+        }
+    )*};
+}
+
+impl<'de> Visitor<'de> for Plain {
+    type Value = ExtDoc;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("a string, a number, a boolean or null")
+    }
+
+    scalars! {
+        visit_bool: bool,
+        visit_i64: i64,
+        visit_u64: u64,
+        visit_f64: f64,
+        visit_str: &str,
+    }
+
+    fn visit_unit<E>(self) -> Result<ExtDoc, E> {
+        Ok(ExtDoc::Scalar(Value::Null))
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, map: A) -> Result<ExtDoc, A::Error> {
+        if !self.maps {
+            return Err(de::Error::invalid_type(de::Unexpected::Map, &self));
+        }
+        Values::deserialize(de::value::MapAccessDeserializer::new(map)).map(ExtDoc::Map)
+    }
+}

@@ -1,0 +1,166 @@
+//! Unread events, into a save and out of it.
+//!
+//! They come back as they were sent. One about something that a patch removed has an id that knows
+//! only its name, so the game's usual handler still pays the reward.
+
+use alloc::string::String;
+
+use super::Names;
+use super::document::{EventDoc, Payload};
+use super::names::Among;
+use crate::table::SymbolKind;
+use crate::{Data, Event, Id, Pack};
+
+fn pairs(payload: &Data) -> Payload {
+    payload
+        .iter()
+        .map(|(key, value)| (key.into(), value.into_owned()))
+        .collect()
+}
+
+/// After a swap, an id may still print as its former name.
+fn name<I: Id>(pack: &Pack, id: I) -> String {
+    let present = pack
+        .known_row(id)
+        .map(|row| pack.table.word_as_bytes(I::names(&pack.table).at(row)));
+    String::from_utf8_lossy(present.unwrap_or(id.raw().2)).into()
+}
+
+pub(super) fn capture(pack: &Pack, event: &Event) -> EventDoc {
+    let quest = name(pack, event.quest());
+    match *event {
+        Event::Offered { .. } => EventDoc::Offered { quest },
+        Event::Withdrawn { .. } => EventDoc::Withdrawn { quest },
+        Event::Step { step, from, to, .. } => EventDoc::Step {
+            quest,
+            step: name(pack, step),
+            from,
+            to,
+        },
+        Event::Reward {
+            step,
+            reward,
+            kind,
+            reference,
+            amount,
+            ref payload,
+            ..
+        } => EventDoc::Reward {
+            quest,
+            step: step.map(|step| name(pack, step)),
+            reward: name(pack, reward),
+            kind,
+            reference: reference.into(),
+            amount,
+            payload: pairs(payload),
+        },
+        Event::FlagSet {
+            reward,
+            flag,
+            ref value,
+            ..
+        } => EventDoc::FlagSet {
+            quest,
+            reward: name(pack, reward),
+            flag: name(pack, flag),
+            value: value.clone(),
+        },
+        Event::Emitted {
+            reward,
+            event,
+            ref payload,
+            ..
+        } => EventDoc::Emitted {
+            quest,
+            reward: name(pack, reward),
+            event: name(pack, event),
+            payload: pairs(payload),
+        },
+        Event::Outcome {
+            outcome, failed, ..
+        } => EventDoc::Outcome {
+            quest,
+            outcome: name(pack, outcome),
+            failed,
+        },
+    }
+}
+
+pub(super) fn restore(pack: &'static Pack, names: &Names<'_>, doc: &EventDoc) -> Event {
+    let (EventDoc::Offered { quest }
+    | EventDoc::Withdrawn { quest }
+    | EventDoc::Step { quest, .. }
+    | EventDoc::Reward { quest, .. }
+    | EventDoc::FlagSet { quest, .. }
+    | EventDoc::Emitted { quest, .. }
+    | EventDoc::Outcome { quest, .. }) = doc;
+    let (t, row) = (&pack.table, names.find(Among::Quests, quest));
+    let quest = pack.id_or_removed(row, quest);
+    let find = |among: fn(u32) -> Among, name: &str| names.find(among(row?), name);
+    let step_id = |name: &String| pack.id_or_removed(find(Among::Steps, name), name);
+    let reward_id = |name: &String| pack.id_or_removed(find(Among::Rewards, name), name);
+    match doc {
+        EventDoc::Offered { .. } => Event::Offered { quest },
+        EventDoc::Withdrawn { .. } => Event::Withdrawn { quest },
+        &EventDoc::Step {
+            ref step, from, to, ..
+        } => Event::Step {
+            quest,
+            step: step_id(step),
+            from,
+            to,
+        },
+        EventDoc::Reward {
+            step,
+            reward,
+            kind,
+            reference,
+            amount,
+            payload,
+            ..
+        } => {
+            let present =
+                find(Among::Rewards, reward).map(|row| t.word(t.rewards.reference.at(row)));
+            Event::Reward {
+                quest,
+                step: step.as_ref().map(step_id),
+                reward: reward_id(reward),
+                kind: *kind,
+                reference: present
+                    .filter(|it| it == reference)
+                    .unwrap_or_else(|| reference.clone().leak()),
+                amount: *amount,
+                payload: Data::carried(payload.clone()),
+            }
+        }
+        EventDoc::FlagSet {
+            reward,
+            flag,
+            value,
+            ..
+        } => Event::FlagSet {
+            quest,
+            reward: reward_id(reward),
+            flag: pack.id_or_removed(t.find_symbol(SymbolKind::Flag, flag), flag),
+            value: value.clone(),
+        },
+        EventDoc::Emitted {
+            reward,
+            event,
+            payload,
+            ..
+        } => Event::Emitted {
+            quest,
+            reward: reward_id(reward),
+            event: pack.id_or_removed(t.find_symbol(SymbolKind::Event, event), event),
+            payload: Data::carried(payload.clone()),
+        },
+        EventDoc::Outcome {
+            outcome, failed, ..
+        } => Event::Outcome {
+            quest,
+            outcome: pack.id_or_removed(find(Among::Outcomes, outcome), outcome),
+            failed: *failed,
+        },
+    }
+}

@@ -1,0 +1,93 @@
+//! Play, keyed by string ids, so that it outlives the table.
+//!
+//! ```text
+//! (table, engine) → capture → Save → check → restore → (another table, engine)
+//! ```
+//!
+//! Loading a file, swapping a table in and `oqf diff` all take this one path. Only the step from a
+//! [`Save`] to bytes needs serde.
+
+mod capture;
+mod change;
+mod check;
+mod document;
+#[cfg(feature = "serde")]
+mod encoding;
+mod events;
+mod names;
+mod parked;
+mod restore;
+mod run;
+
+use alloc::vec::Vec;
+
+pub use change::{Change, LoadError};
+pub use document::Save;
+pub(crate) use names::{Among, Names};
+pub(crate) use parked::Parked;
+
+use crate::engine::{Engine, Log};
+use crate::runtime::Unread;
+use crate::table::Table;
+use crate::{Pack, Runtime};
+
+/// The same game on another table, as if it had been saved and loaded. Its unread notices are left
+/// behind; those of the new engine come from settling.
+pub fn carry(old: &Table<'_>, engine: &Engine, new: &Table<'_>) -> (Engine, Vec<Change>) {
+    let save = Save::capture(old, engine, &Parked::default(), &Unread::default());
+    let names = Names::of(new);
+    let restored = save.restore(&names, engine.vacant(new));
+    (restored.engine, restored.changes)
+}
+
+impl Engine {
+    /// A new game on `t`, with this one's calendar and clocks.
+    fn vacant(&self, t: &Table<'_>) -> Engine {
+        let mut engine = Engine::new(t);
+        engine.calendar = self.calendar.clone();
+        engine.state.now = self.state.now;
+        engine.unset_clocks = self.unset_clocks;
+        engine.log = self.log.as_ref().map(|_| Log::new(t.quests.len()));
+        engine
+    }
+}
+
+impl Runtime {
+    /// Everything that play depends on, unread events included. The calendar is a setting, and is
+    /// not saved.
+    pub fn save(&self) -> Save {
+        let mut save = Save::capture(&self.pack.table, &self.engine, &self.parked, &self.unread);
+        save.clock.spare_nanos = self.spare_nanos;
+        save.events = self
+            .unread_events()
+            .map(|event| events::capture(self.pack, &event))
+            .collect();
+        save
+    }
+
+    /// Replaces this game with a saved one, and lists what a patch has changed since.
+    ///
+    /// The clocks go back to where the save has them, until the game next sets them. After an
+    /// error, the runtime is as it was.
+    pub fn load(&mut self, save: &Save) -> Result<Vec<Change>, LoadError> {
+        save.check()?;
+        Ok(self.take_up(save, self.pack))
+    }
+
+    pub(crate) fn take_up(&mut self, save: &Save, pack: &'static Pack) -> Vec<Change> {
+        let names = Names::of(&pack.table);
+        let restored = save.restore(&names, self.engine.vacant(&pack.table));
+        let events = save.events.iter();
+        *self = Runtime {
+            pack,
+            engine: restored.engine,
+            unread: restored.unread,
+            parked: restored.parked,
+            carried: events
+                .map(|event| events::restore(pack, &names, event))
+                .collect(),
+            spare_nanos: save.clock.spare_nanos,
+        };
+        restored.changes
+    }
+}

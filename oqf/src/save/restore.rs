@@ -1,0 +1,172 @@
+//! From string ids to the rows of a table that may have changed.
+
+use alloc::collections::BTreeMap;
+use alloc::string::String;
+use alloc::vec::Vec;
+
+use super::document::{QuestDoc, RecordDoc};
+use super::names::Among;
+use super::{Change, Names, Parked, Save};
+use crate::Value;
+use crate::engine::{Engine, REACHED, Stamp};
+use crate::runtime::Unread;
+use crate::table::{SymbolKind, link, uses};
+
+pub(super) struct Restored<'n> {
+    pub names: &'n Names<'n>,
+    pub engine: Engine,
+    pub parked: Parked,
+    pub unread: Unread,
+    pub changes: Vec<Change>,
+}
+
+impl Save {
+    /// Fills a new game. Its clocks stand in for those that the save lacks.
+    pub(super) fn restore<'n>(&self, names: &'n Names<'n>, engine: Engine) -> Restored<'n> {
+        let mut restored = Restored {
+            names,
+            engine,
+            parked: Parked::default(),
+            unread: Unread::default(),
+            changes: Vec::new(),
+        };
+        restored.clocks(self);
+        restored.values(self);
+        restored.quests(self);
+        let (t, engine) = (names.table, &mut restored.engine);
+        // Without a clock that the pack needs, settling waits for the input that supplies it.
+        if !self.before_first_input && engine.missing_clocks == 0 {
+            let settled = engine.input(t, crate::engine::Input::Nothing);
+            restored
+                .changes
+                .extend(settled.err().map(Change::Unsettled));
+        }
+        restored
+    }
+}
+
+impl Restored<'_> {
+    /// A time that the save lacks is now.
+    pub(super) fn stamp(&self, at: Option<i64>, played: Option<i64>) -> Stamp {
+        let now = self.engine.state.now;
+        Stamp {
+            at: at.unwrap_or(now.at),
+            played: played.unwrap_or(now.played),
+        }
+    }
+
+    pub(super) fn quest_id(&self, quest: u32) -> String {
+        let t = self.names.table;
+        t.word(t.quests.name.at(quest)).into()
+    }
+
+    fn clocks(&mut self, save: &Save) {
+        let (at, played) = (save.clock.now, save.clock.played);
+        self.engine.state.now = self.stamp(at, played);
+        self.engine.unset_clocks &=
+            !(at.map_or(0, |_| uses::CALENDAR) | played.map_or(0, |_| uses::PLAY_CLOCK));
+        self.engine.missing_clocks &= self.engine.unset_clocks;
+    }
+
+    fn values(&mut self, save: &Save) {
+        let t = self.names.table;
+        for (name, value) in save
+            .quests
+            .iter()
+            .flat_map(|doc| &doc.flags)
+            .chain(&save.flags)
+        {
+            match t.find_symbol(SymbolKind::Flag, name) {
+                Some(flag) if *value == Value::Null => {
+                    self.engine.set_value(t, flag, &false.into())
+                }
+                Some(flag) => self.engine.set_value(t, flag, value),
+                None => self.unread.set_flag(name, value.borrowed()),
+            }
+        }
+        for (name, value) in &save.vars {
+            match t.find_symbol(SymbolKind::Var, name) {
+                Some(var) => self.engine.set_value(t, var, value),
+                None => self.unread.set_var(name, value.borrowed()),
+            }
+        }
+    }
+
+    fn quests(&mut self, save: &Save) {
+        let mut records: BTreeMap<_, _> = save
+            .records
+            .iter()
+            .map(|record| (&*record.quest, record))
+            .collect();
+        let mut saved: Vec<_> = save
+            .quests
+            .iter()
+            .map(|doc| (&*doc.quest, Some(doc), records.remove(&*doc.quest)))
+            .collect();
+        saved.extend(
+            records
+                .into_iter()
+                .map(|(id, record)| (id, None, Some(record))),
+        );
+        let rows = self
+            .names
+            .claim(Among::Quests, saved.iter().map(|&(id, ..)| id));
+        for (id, doc, record) in saved {
+            let Some(&quest) = rows.get(id) else {
+                self.changes.push(Change::QuestRemoved { quest: id.into() });
+                // Its flags are in the one store now, where a later write must win.
+                let doc = doc.map(|doc| QuestDoc {
+                    flags: BTreeMap::new(),
+                    ..doc.clone()
+                });
+                self.parked.quests.extend(doc);
+                self.parked.records.extend(record.cloned());
+                continue;
+            };
+            if self.quest_id(quest) != id {
+                self.changes.push(Change::QuestRenamed {
+                    from: id.into(),
+                    to: self.quest_id(quest),
+                });
+            }
+            self.record(quest, record.cloned().unwrap_or_default(), doc);
+            if let Some(doc) = doc {
+                self.run(quest, doc);
+            }
+        }
+    }
+
+    fn record(&mut self, quest: u32, mut saved: RecordDoc, doc: Option<&QuestDoc>) {
+        // A closed quest has had its outcome, even if its record was not saved with it.
+        if let Some((doc, outcome)) = doc.and_then(|doc| Some((doc, doc.outcome.as_ref()?))) {
+            let count = saved.outcomes.entry(outcome.clone()).or_default();
+            (*count, saved.runs) = ((*count).max(1), saved.runs.max(1));
+            saved.last_outcome = Some(outcome.clone());
+            saved.last_outcome_at = saved.last_outcome_at.or(doc.outcome_at);
+        }
+        let (t, names) = (self.names.table, self.names);
+        let find = |name: &str| names.find(Among::Outcomes(quest), name);
+        let ended = self.stamp(saved.last_outcome_at, saved.last_outcome_played);
+        let state = &mut self.engine.state;
+        let record = &mut state.records[quest as usize];
+        (record.runs, record.streak, record.ended) = (saved.runs, saved.streak, ended);
+        record.last_outcome = link(saved.last_outcome.as_deref().and_then(find));
+        saved.outcomes.retain(|name, &mut runs| {
+            let row = find(name).filter(|_| runs > 0);
+            if let Some(row) = row {
+                state.outcome_runs[row as usize] = runs;
+                state.marks[t.outcome_mark(row) as usize] = REACHED;
+            }
+            row.is_none() && runs > 0
+        });
+        for outcome in saved.outcomes.keys().cloned() {
+            self.changes.push(Change::OutcomeRemoved {
+                quest: self.quest_id(quest),
+                outcome,
+            });
+        }
+        if !saved.outcomes.is_empty() {
+            self.parked.outcomes.insert(quest, saved);
+        }
+    }
+}
