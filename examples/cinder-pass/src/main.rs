@@ -1,0 +1,56 @@
+//! Cinder Pass: a tiny adventure that shows a game's side of oqf.
+
+mod game;
+mod saves;
+mod screen;
+mod world;
+
+mod quests {
+    oqf::include_compiled!();
+}
+
+use std::error::Error;
+use std::io::{self, Write};
+
+use game::Game;
+
+const HELP: &str = "\
+go PLACE, take ITEM, talk NAME, fight NAME, use THING, accept QUEST,
+look, journal, sleep, save [FILE], load [FILE], help, quit";
+
+fn main() -> Result<(), Box<dyn Error>> {
+    let mut game = Game::new()?;
+    println!("CINDER PASS\n{HELP}\n");
+    screen::look(&game);
+    loop {
+        game.react()?;
+        print!("> ");
+        io::stdout().flush()?;
+        let mut line = String::new();
+        if io::stdin().read_line(&mut line)? == 0 || line.trim() == "quit" {
+            return Ok(());
+        }
+        let (verb, noun) = line.trim().split_once(' ').unwrap_or((line.trim(), ""));
+        if let Err(refusal) = obey(&mut game, verb, noun.trim()) {
+            println!("{refusal}");
+        }
+    }
+}
+
+fn obey(game: &mut Game, verb: &str, noun: &str) -> Result<(), Box<dyn Error>> {
+    match verb {
+        "go" => game.go(noun)?,
+        "take" => game.take(noun)?,
+        "talk" => game.talk(noun)?,
+        "fight" => game.fight(noun)?,
+        "use" => game.operate(noun)?,
+        "accept" => game.accept(noun)?,
+        "sleep" => game.sleep()?,
+        "look" => screen::look(game),
+        "journal" => screen::journal(&game.quests),
+        "save" => saves::save(game, noun)?,
+        "load" => saves::load(game, noun)?,
+        _ => println!("{HELP}"),
+    }
+    Ok(())
+}
