@@ -11,6 +11,8 @@ use oqf_build::report::Reporter;
 use crate::failure::Failure;
 use crate::write::{self, Unspellable};
 
+const SHOWN_ERRORS: usize = 20;
+
 /// A quest or dialogue file with no parse error. Its spans all have file 0.
 pub struct SourceFile {
     sources: Sources,
@@ -107,10 +109,13 @@ impl SourceFile {
 pub fn parse_errors(sources: &Sources, findings: &[Finding]) -> String {
     let reporter = Reporter::new(sources);
     let mut lines = Vec::new();
-    for finding in findings {
+    for finding in findings.iter().take(SHOWN_ERRORS) {
         let place = place(&reporter, sources, finding.place().unwrap_or_default());
         lines.push(format!("{place}: {}", reporter.flat(finding).message));
         lines.extend(finding.help.iter().map(|help| format!("  help: {help}")));
+    }
+    if let Some(rest @ 1..) = findings.len().checked_sub(SHOWN_ERRORS) {
+        lines.push(format!("and {rest} more, which `oqf validate` lists"));
     }
     lines.join("\n")
 }

@@ -31,8 +31,8 @@ impl Cells<'_, '_> {
                 "summary" => quest.summary = Some(cursor.text()?),
                 "tags" => quest.tags = cursor.ids("a tag")?,
                 "unlock" => quest.unlock = Some(cursor.condition()?),
-                "cooldown" => quest.cooldown = Some(cursor.id("a duration")?),
-                "expire" => quest.expire = Some(cursor.id("a duration")?),
+                "cooldown" => quest.cooldown = Some(cursor.duration()?),
+                "expire" => quest.expire = Some(cursor.duration()?),
                 _ => quest.repeat = true,
             }
             Ok(())
@@ -62,7 +62,7 @@ impl Cells<'_, '_> {
                     let (objective, condition) = cursor.goal()?;
                     (step.fail_objective, step.fail) = (objective.map(Box::new), condition);
                 }
-                "deadline" => step.deadline = Some(cursor.id("a duration")?),
+                "deadline" => step.deadline = Some(cursor.duration()?),
                 "optional" => step.optional = true,
                 "repeat" => step.repeat = true,
                 _ => step.start = true,
@@ -162,6 +162,13 @@ impl Cells<'_, '_> {
                 let name = self.cursor.words(first).trim_end_matches(':');
                 finding.help.get_or_insert_with(|| example(name));
                 self.findings.push(*finding);
+                // An unknown first word is likely a step indented by mistake, with cells of its own.
+                if first.opens_line
+                    && first.kind == Kind::Word
+                    && !self.cursor.resembles_name(first)
+                {
+                    self.cursor.skip_line();
+                }
                 self.cursor.skip_cell();
             }
         }
@@ -271,6 +278,16 @@ impl<'a> Cursor<'a> {
             _ => return self.ext_value(),
         };
         Ok(ExtValue::Scalar(Scalar::Text(words)))
+    }
+
+    fn duration(&mut self) -> Parsed<Text> {
+        let duration = self.id("a duration")?;
+        if !self.has_surplus_word() {
+            return Ok(duration);
+        }
+        let words = duration.span.to(self.span(self.peek()));
+        let help = "write `day`, `week`, `month`, or a span such as `PT10M` or `P2D`";
+        Err(error("a duration is one word", words).help(help).into())
     }
 
     fn version(&mut self) -> Parsed<i64> {

@@ -57,6 +57,12 @@ impl<'a> Cursor<'a> {
         }
     }
 
+    pub fn skip_line(&mut self) {
+        while !self.peek().opens_line {
+            self.at += 1;
+        }
+    }
+
     pub fn words(&self, token: Token) -> &'a str {
         &self.text[token.start..token.end]
     }

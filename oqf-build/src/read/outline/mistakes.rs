@@ -199,6 +199,9 @@ impl Cursor<'_> {
         }
         let end = self.previous().end;
         let words = &self.text[first.start..end];
+        if let Some(blank) = words.chars().next().filter(|c| c.is_whitespace()) {
+            return self.stray_character(first, (0, blank));
+        }
         let bare = words.trim_matches(['“', '”', '„', '‘', '’', '\'', '`']);
         let message = match words.starts_with(['“', '”', '„', '‘', '’']) {
             true => "a text needs straight quotes, and these are curly",

@@ -57,12 +57,17 @@ impl Cursor<'_> {
             }
             ids.push(self.id_with(what, ":")?);
         }
-        let next = self.peek();
-        if !next.opens_line && next.kind == Kind::Word && !self.resembles_name(next) {
+        if self.has_surplus_word() {
             let help = "put commas between the items of a list";
             return Err(self.expected("a comma").help(help).into());
         }
         Ok(ids)
+    }
+
+    /// Whether the line goes on with a word that was hardly meant as a cell or mark.
+    pub fn has_surplus_word(&self) -> bool {
+        let next = self.peek();
+        !next.opens_line && next.kind == Kind::Word && !self.resembles_name(next)
     }
 
     pub fn text(&mut self) -> Parsed<Text> {
