@@ -11,6 +11,8 @@ mod replace;
 mod report;
 mod schema;
 mod source;
+mod story;
+mod strings;
 mod write;
 
 use std::process::ExitCode;

@@ -3,6 +3,7 @@
 use std::io::{self, BufWriter, Write};
 
 use anstream::{AutoStream, ColorChoice};
+use oqf_build::report::printable;
 
 use crate::failure::Failure;
 
@@ -23,7 +24,12 @@ pub fn print_styled(text: &str) -> Result<(), Failure> {
 
 /// Says something beside the output, on standard error.
 pub fn note(text: &str) {
-    let _ = writeln!(io::stderr(), "oqf: note: {text}");
+    warn(&format!("oqf: note: {text}"));
+}
+
+/// Prints one line on standard error.
+pub fn warn(line: &str) {
+    let _ = writeln!(io::stderr(), "{}", printable(line));
 }
 
 /// Prints whatever `write` writes, through a buffer.

@@ -11,19 +11,20 @@ use crate::failure::Failure;
 /// Writes every new text beside its file, and only then renames them into place, in order.
 ///
 /// So a full disk or a read-only file changes nothing at all.
-pub fn replace_all(files: &[(PathBuf, String)]) -> Result<(), Failure> {
+pub fn replace_all(files: &[(PathBuf, impl AsRef<[u8]>)]) -> Result<(), Failure> {
     let named = |path: &Path, error: io::Error| {
         Failure::Failed(format!("cannot write {}: {error}", path.display()))
     };
     let mut staged = Vec::new();
     for (path, text) in files {
+        let text = text.as_ref();
         // Through a symbolic link to its target, so that the link stays one.
         let target = fs::canonicalize(path).unwrap_or_else(|_| path.clone());
         let old = fs::metadata(&target).ok();
         if old.as_ref().is_some_and(|old| !old.is_file()) {
             // A pipe or a device, such as /dev/stdout, must not be renamed over.
             fs::write(path, text).map_err(|error| named(path, error))?;
-        } else if fs::read(&target).ok().as_deref() != Some(text.as_bytes()) {
+        } else if fs::read(&target).ok().as_deref() != Some(text) {
             let copy = stage(&target, text, old).map_err(|error| named(path, error))?;
             // Closed at once: a pack may have more files than a process may hold open.
             staged.push((copy.into_temp_path(), target, path));
@@ -36,7 +37,7 @@ pub fn replace_all(files: &[(PathBuf, String)]) -> Result<(), Failure> {
     Ok(())
 }
 
-fn stage(target: &Path, text: &str, old: Option<fs::Metadata>) -> io::Result<NamedTempFile> {
+fn stage(target: &Path, text: &[u8], old: Option<fs::Metadata>) -> io::Result<NamedTempFile> {
     let permissions = old.map(|old| old.permissions());
     if permissions.as_ref().is_some_and(fs::Permissions::readonly) {
         let kind = io::ErrorKind::PermissionDenied;
@@ -52,7 +53,7 @@ fn stage(target: &Path, text: &str, old: Option<fs::Metadata>) -> io::Result<Nam
     if let Some(permissions) = permissions {
         copy.as_file().set_permissions(permissions)?;
     }
-    copy.write_all(text.as_bytes())?;
+    copy.write_all(text)?;
     copy.as_file().sync_all()?;
     Ok(copy)
 }

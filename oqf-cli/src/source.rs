@@ -93,15 +93,44 @@ impl SourceFile {
             Content::Dialogue(dialogue, source) => write::dialogue(dialogue, target, text, *source),
             Content::Unrelated | Content::Lost => Ok(text.clone()),
         };
-        spelt.map_err(|Unspellable { span, what }| {
-            let spelling = match target {
-                Spelling::Compact => "compact",
-                Spelling::Json => "JSON",
-                Spelling::Outline => "outline",
-            };
-            let place = place(&Reporter::new(&self.sources), &self.sources, span);
-            Failure::Failed(format!("{place}: {what} has no {spelling} spelling"))
-        })
+        let spelling = match target {
+            Spelling::Compact => "compact",
+            Spelling::Json => "JSON",
+            Spelling::Outline => "outline",
+        };
+        spelt.map_err(|unspellable| self.refusal(unspellable, spelling))
+    }
+
+    pub fn refusal(&self, Unspellable { span, what }: Unspellable, spelling: &str) -> Failure {
+        Failure::Failed(format!(
+            "{}: {what} has no {spelling} spelling",
+            self.place(span)
+        ))
+    }
+
+    pub fn place(&self, span: Span) -> String {
+        place(&Reporter::new(&self.sources), &self.sources, span)
+    }
+}
+
+/// The text of a file that is no quest or dialogue file.
+pub fn read_text(path: &Path) -> Result<String, Failure> {
+    let unreadable = |cause| Failure::Failed(format!("cannot read {}: {cause}", path.display()));
+    match files::decode(&files::load(path).map_err(unreadable)?, 0) {
+        (text, Ok(())) => Ok(text),
+        (text, Err(finding)) => Err(Failure::Failed(parse_errors(
+            &alone(path, text),
+            &[*finding],
+        ))),
+    }
+}
+
+/// One file, as file 0.
+pub fn alone(path: &Path, text: String) -> Sources {
+    let (path, name) = (path.to_owned(), path.to_string_lossy().into_owned());
+    Sources {
+        files: vec![Source { path, name, text }],
+        ..Sources::default()
     }
 }
 

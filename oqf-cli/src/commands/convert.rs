@@ -9,6 +9,7 @@ use oqf_build::read::{Content, Extension, Spelling};
 
 use crate::failure::{Exit, Failure};
 use crate::source::SourceFile;
+use crate::story::{ink, yarn};
 use crate::{output, replace, write};
 
 const EXAMPLES: &str = "\
@@ -43,6 +44,10 @@ enum Target {
     Json,
     /// Quests as Markdown, for reading only
     Md,
+    /// Dialogue as Ink
+    Ink,
+    /// Dialogue as Yarn Spinner
+    Yarn,
 }
 
 impl Target {
@@ -52,7 +57,7 @@ impl Target {
             Self::Oqf | Self::Outline => Some(Extension::Oqf),
             Self::Oqd => Some(Extension::Oqd),
             Self::Json => Some(Extension::Json),
-            Self::Md => None,
+            Self::Md | Self::Ink | Self::Yarn => None,
         }
     }
 }
@@ -65,6 +70,12 @@ pub fn run(args: Args) -> Exit {
         }
         (Content::Quests(..), Target::Outline) => file.spell(Spelling::Outline)?,
         (Content::Quests(document, _), Target::Md) => write::markdown::document(document),
+        (Content::Dialogue(dialogue, _), Target::Ink) => {
+            ink::write(dialogue).map_err(|unspellable| file.refusal(unspellable, "Ink"))?
+        }
+        (Content::Dialogue(dialogue, _), Target::Yarn) => {
+            yarn::write(dialogue).map_err(|unspellable| file.refusal(unspellable, "Yarn"))?
+        }
         (_, Target::Json) => file.spell(Spelling::Json)?,
         _ => {
             let message = "that target does not suit this kind of file";
@@ -89,6 +100,6 @@ pub fn run(args: Args) -> Exit {
     Ok(ExitCode::SUCCESS)
 }
 
-fn is_same_file(a: &Path, b: &Path) -> bool {
+pub fn is_same_file(a: &Path, b: &Path) -> bool {
     matches!((fs::canonicalize(a), fs::canonicalize(b)), (Ok(a), Ok(b)) if a == b)
 }

@@ -3,8 +3,11 @@
 mod completions;
 mod convert;
 mod diff;
+mod extract;
 mod fmt;
 mod graph;
+mod import;
+mod inject;
 mod schema;
 mod validate;
 
@@ -19,6 +22,9 @@ pub enum Command {
     Fmt(fmt::Args),
     Diff(diff::Args),
     Graph(graph::Args),
+    Import(import::Args),
+    Extract(extract::Args),
+    Inject(inject::Args),
     Schema(schema::Args),
     Completions(completions::Args),
 }
@@ -31,6 +37,9 @@ impl Command {
             Self::Fmt(args) => fmt::run(args),
             Self::Diff(args) => diff::run(args),
             Self::Graph(args) => graph::run(args),
+            Self::Import(args) => import::run(args),
+            Self::Extract(args) => extract::run(args),
+            Self::Inject(args) => inject::run(args),
             Self::Schema(args) => schema::run(args),
             Self::Completions(args) => completions::run(args),
         }

@@ -24,7 +24,7 @@ use oqf_build::read::Spelling;
 use self::comments::Comment;
 
 /// What an outline's continued lines start with.
-const INDENT: &str = "    ";
+pub const INDENT: &str = "    ";
 
 pub type Spelt<T> = Result<T, Unspellable>;
 

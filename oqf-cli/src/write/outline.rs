@@ -234,7 +234,7 @@ fn append(line: &mut String, name: &str, value: Option<String>) {
 }
 
 /// A text, cut at spaces that the reader puts back.
-fn pieces(text: &str) -> Vec<&str> {
+pub fn pieces(text: &str) -> Vec<&str> {
     let mut pieces = Vec::new();
     let (mut start, mut end, mut width) = (0, 0, 0);
     for word in text.split(' ') {
@@ -261,7 +261,7 @@ fn word(text: &str, also: &str) -> String {
     }
 }
 
-fn quoted(text: &str) -> String {
+pub fn quoted(text: &str) -> String {
     enclosed(text, '"')
 }
 

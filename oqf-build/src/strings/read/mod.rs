@@ -56,6 +56,13 @@ pub struct Table {
 impl Table {
     pub fn read(format: Format, file: FileId, text: &str) -> Parsed<Self> {
         let source = Source { file, text };
+        // Decoding took one off. The libraries would skip another, and give places without it.
+        if text.starts_with('\u{feff}') {
+            return Err(fault(
+                source.span(0..0),
+                "the file has two byte-order marks",
+            ));
+        }
         match format {
             Format::Json => json::read(source),
             Format::Csv => csv::read(source),
