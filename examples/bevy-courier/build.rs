@@ -1,0 +1,3 @@
+fn main() {
+    oqf_build::compile("quests");
+}
