@@ -1,12 +1,13 @@
 //! The player's deeds go in as inputs, and what they cause comes out as events.
 
 use std::error::Error;
+use std::fmt::Display;
 
-use oqf::{Event, RewardKind, Runtime};
+use oqf::{Event, LocaleId, RewardKind, Runtime, Translator};
 
 use crate::quests::{CustomReward, PACK, Vars, location, outcome, quest};
 use crate::screen;
-use crate::world::{self, PLACES, Place, pick};
+use crate::world::{PLACES, Place, pick};
 
 /// The game keeps its own calendar: a day passes when the player sleeps.
 const DAY: i64 = 24 * 60 * 60 * 1000;
@@ -17,6 +18,7 @@ pub struct Game {
     pub quests: Runtime,
     pub place: &'static Place,
     pub coins: f64,
+    pub words: Translator,
 }
 
 impl Game {
@@ -29,7 +31,43 @@ impl Game {
             quests,
             place: &PLACES[0],
             coins: 0.0,
+            words: Translator::new(&PACK),
         })
+    }
+
+    /// One of the game's own phrases, with a value for each `{}`.
+    pub fn phrase(&self, key: &str, values: &[&dyn Display]) -> String {
+        let mut values = values.iter().map(ToString::to_string);
+        let pieces = self.words.lookup(key).split("{}");
+        String::from_iter(pieces.map(|piece| piece.to_owned() + &values.next().unwrap_or_default()))
+    }
+
+    pub fn say(&self, key: &str, values: &[&dyn Display]) {
+        println!("{}", self.phrase(key, values));
+    }
+
+    fn pick<I: Copy + ToString>(&self, present: &[I], name: &str) -> Result<I, String> {
+        pick(present, name).ok_or_else(|| self.phrase("@ui.absent", &[&name]))
+    }
+
+    pub fn find_place(&self, name: &str) -> Result<&'static Place, String> {
+        let found = PLACES.iter().find(|place| place.id.as_str() == name);
+        found.ok_or_else(|| self.phrase("@ui.no_place", &[&name]))
+    }
+
+    pub fn set_language(&mut self, name: &str) -> Deed {
+        match PACK.find(name) {
+            Some(locale) => {
+                self.words.set_locale(locale)?;
+                screen::look(self);
+            }
+            None => screen::list(
+                self,
+                "@ui.can_read",
+                &Vec::from_iter(PACK.all::<LocaleId>()),
+            ),
+        }
+        Ok(())
     }
 
     pub fn day(&self) -> i64 {
@@ -37,13 +75,13 @@ impl Game {
     }
 
     pub fn go(&mut self, name: &str) -> Deed {
-        let place = world::place(name)?;
+        let place = self.find_place(name)?;
         let bridge_is_open = matches!(
             self.quests.last_outcome(quest::BROKEN_BRIDGE),
             Some(outcome::broken_bridge::PAID | outcome::broken_bridge::FOUGHT)
         );
         if place.id == location::SUMMIT && !bridge_is_open {
-            return Err("The summit is across the river.".into());
+            return Err(self.phrase("@ui.across", &[]).into());
         }
         self.place = place;
         screen::look(self);
@@ -51,39 +89,45 @@ impl Game {
     }
 
     pub fn take(&mut self, name: &str) -> Deed {
-        let item = pick(self.place.items, name)?;
-        println!("You take one {item}.");
+        let item = self.pick(self.place.items, name)?;
+        self.say("@ui.take", &[&item]);
         Ok(self.quests.collect(item, 1)?)
     }
 
     pub fn talk(&mut self, name: &str) -> Deed {
-        let actor = pick(self.place.actors, name)?;
-        println!("You talk to {}.", PACK.label(actor).unwrap_or(name));
+        let actor = self.pick(self.place.actors, name)?;
+        self.say(
+            "@ui.talk",
+            &[&self.words.lookup(PACK.label(actor).unwrap_or(name))],
+        );
         Ok(self.quests.talk(actor)?)
     }
 
     pub fn fight(&mut self, name: &str) -> Deed {
-        let actor = pick(self.place.actors, name)?;
-        println!("You drive {} back.", PACK.label(actor).unwrap_or(name));
+        let actor = self.pick(self.place.actors, name)?;
+        self.say(
+            "@ui.fight",
+            &[&self.words.lookup(PACK.label(actor).unwrap_or(name))],
+        );
         Ok(self.quests.kill(actor)?)
     }
 
     pub fn operate(&mut self, name: &str) -> Deed {
-        let object = pick(self.place.objects, name)?;
-        println!("You try the {object}.");
+        let object = self.pick(self.place.objects, name)?;
+        self.say("@ui.use", &[&object]);
         Ok(self.quests.interact(object)?)
     }
 
     pub fn accept(&mut self, name: &str) -> Deed {
         let offers = Vec::from_iter(self.quests.offered_quests());
-        let quest = pick(&offers, name).map_err(|_| "That quest is not on offer.")?;
+        let quest = pick(&offers, name).ok_or_else(|| self.phrase("@ui.not_offered", &[]))?;
         self.quests.accept(quest)?;
         Ok(())
     }
 
     pub fn sleep(&mut self) -> Deed {
         self.quests.set_time(self.quests.now() + DAY)?;
-        println!("Day {} dawns.", self.day());
+        self.say("@ui.dawn", &[&self.day()]);
         self.quests.offer(quest::FIREWOOD)?;
         Ok(())
     }
@@ -95,7 +139,7 @@ impl Game {
             let Some(event) = self.quests.next_event() else {
                 return Ok(());
             };
-            screen::announce(&self.quests, &event);
+            screen::announce(self, &event);
             if let Event::Reward {
                 kind: RewardKind::Currency,
                 amount,
@@ -103,12 +147,12 @@ impl Game {
             } = event
             {
                 self.coins += amount;
-                println!("  {amount:+} coins");
+                self.say("@ui.coins", &[&format!("{amount:+}")]);
             }
             // A new custom reward in a quest file stops this from compiling.
             if let Some(reward) = CustomReward::of(&event) {
                 match reward {
-                    CustomReward::Feast => println!("  The village holds a feast for you."),
+                    CustomReward::Feast => self.say("@ui.feast", &[]),
                 }
             }
         }

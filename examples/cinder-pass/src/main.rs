@@ -16,7 +16,7 @@ use game::Game;
 
 const HELP: &str = "\
 go PLACE, take ITEM, talk NAME, fight NAME, use THING, accept QUEST,
-look, journal, sleep, save [FILE], load [FILE], help, quit";
+look, journal, sleep, save [FILE], load [FILE], language [fr], help, quit";
 
 fn main() -> Result<(), Box<dyn Error>> {
     let mut game = Game::new()?;
@@ -46,8 +46,9 @@ fn obey(game: &mut Game, verb: &str, noun: &str) -> Result<(), Box<dyn Error>> {
         "use" => game.operate(noun)?,
         "accept" => game.accept(noun)?,
         "sleep" => game.sleep()?,
+        "language" => game.set_language(noun)?,
         "look" => screen::look(game),
-        "journal" => screen::journal(&game.quests),
+        "journal" => screen::journal(game),
         "save" => saves::save(game, noun)?,
         "load" => saves::load(game, noun)?,
         _ => println!("{HELP}"),

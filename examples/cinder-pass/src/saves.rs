@@ -6,7 +6,7 @@ use std::fs;
 use serde::{Deserialize, Serialize};
 
 use crate::game::Game;
-use crate::{screen, world};
+use crate::screen;
 
 #[derive(Serialize, Deserialize)]
 struct SaveFile {
@@ -34,15 +34,15 @@ pub fn save(game: &Game, file: &str) -> Result<(), Box<dyn Error>> {
     let staged = format!("{file}.new");
     fs::write(&staged, serde_json::to_vec_pretty(&save)?)?;
     fs::rename(staged, file)?;
-    println!("Saved to {file}.");
+    game.say("@ui.saved", &[&file]);
     Ok(())
 }
 
 pub fn load(game: &mut Game, file: &str) -> Result<(), Box<dyn Error>> {
     let save: SaveFile = serde_json::from_slice(&fs::read(or_default(file))?)?;
-    let place = world::place(&save.place)?;
+    let place = game.find_place(&save.place)?;
     for change in game.quests.load(&save.quests)? {
-        println!("Since this save: {change}");
+        game.say("@ui.changed", &[&change]);
     }
     (game.place, game.coins) = (place, save.coins);
     screen::look(game);

@@ -1,49 +1,48 @@
-//! What the player reads.
+//! What the player reads. The game's own phrases share the quests' string tables, under `ui.`.
 
-use oqf::{Event, Progress, Runtime, StepId, StepState};
+use oqf::{Event, Progress, StepId, StepState};
 
 use crate::game::Game;
 use crate::world::PLACES;
 
 pub fn look(game: &Game) {
     let place = game.place;
-    println!(
-        "Day {}, {} coins. The {}. {}",
-        game.day(),
-        game.coins,
-        place.id,
-        place.description
-    );
-    list("take", place.items);
-    list("talk to or fight", place.actors);
-    list("use", place.objects);
-    list("go to", &PLACES.each_ref().map(|place| place.id));
+    let description = game.words.lookup(place.description);
+    game.say("@ui.look", &[&game.day(), &game.coins, &description]);
+    list(game, "@ui.can_take", place.items);
+    list(game, "@ui.can_meet", place.actors);
+    list(game, "@ui.can_use", place.objects);
+    list(game, "@ui.can_go", &PLACES.each_ref().map(|place| place.id));
 }
 
-fn list(verb: &str, ids: &[impl ToString]) {
+pub fn list(game: &Game, key: &str, ids: &[impl ToString]) {
     if !ids.is_empty() {
         let names = Vec::from_iter(ids.iter().map(ToString::to_string));
-        println!("  You can {verb}: {}", names.join(", "));
+        game.say(key, &[&names.join(", ")]);
     }
 }
 
-pub fn journal(quests: &Runtime) {
+pub fn journal(game: &Game) {
+    let Game { quests, words, .. } = game;
     for quest in quests.open_quests() {
-        println!("{}", quests.title(quest));
+        println!("{}", words.translate(quests.title(quest)));
         if let Some(summary) = quests.summary(quest) {
-            println!("  {summary}");
+            println!("  {}", words.translate(summary));
         }
         for step in quests.live_steps(quest) {
-            println!("  [ ] {}", task(quests, step));
+            println!("  [ ] {}", task(game, step));
         }
     }
     for quest in quests.offered_quests() {
-        println!("On offer: {} (accept {quest})", quests.title(quest));
+        game.say(
+            "@ui.on_offer",
+            &[&words.translate(quests.title(quest)), &quest],
+        );
     }
 }
 
-fn task(quests: &Runtime, step: StepId) -> String {
-    let mut line = quests.title(step).to_string();
+fn task(Game { quests, words, .. }: &Game, step: StepId) -> String {
+    let mut line = words.translate(quests.title(step)).to_string();
     if let Some(Progress {
         count,
         target: target @ 2..,
@@ -57,14 +56,18 @@ fn task(quests: &Runtime, step: StepId) -> String {
     line
 }
 
-pub fn announce(quests: &Runtime, event: &Event) {
+pub fn announce(game: &Game, event: &Event) {
+    let Game { quests, words, .. } = game;
     match *event {
         Event::Offered { quest } => {
-            println!("New quest: {} (accept {quest})", quests.title(quest));
+            game.say(
+                "@ui.new_quest",
+                &[&words.translate(quests.title(quest)), &quest],
+            );
         }
         Event::Step { step, to, .. } => match to {
-            StepState::Available => println!("  [ ] {}", task(quests, step)),
-            StepState::Done => println!("  [x] {}", quests.title(step)),
+            StepState::Available => println!("  [ ] {}", task(game, step)),
+            StepState::Done => println!("  [x] {}", words.translate(quests.title(step))),
             _ => {}
         },
         Event::Outcome {
@@ -72,12 +75,10 @@ pub fn announce(quests: &Runtime, event: &Event) {
             outcome,
             failed,
         } => {
-            let verdict = if failed { "failed" } else { "complete" };
-            println!(
-                "{} {verdict}: {}",
-                quests.title(quest),
-                quests.title(outcome)
-            );
+            let verdict = if failed { "@ui.failed" } else { "@ui.complete" };
+            let [quest, outcome] =
+                [quests.title(quest), quests.title(outcome)].map(|text| words.translate(text));
+            game.say(verdict, &[&quest, &outcome]);
         }
         _ => {}
     }

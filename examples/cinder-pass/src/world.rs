@@ -15,50 +15,42 @@ pub struct Place {
 pub static PLACES: [Place; 5] = [
     Place {
         id: location::VILLAGE,
-        description: "Six roofs and a well.",
+        description: "@ui.village",
         items: &[item::ROPE],
         actors: &[actor::WARDEN],
         objects: &[],
     },
     Place {
         id: location::MILL,
-        description: "The saw is still, but the yard is well stocked.",
+        description: "@ui.mill",
         items: &[item::PLANK],
         actors: &[],
         objects: &[],
     },
     Place {
         id: location::FOREST,
-        description: "The winter brought down half the pines.",
+        description: "@ui.forest",
         items: &[item::LOG],
         actors: &[],
         objects: &[],
     },
     Place {
         id: location::BRIDGE,
-        description: "The river is loud and brown.",
+        description: "@ui.bridge",
         items: &[],
         actors: &[actor::TROLL],
         objects: &[object::WINCH, object::RAFT],
     },
     Place {
         id: location::SUMMIT,
-        description: "Wind, ash, and an iron basket on a pole.",
+        description: "@ui.summit",
         items: &[],
         actors: &[],
         objects: &[object::BEACON],
     },
 ];
 
-pub fn place(name: &str) -> Result<&'static Place, String> {
-    let found = PLACES.iter().find(|place| place.id.as_str() == name);
-    found.ok_or_else(|| format!("There is no place called {name:?}."))
-}
-
 /// The id that the player means by `name`.
-pub fn pick<I: Copy + ToString>(present: &[I], name: &str) -> Result<I, String> {
-    let found = present.iter().find(|id| id.to_string() == name);
-    found
-        .copied()
-        .ok_or_else(|| format!("You see no {name:?} here."))
+pub fn pick<I: Copy + ToString>(present: &[I], name: &str) -> Option<I> {
+    present.iter().find(|id| id.to_string() == name).copied()
 }

@@ -59,3 +59,15 @@ fn a_save_carries_on_in_another_run() {
     assert!(screen.contains("Day 2, 5 coins. The bridge."), "{screen}");
     assert!(screen.contains("The troll flees"), "{screen}");
 }
+
+#[test]
+fn the_language_can_change_at_any_time() {
+    let screen = play(&[RAISE_BRIDGE, "language fr, journal, fight troll"]);
+    assert!(screen.contains("[x] Find planks"), "{screen}");
+    assert!(screen.contains("Jour 1, 5 pièces. Le pont."), "{screen}");
+    assert!(
+        screen.contains("Le Pont brisé, réussite : Le troll s’enfuit"),
+        "{screen}"
+    );
+    assert!(!screen.contains('@'), "{screen}");
+}
