@@ -146,6 +146,10 @@ codes! {
     UnreachableNode = "unreachable-node", Warning;
     NoExit = "no-exit", Warning;
     UnknownDialogueRef = "unknown-dialogue-ref", Warning;
+    AmbiguousDialogueRef = "ambiguous-dialogue-ref", Error;
+    UnreachableExit = "unreachable-exit", Warning;
+    TalkActorMismatch = "talk-actor-mismatch", Warning;
+    MissableExit = "missable-exit", Warning;
     UnboundConversation = "unbound-conversation", StrictWarning;
     TranslationsOff = "translations-off", Error;
     TableNotCompiled = "table-not-compiled", Warning;

@@ -111,6 +111,10 @@ ids! {
     OutcomeId in outcomes;
     /// A reward of a quest: `reward::night_eel::COINS`.
     RewardId in rewards;
+    /// A conversation: `conversation::EEL_TALE`.
+    ConversationId in conversations;
+    /// One line of a conversation: `node::eel_tale::GREET`.
+    NodeId in nodes;
     /// A flag: `flag::MET_SMITH`.
     FlagId in symbols as Flag;
     /// A game variable: `var::TIME_IS_NIGHT`.
@@ -150,5 +154,15 @@ impl GlobalId for LocaleId {
 
     fn rows(table: &Table<'_>) -> core::ops::Range<u32> {
         0..table.locales.len()
+    }
+}
+
+impl GlobalId for ConversationId {
+    fn find(table: &Table<'_>, name: &str) -> Option<u32> {
+        table.find_conversation(name)
+    }
+
+    fn rows(table: &Table<'_>) -> core::ops::Range<u32> {
+        0..table.conversations.len()
     }
 }

@@ -31,8 +31,8 @@ pub use data::Data;
 pub use error::{Error, PackError};
 pub use event::Event;
 pub use id::{
-    ActorId, EventId, FlagId, GlobalId, Id, ItemId, LocaleId, LocationId, ObjectId, OutcomeId,
-    QuestId, RewardId, StepId, TagId, TopicId, VarId,
+    ActorId, ConversationId, EventId, FlagId, GlobalId, Id, ItemId, LocaleId, LocationId, NodeId,
+    ObjectId, OutcomeId, QuestId, RewardId, StepId, TagId, TopicId, VarId,
 };
 pub use pack::{
     DialogueBinding, Ids, Labelled, Objective, OutcomeInfo, Pack, ParamInfo, QuestInfo, RewardInfo,

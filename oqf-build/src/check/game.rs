@@ -8,7 +8,7 @@ use super::{Checker, named};
 use crate::code::{Code, Level};
 use crate::config::{Game, Setting};
 use crate::finding::Finding;
-use crate::model::{Conversation, Expr, Pack, Path, Quest, Span};
+use crate::model::{Conversation, Pack, Quest, Span};
 use crate::read::quote;
 
 /// Each list that the game gives, with what the pack itself adds to it.
@@ -85,25 +85,6 @@ impl<'a> Checker<'a, '_> {
                     self.report((quest, step), finding);
                 }
             }
-        }
-    }
-
-    /// The flags and variables that dialogue choices wait for.
-    pub(super) fn game_names_in_dialogue(&mut self, pack: &Pack) {
-        for condition in pack
-            .conversations()
-            .filter(|it| !it.damaged)
-            .flat_map(Conversation::conditions)
-        {
-            condition.walk(&mut |node| {
-                let Expr::Var(path) = &node.value else { return };
-                let finding = match Path::parse(path) {
-                    Ok(Path::Flag(name)) => self.unlisted_flag((name, node.span)),
-                    Ok(Path::Var(name)) => self.unknown_var((name, node.span)),
-                    _ => None,
-                };
-                self.findings.extend(finding);
-            });
         }
     }
 

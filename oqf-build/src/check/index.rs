@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 
 use crate::code::Code;
 use crate::config::Config;
-use crate::model::{Entry, List, Outcome, Pack, Param, Quest, Step, Text};
+use crate::model::{Entry, Homes, List, Outcome, Pack, Param, Quest, Step, Text};
 
 pub struct Index<'a> {
     pub quests: Vec<Declared<'a>>,
@@ -15,6 +15,7 @@ pub struct Index<'a> {
     /// The flags that the pack itself sets, if some check needs them.
     pub flags: Known<'a>,
     pub game: super::game::Vocabulary<'a>,
+    pub homes: Homes<'a>,
     unread: &'a [&'a str],
     unread_words: OnceCell<FxHashSet<&'a str>>,
 }
@@ -86,6 +87,7 @@ impl<'a> Index<'a> {
                 Known::default()
             },
             game: super::game::Vocabulary::new(pack, &config.game),
+            homes: Homes::of(pack),
             unread,
             unread_words: OnceCell::new(),
         }
@@ -133,6 +135,11 @@ impl<'a> Declared<'a> {
 
     pub fn param(&self, name: &str) -> Option<&'a Param> {
         Some(&self.quest.params[self.params.find(name)? as usize])
+    }
+
+    pub fn has_number_param(&self, name: &str) -> bool {
+        let param = self.param(name);
+        param.is_some_and(|param| param.kind == oqf::ParamType::Number)
     }
 
     /// `expired` is an outcome of each quest that can expire.

@@ -3,6 +3,7 @@
 mod across;
 mod cycles;
 mod declarations;
+mod dialogue;
 mod ext;
 mod flow;
 mod game;
@@ -17,6 +18,7 @@ use crate::finding::Finding;
 use crate::model::{Pack, Quest, Span, Step};
 use crate::nearest::Speller;
 use crate::read::quote;
+pub use dialogue::missable_exits;
 use index::{Declared, Index};
 use reads::{Local, Reads};
 
@@ -50,7 +52,7 @@ pub fn pack(pack: &Pack, config: &Config, unread: &[&str], findings: &mut Vec<Fi
     checker.event_collisions();
     checker.text_keys();
     checker.former_ids();
-    checker.game_names_in_dialogue(pack);
+    checker.dialogue(pack);
 }
 
 struct Checker<'a, 'c> {

@@ -7,7 +7,7 @@ use super::reads::Local;
 use super::{Checker, Owner, named, the_quest};
 use crate::code::Code;
 use crate::finding::Finding;
-use crate::model::{Detail, Objective, Param, Span, Text};
+use crate::model::{Detail, Objective, OwnName, Param, Span, Text};
 use crate::read::quote;
 
 /// A place in an objective where a parameter can stand, and the type that it takes there.
@@ -132,6 +132,12 @@ impl<'a> Checker<'a, '_> {
             return;
         }
         let mut used = local.used_params.clone();
+        for (used, param) in used.iter_mut().zip(&own.quest.params) {
+            *used |= self
+                .index
+                .homes
+                .is_read(&own.quest.id, OwnName::Param(&param.name));
+        }
         for text in own.quest.texts() {
             let braced = text
                 .split('{')

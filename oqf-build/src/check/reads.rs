@@ -107,11 +107,7 @@ impl<'a> Checker<'a, '_> {
             }
             Expr::Not(inner) => self.node(inner, cell),
             Expr::And(operands) | Expr::Or(operands) => {
-                if operands.len() < 2 {
-                    let message = "`and` and `or` take two or more operands";
-                    let finding = Finding::new(Code::ConditionInvalid, message)
-                        .label(node.span, format!("this has {}", operands.len()))
-                        .help("add an operand, or write the condition without the operator");
+                if let Some(finding) = too_few_operands(node, operands) {
                     self.report(cell.owner, finding);
                 }
                 for operand in operands {
@@ -126,11 +122,13 @@ impl<'a> Checker<'a, '_> {
         }
     }
 
-    fn compared(&mut self, side: &'a Condition, other: &Condition, cell: &mut Cell<'a, '_>) {
+    fn compared(&mut self, side: &'a Condition, other: &'a Condition, cell: &mut Cell<'a, '_>) {
         self.node(side, cell);
         if let Expr::Var(path) = &side.value
             && let [b't', b'i', b'm', b'e', b'.', ..] = path.as_bytes()
-            && let Some(finding) = super::time::not_number(path, side.span, other, cell.own)
+            && let Some(finding) = super::time::not_number(path, side.span, other, |name| {
+                cell.own.has_number_param(name)
+            })
         {
             self.report_once(path, finding, cell);
         }
@@ -148,28 +146,43 @@ impl<'a> Checker<'a, '_> {
             Ok(path) => path,
             Err(fault) => return Some(Box::new(bad_path(text, span, fault))),
         };
-        // Each name is a slice of the path, so its place follows from its address.
-        let at = |name: &'a str| {
-            let start = name.as_ptr() as usize - text.as_ptr() as usize;
-            (name, span.part(text, start, start + name.len()))
-        };
         let finding = match path {
             Path::Step { quest: None, step } | Path::Count(step) => {
                 if cell.depend_on(step, matches!(path, Path::Count(_)), span) {
                     return None;
                 }
-                self.unknown_step(cell.own, at(step))
+                self.unknown_step(cell.own, name_in(text, span, step))
             }
+            Path::Param(name) => return self.use_param(cell.own, cell.local, (name, span)).err(),
             Path::Step {
                 quest: Some(quest),
                 step,
             } => {
                 cell.read_across(quest, step, span);
-                self.within(at(quest), |checker, target| match target.steps.find(step) {
-                    Some(_) => None,
-                    None => Some(checker.unknown_step(target, at(step))),
-                })?
+                self.shared_path(path, text, span)?
             }
+            _ => self.shared_path(path, text, span)?,
+        };
+        Some(Box::new(finding))
+    }
+
+    /// The fault of a path that means the same wherever it is read.
+    pub(super) fn shared_path(
+        &mut self,
+        path: Path<'a>,
+        text: &'a str,
+        span: Span,
+    ) -> Option<Finding> {
+        let at = |name| name_in(text, span, name);
+        Some(match path {
+            Path::Step { quest: None, .. } | Path::Count(_) | Path::Param(_) => return None,
+            Path::Step {
+                quest: Some(quest),
+                step,
+            } => self.within(at(quest), |checker, target| match target.steps.find(step) {
+                Some(_) => None,
+                None => Some(checker.unknown_step(target, at(step))),
+            })?,
             Path::Outcome { quest, name: None } => self.within(at(quest), |_, target| {
                 let example = target.outcome_names().next().unwrap_or("NAME");
                 let finding = Finding::new(
@@ -198,10 +211,6 @@ impl<'a> Checker<'a, '_> {
             Path::Streak(quest) => self.within(at(quest), |_, target| {
                 super::time::no_streak(target.quest, span)
             })?,
-            Path::Param(name) => self
-                .use_param(cell.own, cell.local, (name, span))
-                .err()
-                .map(|finding| *finding)?,
             Path::Time(name) if TimeField::from_word(name).is_none() => {
                 let all = TimeField::ALL.iter().map(|field| field.as_str());
                 Finding::new(
@@ -215,8 +224,7 @@ impl<'a> Checker<'a, '_> {
             Path::Time(_) => return None,
             Path::Flag(name) => self.unknown_flag(at(name))?,
             Path::Var(name) => self.unknown_var(at(name))?,
-        };
-        Some(Box::new(finding))
+        })
     }
 
     /// Looks a quest up and runs `check` on it. A damaged quest is given the benefit of the doubt.
@@ -311,7 +319,24 @@ impl<'a> Cell<'a, '_> {
     }
 }
 
-fn bad_path(text: &str, span: Span, fault: PathError) -> Finding {
+/// A name and its place. It is a slice of the path `text`, so that follows from its address.
+fn name_in<'n>(text: &str, span: Span, name: &'n str) -> (&'n str, Span) {
+    let start = name.as_ptr() as usize - text.as_ptr() as usize;
+    (name, span.part(text, start, start + name.len()))
+}
+
+pub(super) fn too_few_operands(node: &Condition, operands: &[Condition]) -> Option<Finding> {
+    (operands.len() < 2).then(|| {
+        Finding::new(
+            Code::ConditionInvalid,
+            "`and` and `or` take two or more operands",
+        )
+        .label(node.span, format!("this has {}", operands.len()))
+        .help("add an operand, or write the condition without the operator")
+    })
+}
+
+pub(super) fn bad_path(text: &str, span: Span, fault: PathError) -> Finding {
     let namespace = text.split('.').next().unwrap_or(text);
     let (code, message, help) = match fault {
         PathError::UnknownNamespace => (

@@ -1,8 +1,7 @@
 //! Durations, and conditions on time.
 
-use oqf::{ParamType, Period};
+use oqf::Period;
 
-use super::index::Declared;
 use super::{Checker, Owner, named};
 use crate::code::Code;
 use crate::finding::Finding;
@@ -76,16 +75,19 @@ impl<'a> Checker<'a, '_> {
 }
 
 /// The finding for `path`, under `time.`, if what it is compared with is no number.
-pub fn not_number(path: &str, span: Span, other: &Condition, own: &Declared) -> Option<Finding> {
+pub fn not_number<'a>(
+    path: &str,
+    span: Span,
+    other: &'a Condition,
+    is_number_param: impl Fn(&'a str) -> bool,
+) -> Option<Finding> {
     let is_number = |scalar: &Scalar| matches!(scalar, Scalar::Number(_));
     let fits = match &other.value {
         Expr::Literal(scalar) => is_number(scalar),
         Expr::List(members) => members.iter().all(is_number),
         Expr::Var(other) => match Path::parse(other) {
             Ok(Path::Count(_) | Path::Time(_) | Path::Runs { .. } | Path::Streak(_)) => true,
-            Ok(Path::Param(name)) => own
-                .param(name)
-                .is_some_and(|param| param.kind == ParamType::Number),
+            Ok(Path::Param(name)) => is_number_param(name),
             _ => false,
         },
         _ => false,

@@ -14,6 +14,16 @@ use crate::model;
 #[derive(Clone, Debug, Default)]
 pub struct Pack<'a> {
     pub quests: Vec<Quest<'a>>,
+    pub conversations: Vec<Conversation<'a>>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Conversation<'a> {
+    pub source: &'a model::Conversation,
+    /// The quest that binds or talks to it, if there is just one.
+    pub quest: Option<u32>,
+    /// For each node, the condition of each choice.
+    pub guards: Vec<Vec<Option<Formula<'a>>>>,
 }
 
 #[derive(Clone, Debug)]

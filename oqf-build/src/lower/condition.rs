@@ -11,10 +11,11 @@ use crate::model::{Condition, Expr, Path, Scalar, Span};
 /// Each comparison takes at most two records, and a record jumps at most 65,533 ahead.
 pub const MOST_COMPARISONS: usize = 32_000;
 
-/// Lowers the conditions of one quest, or of something that belongs to none.
+/// Lowers the conditions of one quest, or of one conversation.
 pub struct Conditions<'n, 'a> {
     pub names: &'n Names<'a>,
-    pub quest: Option<u32>,
+    /// The quest that a path with no quest in it refers to.
+    pub own: &'n dyn Fn(Path<'a>) -> Option<u32>,
 }
 
 enum Operand<'a> {
@@ -101,7 +102,7 @@ impl<'a> Lowering<'_, '_, 'a> {
             Expr::Var(text) => {
                 let path = Path::parse(text).ok();
                 match (
-                    path.and_then(|path| self.of.names.resolve(path, self.of.quest)),
+                    path.and_then(|path| self.of.names.resolve(path, (self.of.own)(path))),
                     path,
                 ) {
                     (Some(variable), _) => Operand::Read(variable),

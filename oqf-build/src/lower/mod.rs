@@ -4,6 +4,7 @@
 //! that does not resolve reads as false; the checks have reported both.
 
 mod condition;
+mod dialogue;
 mod names;
 
 use oqf::table::EXPIRED;
@@ -31,13 +32,14 @@ pub fn pack<'a>(source: &'a model::Pack, findings: &mut Vec<Finding>) -> ir::Pac
     let sources = distinct(source.quests().collect(), |quest| &quest.id);
     let mut pack = ir::Pack {
         quests: sources.into_iter().map(quest).collect(),
+        conversations: Vec::new(),
     };
     let names = Names::of(&pack);
     for (index, quest) in pack.quests.iter_mut().enumerate() {
         let (source, before) = (quest.source, findings.len());
         let conditions = Conditions {
             names: &names,
-            quest: Some(index as u32),
+            own: &|_| Some(index as u32),
         };
         let mut lower = |condition: &'a Option<model::Condition>| {
             Some(
@@ -58,6 +60,7 @@ pub fn pack<'a>(source: &'a model::Pack, findings: &mut Vec<Finding>) -> ir::Pac
         }
         quest.sound = !source.damaged && findings.len() == before && !broken.contains(quest.id());
     }
+    pack.conversations = dialogue::conversations(source, &names, findings);
     pack
 }
 

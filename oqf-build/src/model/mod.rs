@@ -4,6 +4,7 @@
 
 mod condition;
 mod dialogue;
+mod homes;
 mod list;
 mod path;
 mod quest;
@@ -12,6 +13,7 @@ mod value;
 
 pub use condition::{Condition, Expr};
 pub use dialogue::*;
+pub use homes::{Homes, OwnName, split_topic};
 pub use list::List;
 pub use path::{Path, PathError};
 pub use quest::*;

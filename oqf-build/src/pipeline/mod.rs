@@ -95,8 +95,9 @@ fn run(mut compilation: Compilation, options: &Options) -> Compilation {
         let (tables, sources) = (&compilation.string_tables, &compilation.sources);
         strings::report_misnamed(tables, pack, findings);
         pack.locales = strings::compile(tables, sources, pack, &config.locale, findings);
-        if !(options.skip_proofs && options.skip_table) {
+        if !(options.skip_proofs && options.skip_table && pack.dialogues.is_empty()) {
             let ir = lower::pack(pack, findings);
+            check::missable_exits(&ir, findings);
             if !options.skip_table {
                 compilation.table = table::write(&ir, pack);
             }

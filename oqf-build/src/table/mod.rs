@@ -2,6 +2,7 @@
 
 mod conditions;
 mod counts;
+mod dialogue;
 mod gauges;
 mod locales;
 mod objectives;
@@ -90,6 +91,9 @@ impl<'p, 'a> Writer<'p, 'a> {
 
     fn finish(mut self) -> Vec<u8> {
         self.write_quests();
+        if self.full {
+            self.write_conversations();
+        }
         self.write_tallies();
         self.sort_objectives();
         self.write_watchers();

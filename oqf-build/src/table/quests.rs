@@ -8,7 +8,7 @@ use crate::ir::{self, Variable};
 use crate::model::Ext;
 
 /// Each position, in the order of its name.
-fn by_name(names: &[&str]) -> Vec<u32> {
+pub(super) fn by_name(names: &[&str]) -> Vec<u32> {
     let mut order: Vec<u32> = (0..names.len() as u32).collect();
     order.sort_unstable_by(|&left, &right| names[left as usize].cmp(names[right as usize]));
     order

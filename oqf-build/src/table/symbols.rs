@@ -37,6 +37,7 @@ impl<'a> Symbols<'a> {
         }
         if let Some(source) = source {
             symbols.add_described(source);
+            symbols.add_spoken(pack, source);
         }
         symbols
     }
@@ -107,6 +108,29 @@ impl<'a> Symbols<'a> {
                 if let Some(location) = &step.location {
                     self.add(SymbolKind::Location, location);
                 }
+            }
+        }
+    }
+
+    fn add_spoken(&mut self, pack: &ir::Pack<'a>, source: &'a model::Pack) {
+        for entry in source.dialogues.iter().flat_map(|file| &file.speakers) {
+            let symbol = self.add(SymbolKind::Actor, &entry.id);
+            symbol.label = symbol.label.or(entry.name.as_deref());
+        }
+        for conversation in &pack.conversations {
+            for speaker in conversation.source.speakers() {
+                self.add(SymbolKind::Actor, speaker);
+            }
+            for effects in conversation.source.effects() {
+                for set in &effects.set {
+                    self.add(SymbolKind::Flag, &set.flag);
+                }
+                for emit in &effects.emit {
+                    self.add(SymbolKind::Event, &emit.event);
+                }
+            }
+            for guard in conversation.guards.iter().flatten().flatten() {
+                guard.each_literal(&mut |literal| self.add_read(literal));
             }
         }
     }

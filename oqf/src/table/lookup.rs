@@ -106,6 +106,21 @@ impl<'a> Table<'a> {
             .map(step)
     }
 
+    pub fn find_conversation(&self, name: &str) -> Option<u32> {
+        let rows = &self.conversations;
+        let word = |nth| rows.name.at(rows.by_name.at(nth));
+        let nth = self.search(0..rows.len(), name, word)?;
+        Some(rows.by_name.at(nth))
+    }
+
+    pub fn find_node(&self, conversation: u32, name: &str) -> Option<u32> {
+        let nodes = self.conversations.nodes.range(conversation);
+        let first = nodes.start;
+        let node = |nth| first + self.nodes.by_name.at(nth);
+        self.search(nodes, name, |nth| self.nodes.name.at(node(nth)))
+            .map(node)
+    }
+
     pub fn find_outcome(&self, quest: u32, name: &str) -> Option<u32> {
         self.scan(self.quests.outcomes.range(quest), &self.outcomes.name, name)
     }

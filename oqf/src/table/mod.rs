@@ -16,7 +16,7 @@ pub use column::{Column, link};
 pub use schema::*;
 pub use test::{Test, op, side};
 
-/// The bits of a quest's or step's `traits`.
+/// The bits of a quest's, step's or choice's `traits`.
 pub mod traits {
     pub const REPEAT: u32 = 1;
     pub const START: u32 = 2;
@@ -24,6 +24,8 @@ pub mod traits {
     pub const WITHDRAW: u32 = 8;
     /// A condition compares the step's counter with another variable, so every count matters.
     pub const EVERY_COUNT: u32 = 16;
+    pub const ONCE: u32 = 32;
+    pub const SHOW_DISABLED: u32 = 64;
 }
 
 /// The bits of `meta.uses`.

@@ -184,6 +184,49 @@ schema! {
     locales: Locales, LocaleRow { name: Row(words), phrases: End(phrases), }
     /// The entries of each locale's string tables, sorted by key.
     phrases: Phrases, PhraseRow { key: Row(words), text: Row(texts), }
+    conversations: Conversations, ConversationRow {
+        name: Row(words),
+        /// The conversation whose id is the nth in sorted order.
+        by_name: Row(conversations),
+        actor: Link(symbols),
+        title: Link(texts),
+        start: Link(nodes),
+        nodes: End(nodes),
+        /// The quest whose parameters fill its placeholders.
+        quest: Link(quests),
+        ext: Link(maps),
+    }
+    nodes: Nodes, NodeRow {
+        conversation: Row(conversations),
+        name: Row(words),
+        /// Within the conversation: the node whose id is the nth in sorted order.
+        by_name: Any,
+        speaker: Link(symbols),
+        text: Row(texts),
+        next: Link(nodes),
+        choices: End(choices),
+        lore: Below(2),
+        script: Link(scripts),
+        ext: Link(maps),
+    }
+    choices: Choices, ChoiceRow {
+        node: Row(nodes),
+        text: Row(texts),
+        next: Link(nodes),
+        condition: Link(tests),
+        traits: Any,
+        script: Link(scripts),
+        ext: Link(maps),
+    }
+    /// What one node or choice does.
+    scripts: Scripts, ScriptRow { effects: End(effects), }
+    /// With a value, it sets the flag `symbol`; without one, it sends that event.
+    effects: Effects, EffectRow {
+        conversation: Row(conversations),
+        symbol: Row(symbols),
+        value: Link(constants),
+        payload: Link(maps),
+    }
     /// Extension data and payloads.
     maps: Maps, MapRow { entries: End(entries), }
     entries: Entries, EntryRow { key: Row(words), value: Link(constants), map: Link(maps), }

@@ -26,7 +26,7 @@ impl<'a> Table<'a> {
     /// The first part that contradicts another. Each check may rely on those before it.
     pub fn broken_part(&self) -> Option<&'static str> {
         type Check<'a> = (&'static str, fn(&Table<'a>) -> bool);
-        let checks: [Check<'a>; 8] = [
+        let checks: [Check<'a>; 9] = [
             ("sizes", Self::sizes_agree),
             ("constants", |t| {
                 (0..t.constants.len()).all(|row| t.constant(row as u32).fits(t))
@@ -37,6 +37,7 @@ impl<'a> Table<'a> {
             ("rewards", |t| {
                 (0..t.rewards.len()).all(|reward| t.reward_is_whole(reward))
             }),
+            ("conversations", Self::dialogue_is_whole),
             ("timers", |t| {
                 (0..t.timers.len()).all(|timer| t.timer_is_whole(timer))
             }),
@@ -134,6 +135,29 @@ impl<'a> Table<'a> {
             RewardKind::Event => names(SymbolKind::Event),
             _ => true,
         }
+    }
+
+    fn dialogue_is_whole(&self) -> bool {
+        let (conversations, nodes, effects) = (&self.conversations, &self.nodes, &self.effects);
+        let conversation_is_whole = |conversation| {
+            let own = conversations.nodes.range(conversation);
+            let stays = |target: Option<u32>| target.is_none_or(|node| own.contains(&node));
+            let node_is_whole = |node| {
+                let choice_is_whole =
+                    |row| self.choices.node.at(row) == node && stays(self.choices.next.link(row));
+                nodes.conversation.at(node) == conversation
+                    && (nodes.by_name.at(node) as usize) < own.len()
+                    && stays(nodes.next.link(node))
+                    && nodes.choices.range(node).all(choice_is_whole)
+            };
+            stays(conversations.start.link(conversation)) && own.clone().all(node_is_whole)
+        };
+        let sets_a_flag = |row| {
+            self.symbols_of(SymbolKind::Flag)
+                .contains(&effects.symbol.at(row))
+        };
+        (0..conversations.len()).all(conversation_is_whole)
+            && (0..effects.len()).all(|row| effects.value.link(row).is_some() == sets_a_flag(row))
     }
 
     fn timer_is_whole(&self, timer: u32) -> bool {
