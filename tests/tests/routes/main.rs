@@ -2,9 +2,12 @@
 
 mod builder;
 mod contract;
+mod docs;
 mod errors;
 mod generated;
 mod ledger;
+mod no_std;
+mod packaging;
 mod places;
 mod staleness;
 mod ui;
