@@ -1,0 +1,118 @@
+//! The rules of play, read plainly: every pass visits everything, and every name is a string.
+//!
+//! It shares only the model of a quest file with the real runtime.
+
+mod inputs;
+mod moves;
+mod reading;
+mod time;
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use oqf_build::model::{Quest, Scalar};
+use serde_json::{Value, json};
+
+pub use time::{Clocks, Days};
+
+#[derive(Clone, Default)]
+pub struct StepRun {
+    pub state: &'static str,
+    pub count: u32,
+    pub fail_count: u32,
+    moved: Clocks,
+}
+
+#[derive(Default)]
+pub struct QuestRun {
+    pub status: &'static str,
+    pub steps: Vec<StepRun>,
+    pub runs: u32,
+    granted: BTreeSet<String>,
+    params: BTreeMap<String, Value>,
+    bound: Option<BTreeMap<String, Value>>,
+    declined: bool,
+    opened: Clocks,
+    ended: Clocks,
+    outcomes: BTreeMap<String, u32>,
+    streak: u32,
+}
+
+pub struct Plain<'p> {
+    quests: Vec<&'p Quest>,
+    pub runs: Vec<QuestRun>,
+    flags: BTreeMap<String, Value>,
+    vars: BTreeMap<String, Value>,
+    now: Clocks,
+    days: Days,
+    pub events: Vec<Value>,
+}
+
+pub struct NeverSettles;
+
+fn number(number: f64) -> Value {
+    if number.fract() == 0.0 {
+        json!(number as i64)
+    } else {
+        json!(number)
+    }
+}
+
+fn scalar(scalar: &Scalar) -> Value {
+    match scalar {
+        Scalar::Bool(value) => json!(value),
+        Scalar::Number(value) => number(*value),
+        Scalar::Text(value) => json!(value),
+    }
+}
+
+impl<'p> Plain<'p> {
+    pub fn new(quests: Vec<&'p Quest>, days: Days) -> Self {
+        let mut plain = Self {
+            runs: quests.iter().map(|_| QuestRun::default()).collect(),
+            quests,
+            flags: BTreeMap::new(),
+            vars: BTreeMap::new(),
+            now: Clocks::default(),
+            days,
+            events: Vec::new(),
+        };
+        (0..plain.quests.len()).for_each(|quest| plain.fresh_run(quest));
+        plain
+    }
+
+    fn fresh_run(&mut self, quest: usize) {
+        let locked = StepRun {
+            state: "locked",
+            ..StepRun::default()
+        };
+        let run = &mut self.runs[quest];
+        run.status = "unseen";
+        run.steps = vec![locked; self.quests[quest].steps.len()];
+        run.granted.clear();
+        run.params.clear();
+    }
+
+    fn quest(&self, id: &str) -> usize {
+        self.quests
+            .iter()
+            .position(|quest| *quest.id == id)
+            .unwrap()
+    }
+
+    fn step(&self, quest: usize, id: &str) -> usize {
+        self.quests[quest]
+            .steps
+            .iter()
+            .position(|step| *step.id == id)
+            .unwrap()
+    }
+
+    fn send(&mut self, name: &str, payload: Value) {
+        self.events
+            .push(json!({ "name": name, "payload": payload }));
+    }
+
+    fn announce(&mut self, quest: usize, what: &str, payload: Value) {
+        self.send(&format!("quest.{}.{what}", *self.quests[quest].id), payload);
+    }
+}
