@@ -7,7 +7,7 @@ use super::locales::{Catalogue, Catalogues};
 use super::read::Entry;
 use crate::code::Code;
 use crate::finding::Finding;
-use crate::model::{Pack, Text};
+use crate::model::{Pack, Span, Text};
 
 /// How many findings of one kind a locale gets before the rest are counted. A translation that has
 /// just begun lacks thousands of keys.
@@ -36,27 +36,15 @@ pub fn tables(
     for (&locale, catalogue) in catalogues {
         let is_source = locale == source_locale;
         let missing = first_uses.iter().filter_map(|&(key, span)| {
-            let entry = catalogue.get(key);
-            let original = source.and_then(|source| source.get(key));
-            match entry {
-                None if is_source => {
-                    let message = format!("the source locale, `{locale}`, has no text for `{key}`");
-                    let finding = Finding::new(Code::MissingText, message);
-                    Some(finding.label(span, "players would see this key"))
-                }
-                Some(entry) if is_source || !entry.untranslated => None,
-                _ if original?.value().is_empty() => None,
-                _ => {
-                    let state = match entry {
-                        Some(entry) if entry.needs_review => "only a fuzzy translation",
-                        _ => "no translation",
-                    };
-                    let message = format!("`{locale}` has {state} for `{key}`");
-                    let finding = Finding::new(Code::MissingTranslation, message);
-                    let place = entry.map_or(span, |entry| entry.key.span);
-                    Some(finding.label(place, "players see the fallback locale here"))
-                }
+            let entry = catalogue.get(key).copied();
+            if !is_source {
+                let is_needed = !source?.get(key)?.value().is_empty();
+                return untranslated(locale, key, span, entry).filter(|_| is_needed);
             }
+            entry.is_none().then(|| {
+                let message = format!("the source locale, `{locale}`, has no text for `{key}`");
+                Finding::new(Code::MissingText, message).label(span, "players would see this key")
+            })
         });
         list(missing, locale, findings);
         if !is_source {
@@ -68,6 +56,21 @@ pub fn tables(
             translations(locale, catalogue, source, findings);
         }
     }
+}
+
+fn untranslated(locale: &str, key: &str, used: Span, entry: Option<&Entry>) -> Option<Finding> {
+    let (state, shown) = match entry.map(|entry| (entry.translation(), entry.needs_review)) {
+        Some((Some(text), _)) if !text.is_empty() => return None,
+        Some((Some(_), _)) => ("an empty translation", "nothing"),
+        Some((None, true)) => ("only a fuzzy translation", "the fallback locale"),
+        Some((None, false)) | None => ("no translation", "the fallback locale"),
+    };
+    let message = format!("`{locale}` has {state} for `{key}`");
+    let place = entry.map_or(used, |entry| entry.key.span);
+    Some(
+        Finding::new(Code::MissingTranslation, message)
+            .label(place, format!("players see {shown} here")),
+    )
 }
 
 fn list(mut all: impl Iterator<Item = Finding>, locale: &str, findings: &mut Vec<Finding>) {

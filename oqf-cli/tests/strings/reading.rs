@@ -52,6 +52,8 @@ fn broken_csv_names_its_row() {
         "1: this quote is not closed",
     );
     assert_refused(Csv, "a,x\nb,\"é", "2: this quote is not closed");
+    assert_refused(Csv, "text,key\nx,a\n", "1: the column of keys");
+    assert_refused(Csv, "key, text\na, x\n", "1: a space follows");
     assert_refused(Csv, "a,x\n,y\n", "2: this text has no key");
 }
 

@@ -89,6 +89,10 @@ fn missing_keys_are_found() {
         findings(&[("strings.fr.json", ENGLISH)]),
         ["missing-text: there is no table for the source locale, `en`"]
     );
+    assert_eq!(
+        with_french("strings.fr.csv", "title,\nfish,{count}/{target}"),
+        ["missing-translation: `fr` has an empty translation for `title`"]
+    );
     let mut found = with_french(
         "strings.fr.po",
         "#, fuzzy\nmsgctxt \"title\"\nmsgid \"Eels\"\nmsgstr \"A\"",

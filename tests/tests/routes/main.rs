@@ -10,6 +10,7 @@ mod no_std;
 mod packaging;
 mod places;
 mod staleness;
+mod translations;
 mod ui;
 
 /// A clean quest with one step, `go`, and one ending, `done`.

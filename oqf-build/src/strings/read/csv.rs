@@ -4,7 +4,7 @@ use csv_core::{ReadFieldResult, ReaderBuilder};
 
 use super::{Entry, Source, Table, fault};
 use crate::model::Text;
-use crate::read::Parsed;
+use crate::read::{Parsed, error};
 
 /// Whether a cell is written behind an apostrophe, so that no spreadsheet runs it.
 ///
@@ -21,20 +21,36 @@ pub(super) fn read(source: Source) -> Parsed<Table> {
     for mut row in rows(source, start, delimiter)? {
         let filled = row.iter().rposition(|cell| !cell.trim().is_empty());
         let Some(last_filled) = filled else { continue };
+        let whole = row[0].span.to(row[last_filled].span);
         if last_filled > 1 || row.len() < 2 {
             let message = format!(
-                "a row has two fields, a key and a text, but this one has {}; a text that holds {:?} goes in double quotes",
-                last_filled + 1,
+                "a row has two fields, a key and a text, but this one has {}",
+                last_filled + 1
+            );
+            let help = format!(
+                "remove other columns and titles; a text that holds {:?} goes in double quotes",
                 char::from(delimiter),
             );
-            return Err(fault(row[0].span.to(row[last_filled].span), message));
+            return Err(error(whole, message, help));
         }
         let text = row.swap_remove(1);
         let mut key = row.swap_remove(0);
         key.value = key.trim().to_owned();
-        let is_header = key.eq_ignore_ascii_case("key") || key.eq_ignore_ascii_case("id");
-        if std::mem::take(&mut is_first) && is_header {
-            continue;
+        if std::mem::take(&mut is_first) {
+            match [&key, &text]
+                .map(|cell| cell.eq_ignore_ascii_case("key") || cell.eq_ignore_ascii_case("id"))
+            {
+                [true, _] if text.starts_with(' ') => {
+                    let message =
+                        "a space follows the delimiter, and would become part of every text";
+                    return Err(fault(whole, message));
+                }
+                [true, _] => continue,
+                [false, true] if key.eq_ignore_ascii_case("text") => {
+                    return Err(fault(whole, "the column of keys must come first"));
+                }
+                [false, _] => {}
+            }
         }
         if key.is_empty() {
             return Err(fault(text.span, "this text has no key"));

@@ -67,8 +67,19 @@ pub fn read<'a>(mut rest: &'a str, is_choice: bool, warnings: &mut Warnings) -> 
     content
 }
 
+/// Splits off the guards at the start of a choice.
+pub fn guards(mut rest: &str) -> (Vec<String>, &str) {
+    let mut guards = Vec::new();
+    while rest.starts_with('{') {
+        let (guard, after) = braces(rest);
+        guards.push(guard.to_owned());
+        rest = after.trim_start();
+    }
+    (guards, rest)
+}
+
 /// What the braces at the start of a text hold, and what follows them.
-pub fn braces(text: &str) -> (&str, &str) {
+fn braces(text: &str) -> (&str, &str) {
     let mut depth = 0;
     let mut chars = text.char_indices();
     while let Some((at, char)) = chars.next() {

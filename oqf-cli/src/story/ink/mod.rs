@@ -48,7 +48,14 @@ pub fn read(source: &str, name: &str, join: bool) -> Result<Imported, Fatal> {
     };
     reader.begin_conversation(name.to_owned());
     reader.flow.label(String::new(), "start".to_owned());
-    for statement in lines::statements(source)? {
+    let mut statements = lines::statements(source)?.into_iter();
+    while let Some(mut statement) = statements.next() {
+        // A choice's guards and text may go on over the lines that follow a guard.
+        let mut is_open = statement.text.starts_with(['*', '+']) && is_all_guards(&statement.text);
+        while let Some(next) = is_open.then(|| statements.next()).flatten() {
+            is_open = is_all_guards(&next.text);
+            statement.text.extend([" ", &next.text]);
+        }
         reader.flow.warnings.line = statement.line;
         reader.statement(&statement.text)?;
     }
@@ -203,12 +210,11 @@ impl Reader {
             self.flow.variables.hide(name);
             rest = after;
         }
-        let mut branch = Branch::default();
-        while rest.starts_with('{') {
-            let (guard, after) = content::braces(rest);
-            branch.guards.push(guard.to_owned());
-            rest = after.trim_start();
-        }
+        let (guards, rest) = content::guards(rest);
+        let mut branch = Branch {
+            guards,
+            ..Branch::default()
+        };
         let mut content = content::read(rest, true, &mut self.flow.warnings);
         let [before, inside, after] = std::mem::take(&mut content.parts);
         let shown = format!("{before}{inside}");
@@ -292,6 +298,12 @@ impl Reader {
             ]),
         }
     }
+}
+
+fn is_all_guards(line: &str) -> bool {
+    let rest = line.trim_start_matches(['*', '+', ' ', '\t']);
+    let (guards, rest) = content::guards(bracketed_name(rest).map_or(rest, |split| split.1));
+    !guards.is_empty() && rest.is_empty()
 }
 
 fn scoped(names: &[&str]) -> String {
