@@ -38,7 +38,8 @@ pub enum Awaited {
 
 impl Pack {
     /// Every input that the pack waits for, once each. An objective whose subject is a parameter
-    /// shows as its quest's [`Awaited::Bind`].
+    /// shows as its quest's [`Awaited::Bind`]. With the `dialogue` feature, what the pack's own
+    /// conversations supply is left out.
     pub fn awaited(&self) -> Vec<Awaited> {
         let t = &self.table;
         let objectives = (0..t.objectives.len()).filter_map(|row| self.awaited_by(row));
@@ -50,7 +51,37 @@ impl Pack {
         awaited.extend(self.all().map(Awaited::Var));
         let templates = (0..t.quests.len()).filter(|&row| !t.quests.params.range(row).is_empty());
         awaited.extend(templates.map(|quest| Awaited::Bind(self.id(quest))));
+        #[cfg(feature = "dialogue")]
+        self.remove_spoken(&mut awaited);
         awaited.into_iter().collect()
+    }
+
+    /// Leaves out what playing the pack's own conversations supplies.
+    #[cfg(feature = "dialogue")]
+    fn remove_spoken(&self, awaited: &mut BTreeSet<Awaited>) {
+        let t = &self.table;
+        for row in 0..t.effects.len() {
+            let symbol = t.effects.symbol.at(row);
+            awaited.remove(&match t.effects.value.link(row) {
+                Some(_) => Awaited::Flag(self.id(symbol)),
+                None => Awaited::Event(self.id(symbol)),
+            });
+        }
+        let actors = (0..t.conversations.len()).filter_map(|row| self.actor_of(row));
+        let actors = BTreeSet::from_iter(actors);
+        awaited.retain(|input| match *input {
+            Awaited::Talk(actor, None) => !actors.contains(&actor),
+            Awaited::Talk(actor, Some(topic)) => {
+                let id = topic.as_str().split('#').next();
+                let conversation = id.and_then(|id| t.find_conversation(id));
+                conversation.and_then(|row| self.actor_of(row)) != Some(actor)
+            }
+            Awaited::Event(event) if t.conversations.len() > 0 => !matches!(
+                event.as_str(),
+                "dialogue.started" | "dialogue.choice" | "dialogue.ended"
+            ),
+            _ => true,
+        });
     }
 
     /// For a game's tests: checks that the game can send everything that the pack waits for.

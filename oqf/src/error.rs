@@ -21,6 +21,12 @@ pub enum Error {
     NeverSettles,
     /// The input was applied, and steps were still re-arming each other after 65,536 rounds.
     SettlesTooSlowly,
+    /// No conversation is under way. Nothing changed.
+    NoConversation,
+    /// The choice is hidden, disabled, spent or not there. Nothing changed.
+    ChoiceClosed,
+    /// The conversation has gone 10,000 lines with no choice and no end. Nothing changed.
+    EndlessConversation,
 }
 
 impl fmt::Display for Error {
@@ -33,6 +39,9 @@ impl fmt::Display for Error {
             Error::PlayClockNotSet => {
                 "the pack uses the play clock: call `tick` before any other input, and as play goes on"
             }
+            Error::NoConversation => "no conversation is under way",
+            Error::ChoiceClosed => "that choice cannot be taken now",
+            Error::EndlessConversation => "the conversation has gone 10,000 lines without a choice or an end",
             Error::NeverSettles => "some steps re-arm each other without end",
             Error::SettlesTooSlowly => "some steps were still re-arming each other after 65,536 rounds",
         })

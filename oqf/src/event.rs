@@ -2,7 +2,8 @@
 
 use crate::engine::Notice;
 use crate::{
-    Data, EventId, FlagId, OutcomeId, Pack, QuestId, RewardId, RewardKind, StepId, StepState, Value,
+    ConversationId, Data, DialogueEvent, EventId, FlagId, OutcomeId, Pack, QuestId, RewardId,
+    RewardKind, StepId, StepState, Value,
 };
 
 /// Something that happened to the quests, for the game to act on.
@@ -51,19 +52,26 @@ pub enum Event {
         outcome: OutcomeId,
         failed: bool,
     },
+    /// Something happened in a conversation.
+    Dialogue {
+        conversation: ConversationId,
+        what: DialogueEvent,
+    },
 }
 
 impl Event {
-    /// The quest that it is about.
-    pub fn quest(&self) -> QuestId {
-        let (Event::Offered { quest }
-        | Event::Withdrawn { quest }
-        | Event::Step { quest, .. }
-        | Event::Reward { quest, .. }
-        | Event::FlagSet { quest, .. }
-        | Event::Emitted { quest, .. }
-        | Event::Outcome { quest, .. }) = self;
-        *quest
+    /// The quest that it is about. A conversation's events have none.
+    pub fn quest(&self) -> Option<QuestId> {
+        match self {
+            Event::Dialogue { .. } => None,
+            Event::Offered { quest }
+            | Event::Withdrawn { quest }
+            | Event::Step { quest, .. }
+            | Event::Reward { quest, .. }
+            | Event::FlagSet { quest, .. }
+            | Event::Emitted { quest, .. }
+            | Event::Outcome { quest, .. } => Some(*quest),
+        }
     }
 
     #[inline]

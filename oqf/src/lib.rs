@@ -9,6 +9,7 @@ extern crate alloc;
 mod awaited;
 mod calendar;
 mod data;
+mod dialogue;
 mod error;
 mod event;
 mod id;
@@ -28,6 +29,9 @@ mod zone;
 pub use awaited::Awaited;
 pub use calendar::{Calendar, Weekday};
 pub use data::Data;
+pub use dialogue::DialogueEvent;
+#[cfg(feature = "dialogue")]
+pub use dialogue::{Choice, ConversationInfo, Speech};
 pub use error::{Error, PackError};
 pub use event::Event;
 pub use id::{

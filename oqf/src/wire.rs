@@ -69,6 +69,7 @@ impl Event {
                 ];
                 (FLAG_SET.to_string(), fields.into())
             }
+            Event::Dialogue { conversation, what } => what.wire(*conversation),
             Event::Emitted { event, payload, .. } => (event.to_string(), payload.iter().collect()),
             Event::Outcome {
                 quest,

@@ -23,7 +23,12 @@ const QUEST: Module = module("quest", "QuestId", "The pack's quests.");
 const STEP: Module = module("step", "StepId", "The steps of each quest.");
 const OUTCOME: Module = module("outcome", "OutcomeId", "The endings of each quest.");
 const REWARD: Module = module("reward", "RewardId", "The rewards of each quest.");
-
+const CONVERSATION: Module = module(
+    "conversation",
+    "ConversationId",
+    "The pack's conversations.",
+);
+const NODE: Module = module("node", "NodeId", "The lines of each conversation.");
 const LOCALE: Module = module("locale", "LocaleId", "The languages of the string tables.");
 
 #[rustfmt::skip]
@@ -59,6 +64,13 @@ struct Rows<'a> {
     ids: Vec<&'a str>,
 }
 
+/// Quests or conversations, each with the name of its parts' module.
+struct Owners<'a> {
+    rows: Rows<'a>,
+    names: Vec<String>,
+    title: Title<'a>,
+}
+
 struct Ids<'t, 'a> {
     table: &'t Table<'a>,
     out: &'t mut Source,
@@ -68,7 +80,7 @@ struct Ids<'t, 'a> {
 
 pub fn module_names() -> impl Iterator<Item = &'static str> {
     let symbols = SYMBOLS.map(|(_, module)| module);
-    let modules = [QUEST, STEP, OUTCOME, REWARD, LOCALE]
+    let modules = [QUEST, STEP, OUTCOME, REWARD, CONVERSATION, NODE, LOCALE]
         .into_iter()
         .chain(symbols);
     modules.map(|module| module.name)
@@ -82,6 +94,7 @@ pub fn write(out: &mut Source, table: &Table<'_>, may_repeat: bool) {
         may_repeat,
     };
     ids.quests_and_their_parts();
+    ids.conversations_and_their_nodes();
     for (kind, module) in &SYMBOLS {
         let symbols = &table.symbols;
         let columns = columns(symbols.name, Title::OptionalText(symbols.label));
@@ -110,10 +123,7 @@ impl<'a> Ids<'_, 'a> {
             ..
         } = self.table;
         let of_quests = columns(quests.name, Title::Text(quests.title));
-        self.flat(&QUEST, of_quests, 0..quests.len());
-
-        let owners = self.rows(quests.name, 0..quests.len());
-        let names = Scope::of(&owners.ids, Style::Snake).names;
+        let owners = self.owners(&QUEST, of_quests, quests.len());
         for (module, parts, columns) in [
             (
                 STEP,
@@ -131,22 +141,51 @@ impl<'a> Ids<'_, 'a> {
                 columns(rewards.name, Title::Word(rewards.reference)),
             ),
         ] {
-            self.open(&module);
-            for (at, &quest) in owners.rows.iter().enumerate() {
-                let parts = parts.range(quest);
-                if !parts.is_empty() {
-                    let title = self.title(of_quests.title, quest);
-                    let out = self.out.doc(owners.ids[at], title);
-                    out.code("pub mod ").code(&names[at]);
-                    out.code(" {\nuse super::{").code(module.id_type);
-                    out.code(", Raw};\n");
-                    self.constants(module.id_type, columns, parts);
-
-                    self.out.code("}\n");
-                }
-            }
-            self.out.code("}\n");
+            self.nested(&module, &owners, parts, columns);
         }
+    }
+
+    fn conversations_and_their_nodes(&mut self) {
+        let (all, nodes) = (&self.table.conversations, &self.table.nodes);
+        let of_conversations = columns(all.name, Title::OptionalText(all.title));
+        let owners = self.owners(&CONVERSATION, of_conversations, all.len());
+        let of_nodes = columns(nodes.name, Title::Text(nodes.text));
+        self.nested(&NODE, &owners, all.nodes, of_nodes);
+    }
+
+    /// Writes the module of some ids that have parts.
+    fn owners(&mut self, module: &Module, columns: Columns<'a>, count: u32) -> Owners<'a> {
+        self.flat(module, columns, 0..count);
+        let rows = self.rows(columns.name, 0..count);
+        Owners {
+            names: Scope::of(&rows.ids, Style::Snake).names,
+            rows,
+            title: columns.title,
+        }
+    }
+
+    /// A module that holds one more for each owner's parts.
+    fn nested(
+        &mut self,
+        module: &Module,
+        owners: &Owners<'a>,
+        parts: Column<'a>,
+        columns: Columns<'a>,
+    ) {
+        self.open(module);
+        for (at, &owner) in owners.rows.rows.iter().enumerate() {
+            let parts = parts.range(owner);
+            if !parts.is_empty() {
+                let title = self.title(owners.title, owner);
+                let out = self.out.doc(owners.rows.ids[at], title);
+                out.code("pub mod ").code(&owners.names[at]);
+                out.code(" {\nuse super::{").code(module.id_type);
+                out.code(", Raw};\n");
+                self.constants(module.id_type, columns, parts);
+                self.out.code("}\n");
+            }
+        }
+        self.out.code("}\n");
     }
 
     fn open(&mut self, module: &Module) {

@@ -114,6 +114,14 @@ impl<T: Copy> Slot<T> {
     }
 }
 
+impl<'a> Pack<'a> {
+    /// The condition of every choice that has one.
+    pub fn guards(&self) -> impl Iterator<Item = &Formula<'a>> {
+        let nodes = self.conversations.iter().flat_map(|it| &it.guards);
+        nodes.flatten().flatten()
+    }
+}
+
 impl<'a> Quest<'a> {
     pub fn id(&self) -> &'a str {
         &self.source.id.value

@@ -69,9 +69,6 @@ pub struct Emit {
 }
 
 impl Dialogue {
-    /// The provider of the step bindings that name one of the pack's own conversations.
-    pub const PROVIDER: &str = "oqf";
-
     /// For an error that puts the whole file in doubt.
     pub fn mark_damaged(&mut self) {
         for conversation in &mut self.conversations {

@@ -3,9 +3,10 @@
 //! It is the one that declares the name, among the quests that bind or `talk` to the conversation.
 //! A conversation that no quest names looks among all of them.
 
+use oqf::table::PROVIDER;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Conversation, Detail, Dialogue, Expr, Pack, Path, Quest, Step, Text};
+use super::{Conversation, Detail, Expr, Pack, Path, Quest, Step, Text};
 
 /// A name that only a quest can declare.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -131,14 +132,14 @@ impl Step {
     /// The ref of its dialogue binding, if that is to one of the pack's own conversations.
     pub fn binding(&self) -> Option<&Text> {
         let binding = self.dialogue.as_ref()?;
-        (binding.provider == Dialogue::PROVIDER).then_some(&binding.reference)
+        (binding.provider == PROVIDER).then_some(&binding.reference)
     }
 
     /// What its objective and its fail objective `talk` about, unless a parameter gives it or the
     /// step binds it to another provider.
     pub fn topics(&self) -> [Option<&Text>; 2] {
         let binding = self.dialogue.as_deref();
-        let foreign = binding.filter(|it| it.provider != Dialogue::PROVIDER);
+        let foreign = binding.filter(|it| it.provider != PROVIDER);
         [self.objective.as_ref(), self.fail_objective.as_deref()].map(|objective| {
             let Detail::Dialogue(topic) = &objective?.detail else {
                 return None;

@@ -40,7 +40,6 @@ impl<'a> Writer<'_, 'a> {
         for (position, node) in source.nodes.iter().enumerate() {
             for (choice, guard) in node.choices.iter().zip(&conversation.guards[position]) {
                 let row = ChoiceRow {
-                    node: first + position as u32,
                     text: self.text(&choice.text),
                     next: target(choice.next.as_ref()),
                     condition: self.condition(guard.as_ref(), None),
@@ -79,11 +78,9 @@ impl<'a> Writer<'_, 'a> {
         if effects.set.is_empty() && effects.emit.is_empty() {
             return 0;
         }
-        let conversation = self.rows.conversations.len() as u32;
         for set in &effects.set {
             let value = set.value.as_ref().map_or(Value::Bool(true), scalar);
             let row = EffectRow {
-                conversation,
                 symbol: self.symbols.row(SymbolKind::Flag, &set.flag),
                 value: link(Some(self.constant(&value))),
                 payload: 0,
@@ -92,7 +89,6 @@ impl<'a> Writer<'_, 'a> {
         }
         for emit in &effects.emit {
             let row = EffectRow {
-                conversation,
                 symbol: self.symbols.row(SymbolKind::Event, &emit.event),
                 value: 0,
                 payload: self.payload_link(&emit.payload),

@@ -22,14 +22,18 @@ impl<'a> Writer<'_, 'a> {
     pub(super) fn write_quests(&mut self) {
         let quests = &self.pack.quests;
         let mut streak_is_read = vec![false; quests.len()];
-        for quest in quests {
-            quest.each_literal(&mut |literal| {
-                for variable in literal.atom.variables() {
-                    if let Variable::Streak(quest) = variable {
-                        streak_is_read[*quest as usize] = true;
-                    }
+        let mut note_streaks = |literal: &ir::Literal| {
+            for variable in literal.atom.variables() {
+                if let Variable::Streak(quest) = variable {
+                    streak_is_read[*quest as usize] = true;
                 }
-            });
+            }
+        };
+        for quest in quests {
+            quest.each_literal(&mut note_streaks);
+        }
+        for guard in self.pack.guards() {
+            guard.each_literal(&mut note_streaks);
         }
         let order = by_name(&quests.iter().map(ir::Quest::id).collect::<Vec<_>>());
         self.rows.steps.reserve(self.totals().step as usize);

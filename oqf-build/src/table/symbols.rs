@@ -129,9 +129,9 @@ impl<'a> Symbols<'a> {
                     self.add(SymbolKind::Event, &emit.event);
                 }
             }
-            for guard in conversation.guards.iter().flatten().flatten() {
-                guard.each_literal(&mut |literal| self.add_read(literal));
-            }
+        }
+        for guard in pack.guards() {
+            guard.each_literal(&mut |literal| self.add_read(literal));
         }
     }
 

@@ -7,8 +7,8 @@ use crate::id::Raw;
 use crate::save::{Among, Names};
 use crate::table::Table;
 use crate::{
-    ActorId, EventId, FlagId, GlobalId, Id, ItemId, LocaleId, LocationId, ObjectId, OutcomeId,
-    Pack, QuestId, RewardId, StepId, TagId, TopicId, VarId,
+    ActorId, ConversationId, EventId, FlagId, GlobalId, Id, ItemId, LocaleId, LocationId, NodeId,
+    ObjectId, OutcomeId, Pack, QuestId, RewardId, StepId, TagId, TopicId, VarId,
 };
 
 /// Keyed by the name of the id's type.
@@ -40,6 +40,8 @@ impl Aliases {
         aliases.inherit_names::<TopicId>(old, new);
         aliases.inherit_names::<TagId>(old, new);
         aliases.inherit_names::<LocaleId>(old, new);
+        aliases.inherit_names::<ConversationId>(old, new);
+        aliases.inherit_nodes(old, new);
         aliases
     }
 
@@ -96,6 +98,14 @@ impl Aliases {
                 &names,
                 row.map(Among::Rewards),
             );
+        }
+    }
+
+    fn inherit_nodes(&mut self, old: &Pack, new: &Table<'_>) {
+        for row in 0..old.table.nodes.len() {
+            let (owner, node) = (old.table.nodes.conversation.at(row), old.id::<NodeId>(row));
+            let owner = self.row(old.id::<ConversationId>(owner));
+            self.inherit(node, owner.and_then(|it| new.find_node(it, node.as_str())));
         }
     }
 

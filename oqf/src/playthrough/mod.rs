@@ -1,5 +1,7 @@
 //! Playthroughs: inputs by name, one a line, as `oqf play` runs them and `oqf prove` shows them.
 
+#[cfg(feature = "dialogue")]
+mod dialogue;
 mod parse;
 mod run;
 mod timestamp;
@@ -8,6 +10,8 @@ mod write;
 use alloc::string::String;
 use alloc::vec::Vec;
 
+#[cfg(feature = "dialogue")]
+pub use dialogue::DialogueMove;
 pub use parse::SyntaxError;
 
 use crate::{ObjectiveKind, StepState, Value};
@@ -52,6 +56,9 @@ pub enum Line {
     Clock(i64),
     /// `wait PT10M`: this many milliseconds of play pass on both clocks.
     Wait(i64),
+    /// `converse CONVERSATION`, `advance`, `choose INDEX` or `leave`
+    #[cfg(feature = "dialogue")]
+    Dialogue(DialogueMove),
     /// `reload`: saving and loading change nothing, so a runtime passes over this line.
     Reload,
 }

@@ -6,6 +6,8 @@ use alloc::vec::Vec;
 use core::fmt;
 use core::ops::Range;
 
+#[cfg(feature = "dialogue")]
+use super::DialogueMove;
 use super::{Line, timestamp};
 use crate::{ObjectiveKind, StepState, Value};
 
@@ -26,6 +28,10 @@ impl fmt::Display for SyntaxError {
 
 impl core::error::Error for SyntaxError {}
 
+#[cfg(feature = "dialogue")]
+const INPUT: &str = "an input: offer, accept, decline, abandon, force, kill, collect, reach, talk, \
+    interact, event, custom, flag, var, bind, clock, wait, converse, advance, choose, leave or reload";
+#[cfg(not(feature = "dialogue"))]
 const INPUT: &str = "an input: offer, accept, decline, abandon, force, kill, collect, reach, talk, \
     interact, event, custom, flag, var, bind, clock, wait or reload";
 const VALUE: &str = "a value: true, false, null, a number or a \"string\" in straight quotes";
@@ -116,9 +122,25 @@ impl<'a> Words<'a> {
         Ok(pairs)
     }
 
+    #[cfg(feature = "dialogue")]
+    fn dialogue_move(&mut self, verb: &str) -> Result<Option<DialogueMove>, SyntaxError> {
+        const INDEX: &str = "a choice's index, a whole number from 0";
+        Ok(Some(match verb {
+            "converse" => DialogueMove::Converse(self.name("a conversation's id")?),
+            "advance" => DialogueMove::Advance,
+            "choose" => DialogueMove::Choose(self.read(INDEX, |word| word.parse().ok())?),
+            "leave" => DialogueMove::Leave,
+            _ => return Ok(None),
+        }))
+    }
+
     fn line(&mut self) -> Result<Line, SyntaxError> {
         const QUEST: &str = "a quest's id";
         let verb = self.read(INPUT, |word| Some(word.to_ascii_lowercase()))?;
+        #[cfg(feature = "dialogue")]
+        if let Some(turn) = self.dialogue_move(&verb)? {
+            return Ok(Line::Dialogue(turn));
+        }
         Ok(match verb.as_str() {
             "offer" => Line::Offer(self.name(QUEST)?),
             "accept" => Line::Accept(self.name(QUEST)?),

@@ -76,6 +76,8 @@ impl Line {
                 at: Some(now.saturating_add(*span)),
                 played: Some(*span),
             },
+            #[cfg(feature = "dialogue")]
+            Line::Dialogue(_) => Input::Nothing,
             Line::Reload => return take(Input::Nothing, 0),
         };
         take(input, 1)
@@ -119,6 +121,8 @@ impl Runtime {
                     None => self.input(Input::Nothing),
                 };
             }
+            #[cfg(feature = "dialogue")]
+            Line::Dialogue(turn) => return turn.play(self),
             _ => return self.engine.play(&self.pack.table, line),
         }
         Ok(true)

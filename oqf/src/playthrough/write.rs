@@ -3,6 +3,8 @@
 use alloc::string::String;
 use core::fmt::{self, Display, Formatter};
 
+#[cfg(feature = "dialogue")]
+use super::DialogueMove;
 use super::{Line, timestamp};
 use crate::Value;
 
@@ -79,6 +81,13 @@ impl Display for Line {
                 f.write_str("wait ")?;
                 timestamp::write_span(f, *span)
             }
+            #[cfg(feature = "dialogue")]
+            Line::Dialogue(turn) => match turn {
+                DialogueMove::Converse(name) => write!(f, "converse {}", Word(name)),
+                DialogueMove::Advance => f.write_str("advance"),
+                DialogueMove::Choose(index) => write!(f, "choose {index}"),
+                DialogueMove::Leave => f.write_str("leave"),
+            },
             Line::Reload => f.write_str("reload"),
         }
     }

@@ -31,7 +31,7 @@ pub struct Move {
     pub at: i64,
 }
 
-/// A quest, a step or an outcome.
+/// A quest, a step, an outcome or a conversation.
 pub trait Titled: Id {
     #[doc(hidden)]
     fn title(self, runtime: &Runtime) -> Text;
@@ -188,7 +188,7 @@ impl Runtime {
     }
 
     /// Between runs, such as just after a repeat quest's outcome, these are the bound values.
-    fn arguments(&self, quest: Option<u32>) -> Vec<(&'static str, Value<'static>)> {
+    pub(crate) fn arguments(&self, quest: Option<u32>) -> Vec<(&'static str, Value<'static>)> {
         let (t, state) = (&self.pack.table, &self.engine.state);
         let params = quest.map_or(0..0, |quest| t.quests.params.range(quest));
         let argument = |param| {

@@ -17,7 +17,7 @@ pub(crate) use unread::Unread;
 use alloc::collections::VecDeque;
 
 use crate::engine::{Engine, Log};
-use crate::save::Parked;
+use crate::save::{DialogueDoc, Parked};
 use crate::table::uses;
 use crate::{Calendar, Event, Pack};
 
@@ -34,7 +34,8 @@ pub struct Runtime {
     pub(crate) engine: Engine,
     pub(crate) unread: Unread,
     pub(crate) parked: Parked,
-    /// The unread events of the save that was loaded. They come before the engine's.
+    pub(crate) dialogue: DialogueDoc,
+    /// Unread events from a loaded save or up to a conversation's last. They come before the engine's.
     pub(crate) carried: VecDeque<Event>,
     /// Play time short of a whole millisecond, carried to the next tick.
     pub(crate) spare_nanos: u32,
@@ -57,6 +58,7 @@ impl Runtime {
             engine,
             unread: Unread::default(),
             parked: Parked::default(),
+            dialogue: DialogueDoc::default(),
             carried: VecDeque::new(),
             spare_nanos: 0,
         }

@@ -10,7 +10,9 @@ use core::ops::Range;
 use super::Runtime;
 use crate::pack::Aliases;
 use crate::table::{SymbolKind, Table};
-use crate::{Change, Id, OutcomeId, Pack, PackError, QuestId, RewardId, RewardKind, StepId};
+use crate::{
+    Change, ConversationId, Id, OutcomeId, Pack, PackError, QuestId, RewardId, RewardKind, StepId,
+};
 
 /// Why a table was not swapped in. The old one plays on.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -18,7 +20,7 @@ use crate::{Change, Id, OutcomeId, Pack, PackError, QuestId, RewardId, RewardKin
 pub enum SwapError {
     /// The bytes are not a table that this release can play.
     Table(PackError),
-    /// The game has a constant for this quest, step, outcome or reward, and the table has lost it.
+    /// The game has a constant for this quest, step, outcome, reward or conversation, and the table has lost it.
     Removed(String),
     /// The table has this variable, `custom` objective, or `custom` or `event` reward, and the
     /// game was compiled with no code for it.
@@ -81,6 +83,10 @@ fn keeps_constants(compiled: &Pack, aliases: &Aliases) -> Result<(), String> {
         let mut ids = rows.map(|row| pack.id::<I>(row));
         ids.find(|&id| aliases.row(id).is_none())
             .map(|id| id.to_string())
+    }
+    let conversations = 0..compiled.table.conversations.len();
+    if let Some(id) = lost::<ConversationId>(compiled, aliases, conversations) {
+        return Err(format!("conversation `{id}`"));
     }
     let quests = &compiled.table.quests;
     for (row, quest) in (0..).zip(compiled.all::<QuestId>()) {

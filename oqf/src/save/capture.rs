@@ -19,7 +19,7 @@ struct Capture<'a> {
 }
 
 impl Save {
-    /// All but the unread events.
+    /// All but the unread events and the conversations.
     pub(super) fn capture(
         t: &Table<'_>,
         engine: &Engine,
@@ -44,6 +44,7 @@ impl Save {
             },
             before_first_input: !engine.indexed,
             events: Vec::new(),
+            dialogue: Default::default(),
         }
     }
 }

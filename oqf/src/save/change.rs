@@ -49,6 +49,8 @@ pub enum Change {
     ParamMissing { quest: String, param: String },
     /// The values bound for the quest's next offer no longer fit. It waits for the next `bind`.
     Unbound { quest: String },
+    /// The pack no longer has the line that a conversation stood at, so the player has left it.
+    ConversationLeft { conversation: String, node: String },
     /// The save was loaded, and then did not settle.
     Unsettled(Error),
 }
@@ -76,6 +78,10 @@ impl fmt::Display for Change {
             }
             ParamMissing { quest, param } => write!(f, "quest {quest} needs a value for ${param}"),
             Unbound { quest } => write!(f, "quest {quest} needs its parameters bound again"),
+            ConversationLeft { conversation, node } => write!(
+                f,
+                "conversation {conversation} was left, since its line {node} is gone"
+            ),
             Unsettled(error) => error.fmt(f),
         }
     }

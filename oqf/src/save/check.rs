@@ -4,7 +4,7 @@ use alloc::collections::BTreeSet;
 use alloc::format;
 use alloc::string::String;
 
-use super::document::{EventDoc, ExtDoc, QuestDoc, RecordDoc, STATE_VERSION, VERSION};
+use super::document::{EventDoc, ExtDoc, QuestDoc, RecordDoc, STATE_VERSION, SpokenDoc, VERSION};
 use super::{LoadError, Save};
 use crate::engine::FARTHEST;
 use crate::{QuestStatus, StepState, Value};
@@ -137,6 +137,14 @@ impl RecordDoc {
 impl EventDoc {
     fn is_finite(&self) -> bool {
         match self {
+            EventDoc::Dialogue {
+                what: SpokenDoc::FlagSet { value, .. },
+                ..
+            } => value.is_finite(),
+            EventDoc::Dialogue {
+                what: SpokenDoc::Emitted { payload, .. },
+                ..
+            } => payload.iter().all(|(_, value)| value.is_finite()),
             EventDoc::Reward { amount, .. } if !amount.is_finite() => false,
             EventDoc::Reward { payload, .. } | EventDoc::Emitted { payload, .. } => {
                 payload.iter().all(|(_, value)| value.is_finite())

@@ -56,6 +56,29 @@ documents! {
         before_first_input: bool,
         #[serde(default)]
         events: Vec<EventDoc>,
+        #[serde(default)]
+        dialogue: DialogueDoc,
+    }
+
+    #[derive(Default)]
+    pub(crate) struct DialogueDoc {
+        at: Option<PlaceDoc>,
+        /// By conversation and node, for the nodes that have a spent choice.
+        once: BTreeMap<String, BTreeMap<String, Vec<OnceDoc>>>,
+    }
+
+    /// Where the conversation that is under way stands.
+    pub(crate) struct PlaceDoc {
+        conversation: String,
+        node: String,
+        /// Since its start or its last choice.
+        advances: u32,
+    }
+
+    pub(crate) struct OnceDoc {
+        text: String,
+        next: Option<String>,
+        spent: bool,
     }
 
     /// A clock that the game never supplied is `None`, and so are the times taken from it.
@@ -189,6 +212,24 @@ pub(crate) enum EventDoc {
         outcome: String,
         failed: bool,
     },
+    Dialogue {
+        conversation: String,
+        what: SpokenDoc,
+    },
+}
+
+#[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(
+    feature = "serde",
+    serde(rename_all = "camelCase", deny_unknown_fields)
+)]
+pub(crate) enum SpokenDoc {
+    Started { actor: Option<String> },
+    FlagSet { flag: String, value: Value<'static> },
+    Emitted { event: String, payload: Payload },
+    Chose { node: String, choice: u32 },
+    Ended { actor: Option<String>, at: String },
 }
 
 impl StepDoc {

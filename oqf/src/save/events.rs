@@ -5,13 +5,13 @@
 
 use alloc::string::String;
 
-use super::Names;
 use super::document::{EventDoc, Payload};
 use super::names::Among;
+use super::{Names, dialogue};
 use crate::table::SymbolKind;
 use crate::{Data, Event, Id, Pack};
 
-fn pairs(payload: &Data) -> Payload {
+pub(super) fn pairs(payload: &Data) -> Payload {
     payload
         .iter()
         .map(|(key, value)| (key.into(), value.into_owned()))
@@ -27,8 +27,15 @@ fn name<I: Id>(pack: &Pack, id: I) -> String {
 }
 
 pub(super) fn capture(pack: &Pack, event: &Event) -> EventDoc {
-    let quest = name(pack, event.quest());
+    let quest = event.quest().map(|id| name(pack, id)).unwrap_or_default();
     match *event {
+        Event::Dialogue {
+            conversation,
+            ref what,
+        } => EventDoc::Dialogue {
+            conversation: name(pack, conversation),
+            what: dialogue::capture(what),
+        },
         Event::Offered { .. } => EventDoc::Offered { quest },
         Event::Withdrawn { .. } => EventDoc::Withdrawn { quest },
         Event::Step { step, from, to, .. } => EventDoc::Step {
@@ -87,19 +94,23 @@ pub(super) fn capture(pack: &Pack, event: &Event) -> EventDoc {
 }
 
 pub(super) fn restore(pack: &'static Pack, names: &Names<'_>, doc: &EventDoc) -> Event {
-    let (EventDoc::Offered { quest }
-    | EventDoc::Withdrawn { quest }
-    | EventDoc::Step { quest, .. }
-    | EventDoc::Reward { quest, .. }
-    | EventDoc::FlagSet { quest, .. }
-    | EventDoc::Emitted { quest, .. }
-    | EventDoc::Outcome { quest, .. }) = doc;
+    let quest = match doc {
+        EventDoc::Dialogue { .. } => "",
+        EventDoc::Offered { quest }
+        | EventDoc::Withdrawn { quest }
+        | EventDoc::Step { quest, .. }
+        | EventDoc::Reward { quest, .. }
+        | EventDoc::FlagSet { quest, .. }
+        | EventDoc::Emitted { quest, .. }
+        | EventDoc::Outcome { quest, .. } => quest,
+    };
     let (t, row) = (&pack.table, names.find(Among::Quests, quest));
     let quest = pack.id_or_removed(row, quest);
     let find = |among: fn(u32) -> Among, name: &str| names.find(among(row?), name);
     let step_id = |name: &String| pack.id_or_removed(find(Among::Steps, name), name);
     let reward_id = |name: &String| pack.id_or_removed(find(Among::Rewards, name), name);
     match doc {
+        EventDoc::Dialogue { conversation, what } => dialogue::restore(pack, conversation, what),
         EventDoc::Offered { .. } => Event::Offered { quest },
         EventDoc::Withdrawn { .. } => Event::Withdrawn { quest },
         &EventDoc::Step {

@@ -10,6 +10,7 @@
 mod capture;
 mod change;
 mod check;
+mod dialogue;
 mod document;
 #[cfg(feature = "serde")]
 mod encoding;
@@ -22,7 +23,10 @@ mod run;
 use alloc::vec::Vec;
 
 pub use change::{Change, LoadError};
+#[cfg(feature = "dialogue")]
+pub(crate) use document::OnceDoc;
 pub use document::Save;
+pub(crate) use document::{DialogueDoc, PlaceDoc};
 pub(crate) use names::{Among, Names};
 pub(crate) use parked::Parked;
 
@@ -58,6 +62,7 @@ impl Runtime {
     pub fn save(&self) -> Save {
         let mut save = Save::capture(&self.pack.table, &self.engine, &self.parked, &self.unread);
         save.clock.spare_nanos = self.spare_nanos;
+        save.dialogue = self.dialogue.clone();
         save.events = self
             .unread_events()
             .map(|event| events::capture(self.pack, &event))
@@ -76,13 +81,21 @@ impl Runtime {
 
     pub(crate) fn take_up(&mut self, save: &Save, pack: &'static Pack) -> Vec<Change> {
         let names = Names::of(&pack.table);
-        let restored = save.restore(&names, self.engine.vacant(&pack.table));
+        let mut restored = save.restore(&names, self.engine.vacant(&pack.table));
+        let mut dialogue = save.dialogue.clone();
+        if let Some(at) = dialogue.at.take_if(|at| at.rows(&pack.table).is_none()) {
+            restored.changes.push(Change::ConversationLeft {
+                conversation: at.conversation,
+                node: at.node,
+            });
+        }
         let events = save.events.iter();
         *self = Runtime {
             pack,
             engine: restored.engine,
             unread: restored.unread,
             parked: restored.parked,
+            dialogue,
             carried: events
                 .map(|event| events::restore(pack, &names, event))
                 .collect(),

@@ -38,6 +38,9 @@ pub mod uses {
 /// In `steps.wakes_on`, beside the bits of the six states.
 pub const COUNT_READ: u32 = 1 << 6;
 
+/// The provider of the step bindings that name one of the pack's own conversations.
+pub const PROVIDER: &str = "oqf";
+
 /// The name of the outcome that a quest reaches when it expires.
 pub const EXPIRED: &str = "expired";
 

@@ -210,7 +210,6 @@ schema! {
         ext: Link(maps),
     }
     choices: Choices, ChoiceRow {
-        node: Row(nodes),
         text: Row(texts),
         next: Link(nodes),
         condition: Link(tests),
@@ -222,7 +221,6 @@ schema! {
     scripts: Scripts, ScriptRow { effects: End(effects), }
     /// With a value, it sets the flag `symbol`; without one, it sends that event.
     effects: Effects, EffectRow {
-        conversation: Row(conversations),
         symbol: Row(symbols),
         value: Link(constants),
         payload: Link(maps),

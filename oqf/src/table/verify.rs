@@ -143,8 +143,7 @@ impl<'a> Table<'a> {
             let own = conversations.nodes.range(conversation);
             let stays = |target: Option<u32>| target.is_none_or(|node| own.contains(&node));
             let node_is_whole = |node| {
-                let choice_is_whole =
-                    |row| self.choices.node.at(row) == node && stays(self.choices.next.link(row));
+                let choice_is_whole = |row| stays(self.choices.next.link(row));
                 nodes.conversation.at(node) == conversation
                     && (nodes.by_name.at(node) as usize) < own.len()
                     && stays(nodes.next.link(node))
