@@ -25,6 +25,8 @@ pub struct Finding {
     pub labels: Vec<Label>,
     pub notes: Vec<String>,
     pub help: Option<String>,
+    /// A later quest that holds its cause. It is reported after that quest's findings.
+    pub after: Option<Span>,
 }
 
 impl Finding {
@@ -44,6 +46,7 @@ impl Finding {
             labels: Vec::new(),
             notes: Vec::new(),
             help: None,
+            after: None,
         }
     }
 

@@ -21,6 +21,7 @@ pub mod check;
 pub mod code;
 #[doc(hidden)]
 pub mod config;
+mod cycles;
 #[doc(hidden)]
 pub mod emit;
 #[doc(hidden)]
@@ -39,6 +40,8 @@ pub mod model;
 pub mod nearest;
 #[doc(hidden)]
 pub mod pipeline;
+#[doc(hidden)]
+pub mod prove;
 #[doc(hidden)]
 pub mod read;
 #[doc(hidden)]

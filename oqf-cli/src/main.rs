@@ -7,6 +7,7 @@ mod facts;
 mod failure;
 mod graph;
 mod output;
+mod proofs;
 mod replace;
 mod report;
 mod schema;

@@ -2,8 +2,9 @@
 
 use super::index::Declared;
 use super::reads::{Edge, Reads};
-use super::{Checker, cycles, named};
+use super::{Checker, named};
 use crate::code::Code;
+use crate::cycles;
 use crate::finding::Finding;
 use crate::model::Span;
 
@@ -13,7 +14,7 @@ const LISTED: usize = 20;
 impl<'a> Checker<'a, '_> {
     pub(super) fn cycles(&mut self, own: &Declared<'a>, edges: &[Edge]) {
         let steps = &own.quest.steps;
-        let cycles = cycles::find(steps.len(), edges);
+        let cycles = cycles::find(steps.len(), edges.iter().map(|edge| (edge.from, edge.to)));
         if cycles.is_empty() {
             return;
         }

@@ -1,7 +1,6 @@
 //! The structural findings: small named checks that push into one collector.
 
 mod across;
-mod cycles;
 mod declarations;
 mod dialogue;
 mod ext;

@@ -156,11 +156,7 @@ impl<'a> Formula<'a> {
     pub fn negation(&self) -> Self {
         let negate = |parts: &[Self]| parts.iter().map(Self::negation).collect();
         match self {
-            Formula::Literal(literal) => Formula::Literal(Literal::new(
-                literal.atom.clone(),
-                !literal.negated,
-                literal.span,
-            )),
+            Formula::Literal(literal) => Formula::Literal(literal.negation()),
             Formula::All(parts) => Formula::Any(negate(parts)),
             Formula::Any(parts) => Formula::All(negate(parts)),
         }

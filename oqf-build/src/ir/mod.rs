@@ -4,6 +4,7 @@
 //! order; steps, outcomes, rewards and parameters within their quest.
 
 mod formula;
+mod reasoning;
 
 use oqf::{ObjectiveKind, Period, Value};
 
@@ -165,6 +166,14 @@ impl<'a> Step<'a> {
             self.complete.as_deref_mut(),
             self.fail.as_deref_mut(),
         ]
+    }
+
+    /// Makes it a step that never unlocks and reads nothing.
+    pub fn silence(&mut self) {
+        (self.start, self.repeat, self.deadline) = (false, false, None);
+        (self.activate, self.complete, self.fail) = (None, None, None);
+        (self.objective, self.fail_objective) = (None, None);
+        self.unlock = Some(Formula::fixed(false));
     }
 
     /// The objective and the fail objective.

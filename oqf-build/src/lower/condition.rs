@@ -1,5 +1,7 @@
 //! From a condition's tree to a [`Formula`].
 
+use std::cell::Cell;
+
 use oqf::{Comparison, StepState, Value};
 
 use super::{Names, scalar};
@@ -16,6 +18,8 @@ pub struct Conditions<'n, 'a> {
     pub names: &'n Names<'a>,
     /// The quest that a path with no quest in it refers to.
     pub own: &'n dyn Fn(Path<'a>) -> Option<u32>,
+    /// Set once a path names something that the pack lacks.
+    pub unresolved: Cell<bool>,
 }
 
 enum Operand<'a> {
@@ -107,8 +111,15 @@ impl<'a> Lowering<'_, '_, 'a> {
                 ) {
                     (Some(variable), _) => Operand::Read(variable),
                     // `runs.Q.expired`, of a quest that cannot expire.
-                    (None, Some(Path::Runs { .. })) => Operand::Constant(0.into()),
-                    (None, _) => Operand::Constant(Value::Null),
+                    (None, Some(Path::Runs { quest, .. }))
+                        if self.of.names.quest(quest).is_some() =>
+                    {
+                        Operand::Constant(0.into())
+                    }
+                    (None, _) => {
+                        self.of.unresolved.set(true);
+                        Operand::Constant(Value::Null)
+                    }
                 }
             }
             _ => Operand::Truth(condition),

@@ -15,6 +15,7 @@ pub(super) fn conversations<'a>(
     let mut all = Vec::new();
     for source in distinct(source.conversations().collect(), |it| &it.id) {
         let conditions = Conditions {
+            unresolved: Default::default(),
             names,
             own: &|path| only(homes.meant(&source.id, OwnName::of(path)?)),
         };

@@ -7,6 +7,8 @@ mod condition;
 mod dialogue;
 mod names;
 
+use std::cell::Cell;
+
 use oqf::table::EXPIRED;
 use oqf::{Period, RewardKind, Value};
 use rustc_hash::FxHashSet;
@@ -15,7 +17,7 @@ pub use condition::{Conditions, mirrored};
 pub use names::Names;
 use names::distinct;
 
-use crate::code::{Level, Severity};
+use crate::code::{Code, Severity};
 use crate::finding::Finding;
 use crate::ir::{self, Slot};
 use crate::model::{self, Detail, Ext, Scalar, Text};
@@ -25,7 +27,7 @@ pub fn pack<'a>(source: &'a model::Pack, findings: &mut Vec<Finding>) -> ir::Pac
     let broken: FxHashSet<String> = findings
         .iter()
         .filter(|finding| {
-            finding.level == Level::Error && finding.code.severity() == Severity::Error
+            finding.code.severity() == Severity::Error && finding.code < Code::NeverSettles
         })
         .filter_map(|finding| Some(finding.quest.as_ref()?.value.clone()))
         .collect();
@@ -40,6 +42,7 @@ pub fn pack<'a>(source: &'a model::Pack, findings: &mut Vec<Finding>) -> ir::Pac
         let conditions = Conditions {
             names: &names,
             own: &|_| Some(index as u32),
+            unresolved: Cell::new(false),
         };
         let mut lower = |condition: &'a Option<model::Condition>| {
             Some(
@@ -58,7 +61,10 @@ pub fn pack<'a>(source: &'a model::Pack, findings: &mut Vec<Finding>) -> ir::Pac
             step.complete = lower(&step.source.complete).map(Box::new);
             step.fail = lower(&step.source.fail).map(Box::new);
         }
-        quest.sound = !source.damaged && findings.len() == before && !broken.contains(quest.id());
+        quest.sound = !source.damaged
+            && !conditions.unresolved.get()
+            && findings.len() == before
+            && !broken.contains(quest.id());
     }
     pack.conversations = dialogue::conversations(source, &names, findings);
     pack

@@ -9,6 +9,7 @@ use crate::config::{Config, Game, Setting};
 use crate::files::{self, PackError, Sources};
 use crate::finding::Finding;
 use crate::model::Pack;
+use crate::prove::{self, Proofs, Subject};
 use crate::vars::{self, Var};
 use crate::{check, lower, report, strings, table};
 use load::Loader;
@@ -53,6 +54,27 @@ impl Compilation {
     pub fn count(&self, level: Level) -> usize {
         let at_level = |finding: &&Finding| finding.level == level;
         self.findings.iter().filter(at_level).count()
+    }
+
+    /// Proves the pack, for those who want more than its findings. `progress` is told how many
+    /// quests have been searched.
+    pub fn prove<R>(
+        &self,
+        progress: &mut dyn FnMut(usize),
+        read: impl FnOnce(&Proofs<'_, '_, '_>) -> R,
+    ) -> R {
+        let pack = &lower::pack(&self.pack, &mut self.findings.clone());
+        let table = Some(&self.table[..]).filter(|table| !table.is_empty());
+        prove::pack(
+            Subject {
+                pack,
+                source: &self.pack,
+                config: &self.config,
+                table,
+            },
+            progress,
+            read,
+        )
     }
 
     pub fn has_errors(&self) -> bool {
@@ -100,6 +122,18 @@ fn run(mut compilation: Compilation, options: &Options) -> Compilation {
             check::missable_exits(&ir, findings);
             if !options.skip_table {
                 compilation.table = table::write(&ir, pack);
+            }
+            if !options.skip_proofs {
+                let table = Some(&compilation.table[..]).filter(|table| !table.is_empty());
+                let subject = Subject {
+                    pack: &ir,
+                    source: pack,
+                    config,
+                    table,
+                };
+                findings.extend(prove::pack(subject, &mut |_| {}, |proofs| {
+                    proofs.findings()
+                }));
             }
         }
     }

@@ -21,7 +21,14 @@ pub fn sort(findings: &mut [Finding]) {
             .as_ref()
             .map(|id| repeated.get(&id.span).copied().unwrap_or(id.span));
         let place = finding.place();
-        let key = (quest.or(place), step, finding.code, place);
+        let follows = finding.after.and(quest);
+        let key = (
+            finding.after.or(quest).or(place),
+            follows,
+            step,
+            finding.code,
+            place,
+        );
         (finding.level, is_dialogue, (!is_dialogue).then_some(key))
     });
 }

@@ -8,6 +8,7 @@ mod fmt;
 mod graph;
 mod import;
 mod inject;
+mod prove;
 mod schema;
 mod validate;
 
@@ -18,6 +19,7 @@ use crate::failure::Exit;
 #[derive(Subcommand)]
 pub enum Command {
     Validate(validate::Args),
+    Prove(prove::Args),
     Convert(convert::Args),
     Fmt(fmt::Args),
     Diff(diff::Args),
@@ -33,6 +35,7 @@ impl Command {
     pub fn run(self) -> Exit {
         match self {
             Self::Validate(args) => validate::run(args),
+            Self::Prove(args) => prove::run(args),
             Self::Convert(args) => convert::run(args),
             Self::Fmt(args) => fmt::run(args),
             Self::Diff(args) => diff::run(args),

@@ -1,18 +1,16 @@
-//! The strongly connected components of a step graph, by Tarjan's method without recursion.
-
-use super::reads::Edge;
+//! The strongly connected components of a graph, by Tarjan's method without recursion.
 
 const UNSEEN: u32 = u32::MAX;
 
-/// The components of the graph that hold a cycle, each in step order.
-pub fn find(nodes: usize, edges: &[Edge]) -> Vec<Vec<u32>> {
+/// The components of the graph that hold a cycle, each in order.
+pub fn find(nodes: usize, edges: impl Iterator<Item = (u32, u32)> + Clone) -> Vec<Vec<u32>> {
     // Most quests only read earlier steps.
-    if edges.iter().all(|edge| edge.from < edge.to) {
+    if edges.clone().all(|(from, to)| from < to) {
         return Vec::new();
     }
     let mut targets = vec![Vec::new(); nodes];
-    for edge in edges {
-        targets[edge.from as usize].push(edge.to as usize);
+    for (from, to) in edges {
+        targets[from as usize].push(to as usize);
     }
     let (mut number, mut lowest) = (vec![UNSEEN; nodes], vec![0; nodes]);
     let mut placed = vec![false; nodes];

@@ -1,0 +1,342 @@
+//! All that can be found out about one scene.
+//!
+//! A short search settles most scenes. Where it does not, the outlook and the theory rule out what
+//! they can, the theory's solutions steer further searches, and the first search gets what is left.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::claim::{Aim, Answer, Claim, Sheet};
+use super::outlook::{Outlook, Readers};
+use super::player::Player;
+use super::refute::{refute_by_outlook, refute_by_types};
+use super::scene::Scene;
+use super::search::{Origin, Position, Routes, Search, Stage};
+use super::theory::{Habits, Theory};
+use super::work::Work;
+use super::world::*;
+use crate::ir::Variable;
+
+/// How many of the theory's stuck states are tried before it is taken to be too coarse.
+const MOST_HUNCHES: usize = 4;
+/// How many different ways of waiting on the outside are kept.
+const MOST_DOUBTS: usize = 32;
+
+/// Somewhere that a route leaves the quest, as other quests see it.
+pub struct Stop {
+    pub route: u32,
+    pub status: u8,
+    pub reached: Vec<u32>,
+    /// The state of each watched step.
+    pub watched: Vec<u8>,
+}
+
+/// Somewhere that the quest may be stuck, depending on the outside.
+pub struct Doubt {
+    pub route: Option<u32>,
+    pub stand_ins: Box<[Option<bool>]>,
+}
+
+pub struct Local {
+    /// What is shown is shown by a route.
+    pub sheet: Sheet,
+    pub routes: Routes,
+    pub stops: Vec<Stop>,
+    /// By aim: every way in which the game alone might not attain it, if those are known.
+    pub doubts: [Option<Vec<Doubt>>; 2],
+    pub origin: Origin,
+    pub reads_calendar: bool,
+}
+
+struct Analysis<'a, 's, 'w> {
+    scene: &'s Scene<'w>,
+    world: &'s World<'s>,
+    watched: &'a [u32],
+    wanted: &'a dyn Fn(Claim) -> bool,
+    local: Local,
+    stops: FxHashSet<Vec<u8>>,
+}
+
+/// A search, and which of its routes have been kept.
+struct Run<'s, 'w> {
+    search: Search<'s, 'w>,
+    copied: FxHashMap<u32, u32>,
+}
+
+/// `watched` are the focus's steps that the rest of the pack reads.
+pub fn analyse<'w>(
+    whole: &World<'w>,
+    scene: &Scene<'w>,
+    watched: &[u32],
+    wanted: &dyn Fn(Claim) -> bool,
+    work: &mut Work,
+) -> Local {
+    let world = scene.world(whole);
+    let local = Local {
+        sheet: Sheet::filled(world.quest(scene.focus), Answer::Open),
+        routes: Routes::default(),
+        stops: Vec::new(),
+        doubts: [None, None],
+        origin: Origin::Every(1),
+        reads_calendar: false,
+    };
+    let mut analysis = Analysis {
+        scene,
+        world: &world,
+        watched,
+        wanted,
+        local,
+        stops: FxHashSet::default(),
+    };
+    let mut run = analysis.start(Vec::new());
+    if let Some(clocks) = &run.search.stage.clocks {
+        analysis.local.origin = clocks.timeline.origin();
+        analysis.local.reads_calendar = !clocks.timeline.is_blank();
+    }
+    let mut allowance = analysis.few_plays().min(work.left() / 2 + 1);
+    work.within(allowance, |work| {
+        analysis.advance(&mut run, work, &mut |_, _, _| {})
+    });
+    if !run.search.is_complete() && analysis.has_pending() {
+        work.within(work.left() / 2, |work| analysis.reason(work));
+    }
+    while analysis.has_pending() && !run.search.is_done() && !work.is_spent() {
+        work.within(allowance, |work| {
+            analysis.advance(&mut run, work, &mut |_, _, _| {})
+        });
+        allowance = allowance.saturating_mul(2);
+    }
+    analysis.local
+}
+
+impl<'s, 'w: 's> Analysis<'_, 's, 'w> {
+    fn few_plays(&self) -> u64 {
+        let steps = u64::from(self.world.t.steps.len());
+        Search::cost_of_move(self.world) as u64 * (300 + 6 * steps)
+    }
+
+    fn pending(&self) -> Vec<Claim> {
+        self.local
+            .sheet
+            .open()
+            .into_iter()
+            .filter(|&claim| (self.wanted)(claim))
+            .collect()
+    }
+
+    fn has_pending(&self) -> bool {
+        !self.pending().is_empty()
+    }
+
+    fn start(&self, course: Vec<(Variable<'s>, u8)>) -> Run<'s, 'w> {
+        let stage = Stage::new(self.scene, self.world, self.watched, true);
+        Run {
+            search: Search::new(stage, self.scene.start(self.world), course),
+            copied: FxHashMap::default(),
+        }
+    }
+
+    fn keep(&mut self, run: &mut Run<'s, 'w>, entry: u32) -> u32 {
+        self.local
+            .routes
+            .keep(&run.search.stage, &run.search.trail, entry, &mut run.copied)
+    }
+
+    fn show(&mut self, run: &mut Run<'s, 'w>, claim: Claim, entry: u32) {
+        if self.local.sheet[claim] == Answer::Open {
+            self.local.sheet[claim] = Answer::Shown(self.keep(run, entry));
+        }
+    }
+
+    /// Searches on, and writes down what that has shown.
+    fn advance(
+        &mut self,
+        run: &mut Run<'s, 'w>,
+        work: &mut Work,
+        visit: &mut dyn FnMut(&Position, u32, bool),
+    ) {
+        let mut stops = Vec::new();
+        run.search.run(work, &mut |position, node, novel| {
+            stops.extend(self.new_stop(position).map(|stop| (node, stop)));
+            visit(position, node, novel);
+        });
+        for (node, stop) in stops {
+            let route = self.keep(
+                run,
+                run.search.graph.nodes[node as usize]
+                    .trail
+                    .unwrap_or(Routes::EMPTY),
+            );
+            self.local.stops.push(Stop { route, ..stop });
+        }
+        for (claim, _) in self
+            .local
+            .sheet
+            .clone()
+            .entries()
+            .filter(|(_, answer)| *answer == Answer::Open)
+        {
+            match run.search.found.get(&claim) {
+                Some(&Some(entry)) => self.show(run, claim, entry),
+                None if run.search.is_complete()
+                    && !matches!(claim, Claim::Loses(_) | Claim::ReachesWithoutVars(_)) =>
+                {
+                    self.local.sheet[claim] = Answer::Never;
+                }
+                _ => {}
+            }
+        }
+        for aim in [Aim::End, Aim::Success] {
+            if (self.wanted)(Claim::Loses(aim))
+                && self.local.sheet[Claim::Loses(aim)] == Answer::Open
+                && run.search.stage.exact
+            {
+                self.weigh_losses(run, aim);
+            }
+        }
+    }
+
+    fn new_stop(&mut self, position: &Position) -> Option<Stop> {
+        let (world, focus) = (self.world, self.scene.focus);
+        let mark = |variable| position.player.engine.state.marks[world.mark(variable)];
+        let status = mark(Variable::Status(focus));
+        let outcomes = 0..world.quest(focus).outcomes.len() as u32;
+        let reached: Vec<u32> = outcomes
+            .filter(|&it| mark(Variable::Reached(focus, it)) == REACHED)
+            .collect();
+        let watched: Vec<u8> = self
+            .watched
+            .iter()
+            .map(|&step| mark(Variable::Step(focus, step)))
+            .collect();
+        let outlook = reached
+            .iter()
+            .flat_map(|it| it.to_le_bytes())
+            .chain([status])
+            .chain(watched.iter().copied());
+        let is_under_way = status == OPEN || !reached.is_empty();
+        (is_under_way && self.stops.insert(outlook.collect())).then_some(Stop {
+            route: Routes::EMPTY,
+            status,
+            reached,
+            watched,
+        })
+    }
+
+    fn weigh_losses(&mut self, run: &mut Run<'s, 'w>, aim: Aim) {
+        let lost = run.search.graph.lost(aim).find_map(|(_, node)| node.trail);
+        if let Some(entry) = lost {
+            self.show(run, Claim::Loses(aim), entry);
+        }
+        if !run.search.is_complete() || self.scene.restless {
+            return;
+        }
+        let mut seen = FxHashSet::default();
+        let doubted = run
+            .search
+            .graph
+            .in_doubt(aim)
+            .filter(|(_, node)| seen.insert(node.stand_ins.clone()));
+        let doubted: Vec<_> = doubted
+            .map(|(_, node)| (node.trail, node.stand_ins.clone()))
+            .take(MOST_DOUBTS + 1)
+            .collect();
+        if doubted.is_empty() {
+            self.local.sheet[Claim::Loses(aim)] = Answer::Never;
+        } else if doubted.len() <= MOST_DOUBTS {
+            let doubts = doubted.into_iter().map(|(entry, stand_ins)| Doubt {
+                route: entry.map(|it| self.keep(run, it)),
+                stand_ins,
+            });
+            self.local.doubts[aim as usize] = Some(doubts.collect());
+        }
+    }
+
+    fn sheets(&self) -> Vec<Sheet> {
+        let sheet = |quest| {
+            if quest == self.scene.focus {
+                self.local.sheet.clone()
+            } else {
+                Sheet::filled(self.world.quest(quest), Answer::Open)
+            }
+        };
+        self.world.quests().map(sheet).collect()
+    }
+
+    fn reason(&mut self, work: &mut Work) {
+        let (world, focus) = (self.world, self.scene.focus);
+        let (readers, quests) = (Readers::of(world), world.quests().collect::<Vec<_>>());
+        let new_game = Player::new(world);
+        refute_by_types(world, focus, &mut self.local.sheet, work);
+        let outlook = Outlook::new(world, &readers, &new_game, &quests, &self.sheets());
+        refute_by_outlook(&outlook, focus, &mut self.local.sheet);
+
+        let mut theory = Theory::new(world, &outlook);
+        // The last steps first, since the way to them passes many of the others.
+        for claim in self.pending().into_iter().rev() {
+            let brink = theory
+                .brink_of(focus, claim)
+                .filter(|_| self.local.sheet[claim] == Answer::Open);
+            match brink.and_then(|brink| theory.allows(&brink, work)) {
+                Some(false) => self.local.sheet[claim] = Answer::Never,
+                Some(true) => {
+                    let mut run = self.start(self.course(&theory, DONE | FAILED));
+                    work.within(self.few_plays(), |work| {
+                        self.advance(&mut run, work, &mut |_, _, _| {})
+                    });
+                }
+                None => {}
+            }
+        }
+
+        let stuck = Claim::Loses(Aim::End);
+        if self.local.sheet[stuck] != Answer::Open || !(self.wanted)(stuck) {
+            return;
+        }
+        let sheets = self.sheets();
+        let outlook = Outlook::new(world, &readers, &new_game, &quests, &sheets);
+        let habits = vec![Habits::default(); quests.len()];
+        let mut theory = Theory::of_final_states(world, &outlook, &habits, Some(focus));
+        for hunch in 0..MOST_HUNCHES {
+            match theory.allows(&[], work) {
+                Some(true) => {}
+                // Later rounds leave out the states already tried, which were not disproved.
+                Some(false) if hunch == 0 => {
+                    self.local.sheet[stuck] = Answer::Never;
+                    return;
+                }
+                _ => return,
+            }
+            let course = self.course(&theory, LOCKED | AVAILABLE | ACTIVE | DONE | FAILED);
+            let (mut run, mut lost) = (self.start(course.clone()), None);
+            work.within(self.few_plays(), |work| {
+                self.advance(&mut run, work, &mut |position, node, novel| {
+                    let is_open = position.player.engine.state.marks
+                        [world.mark(Variable::Status(focus))]
+                        == OPEN;
+                    if novel && is_open && lost.is_none() {
+                        let outlook =
+                            Outlook::new(world, &readers, &position.player, &quests, &sheets);
+                        lost = (!outlook.may_attain(focus, Aim::End)).then_some(node);
+                    }
+                });
+            });
+            if let Some(entry) = lost.and_then(|node| run.search.graph.nodes[node as usize].trail) {
+                return self.show(&mut run, stuck, entry);
+            }
+            let solution: Vec<_> = course
+                .into_iter()
+                .map(|(variable, state)| theory.is(variable, state))
+                .collect();
+            theory.rule_out(&solution);
+        }
+    }
+
+    /// The steps that the theory's latest solution has in one of these states.
+    fn course(&self, theory: &Theory<'_, 's>, states: u8) -> Vec<(Variable<'s>, u8)> {
+        let steps = (0..self.world.t.steps.len()).map(|row| self.world.step_at(row));
+        let solved = steps
+            .map(|(quest, step)| Variable::Step(quest, step))
+            .filter_map(|it| Some((it, theory.solved(it)?)));
+        solved.filter(|(_, state)| state & states != 0).collect()
+    }
+}

@@ -1,0 +1,9 @@
+//! Whether a condition can hold, by the types of its variables alone.
+
+mod cnf;
+mod domain;
+mod satisfy;
+
+pub use cnf::{Cnf, Lit};
+pub use domain::Domains;
+pub use satisfy::{Satisfied, Valuation, repeats_a_variable, satisfy};

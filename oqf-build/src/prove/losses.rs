@@ -1,0 +1,315 @@
+//! Whether the rest of the pack can leave a quest stuck, or lock an essential one out.
+
+use std::rc::Rc;
+
+use rustc_hash::FxHashSet;
+
+use super::body::Body;
+use super::campaign::{Goal, Planner, Run};
+use super::claim::{Aim, Answer, Claim};
+use super::ledger::{PLAIN, PORTED, Witness};
+use super::logic::Lit;
+use super::prover::Prover;
+use super::search::Origin;
+use super::theory::{Habits, Theory, willing};
+use super::world::*;
+use crate::ir::{Atom, Formula, Literal, Variable};
+
+/// How many of the theory's final states are played for, before it is taken to be too coarse.
+const MOST_CHASES: usize = 3;
+
+impl<'w> Prover<'_, 'w> {
+    /// `habits` are worked out when first needed, and kept up to date from then on.
+    pub fn weigh_losses(&mut self, quest: u32, habits: &mut Option<Vec<Habits>>) {
+        let is_pending = |prover: &Self, aim| prover.pending(quest).contains(&Claim::Loses(aim));
+        if is_pending(self, Aim::End) && self.ledger.sheet(quest)[Claim::Opens] != Answer::Open {
+            self.weigh_doubts(quest, Aim::End, self.cx.body(quest), habits);
+        }
+        if let Some(habits) = habits {
+            habits[quest as usize] = self.habits_of(quest, habits);
+        }
+        if is_pending(self, Aim::Success) && !self.misses_plainly(quest) {
+            self.weigh_doubts(quest, Aim::Success, None, habits);
+        }
+    }
+
+    /// An essential quest is missed if it cannot succeed at all, or if it can fail or stick for good.
+    fn misses_plainly(&mut self, quest: u32) -> bool {
+        let (source, sheet) = (self.cx.world.quest(quest), self.ledger.sheet(quest));
+        let failures = (0..)
+            .zip(&source.outcomes)
+            .filter(|(_, it)| it.failed && !source.repeat)
+            .map(|(at, _)| Claim::Reaches(at));
+        let first_run_sticks = !source.repeat || sheet[Claim::Loses(Aim::End)] == PORTED;
+        let mut dooms = failures.chain(first_run_sticks.then_some(Claim::Loses(Aim::End)));
+        let answer = match dooms.find(|&claim| sheet[claim].is_shown()) {
+            _ if !self.outlook.may_attain(quest, Aim::Success) => PLAIN,
+            Some(claim) => self.ledger.enter(Witness::Like(claim)),
+            None => return false,
+        };
+        self.ledger
+            .decide(quest, Claim::Loses(Aim::Success), answer);
+        true
+    }
+
+    fn all_habits(&self) -> Vec<Habits> {
+        let (mut order, mut habits) = (
+            self.cx.quests.clone(),
+            vec![Habits::default(); self.cx.quests.len()],
+        );
+        order.sort_by_key(|&quest| self.cx.campaign.ranks[quest as usize]);
+        order
+            .into_iter()
+            .for_each(|quest| habits[quest as usize] = self.habits_of(quest, &habits));
+        habits
+    }
+
+    fn habits_of(&self, index: u32, known: &[Habits]) -> Habits {
+        let (world, sheet) = (self.cx.world, self.ledger.sheet(index));
+        let (quest, body) = (world.quest(index), self.cx.body(index));
+        let never_sticks = sheet.is_never(Claim::Loses(Aim::End));
+        let is_sure = &mut |literal: &Literal<'w>| match literal.atom {
+            Atom::Fixed(truth) => truth,
+            Atom::Mark(variable, mask) => variable.quest().is_some_and(|source| {
+                let mut outcomes = 0..world.quest(source).outcomes.len() as u32;
+                known[source as usize].always_closes
+                    && match variable {
+                        Variable::Status(_) => mask & CLOSED != 0,
+                        Variable::Reached(_, only) => {
+                            mask == REACHED
+                                && outcomes.all(|it| {
+                                    it == only || !self.outlook.allows(source, Claim::Reaches(it))
+                                })
+                        }
+                        _ => false,
+                    }
+            }),
+            _ => false,
+        };
+        let outcomes_are_known = (0..quest.outcomes.len() as u32).all(|it| {
+            let claim = Claim::Reaches(it);
+            !self.outlook.allows(index, claim)
+                || body.is_some_and(|body| body.local.sheet[claim].is_shown())
+        });
+        let reruns_freely =
+            !quest.withdraw && outcomes_are_known && body.is_some_and(|body| body.portable);
+        let is_untimed =
+            quest.expire.is_none() && quest.steps.iter().all(|step| step.deadline.is_none());
+        Habits {
+            never_sticks,
+            always_closes: never_sticks
+                && !quest.repeat
+                && sheet[Claim::Opens].is_shown()
+                && quest
+                    .unlock
+                    .as_ref()
+                    .is_none_or(|unlock| willing(world, unlock).holds(is_sure)),
+            reruns_freely,
+            runs_at_once: reruns_freely
+                && is_untimed
+                && body.is_some_and(|body| body.local.origin == Origin::Every(1)),
+        }
+    }
+
+    /// Holds each doubt of a body against the theory of final states, and plays for those it allows.
+    pub fn weigh_doubts(
+        &mut self,
+        quest: u32,
+        aim: Aim,
+        body: Option<&Rc<Body<'w>>>,
+        habits: &mut Option<Vec<Habits>>,
+    ) {
+        let (world, outlook, claim) = (self.cx.world, self.outlook.clone(), Claim::Loses(aim));
+        let habits = habits.get_or_insert_with(|| self.all_habits());
+        let mut theory =
+            Theory::of_final_states(world, &outlook, habits, (aim == Aim::End).then_some(quest));
+        let successes = (0..)
+            .zip(&world.quest(quest).outcomes)
+            .filter(|(_, outcome)| aim == Aim::Success && !outcome.failed);
+        let missed: Vec<Lit> = successes
+            .map(|(at, _)| !theory.is(Variable::Reached(quest, at), REACHED))
+            .collect();
+        let doubts: Vec<(Option<Run<'w>>, Vec<Formula<'w>>)> =
+            match body.and_then(|body| Some((body, body.local.doubts[aim as usize].as_ref()?))) {
+                Some((body, doubts)) => {
+                    let run = |route| Run {
+                        body: body.clone(),
+                        route,
+                        until: None,
+                    };
+                    doubts
+                        .iter()
+                        .map(|doubt| (doubt.route.map(run), body.assumed(&doubt.stand_ins)))
+                        .collect()
+                }
+                None => vec![(None, Vec::new())],
+            };
+        let (mut refuted, mut chases) = (true, 0);
+        for (run, assumed) in doubts {
+            let assumptions: Vec<Lit> = assumed
+                .iter()
+                .map(|formula| theory.now(formula, None))
+                .chain(missed.iter().copied())
+                .collect();
+            let work = &mut self.works[quest as usize];
+            let allowed = work.within(work.left() / 2, |work| theory.allows(&assumptions, work));
+            refuted &= allowed == Some(false);
+            if allowed == Some(true) && chases < MOST_CHASES {
+                chases += 1;
+                let mut blockers = Blockers {
+                    prover: self,
+                    theory: &theory,
+                    seen: FxHashSet::from_iter([quest]),
+                    goals: Vec::new(),
+                };
+                blockers.of_quest(quest, run.is_some(), &assumed);
+                let goals = blockers.goals;
+                self.chase(quest, claim, run, goals);
+            }
+            if self.ledger.sheet(quest)[claim].is_shown() {
+                return;
+            }
+        }
+        if refuted {
+            self.ledger.decide(quest, claim, Answer::Never);
+        }
+    }
+
+    fn chase(&mut self, quest: u32, claim: Claim, run: Option<Run<'w>>, mut goals: Vec<Goal<'w>>) {
+        match run {
+            Some(run)
+                if !self
+                    .cx
+                    .body(quest)
+                    .is_some_and(|own| Rc::ptr_eq(own, &run.body)) =>
+            {
+                return self.attempt_script_after(quest, claim, run, goals);
+            }
+            run => goals.splice(0..0, run.map(|run| Goal::Take(quest, run))),
+        };
+        let mut planner = Planner::new(&self.cx.campaign, &self.outlook, &[]);
+        goals.into_iter().for_each(|goal| _ = planner.add(goal));
+        let plan = planner.plan;
+        if let Some(new_game) = self.new_game() {
+            self.attempt_plan(plan, new_game, quest, claim);
+        }
+    }
+}
+
+/// What has to be played for a final state that the theory found to come about.
+struct Blockers<'b, 'c, 'w> {
+    prover: &'b Prover<'c, 'w>,
+    theory: &'b Theory<'b, 'w>,
+    seen: FxHashSet<u32>,
+    goals: Vec<Goal<'w>>,
+}
+
+impl<'w> Blockers<'_, '_, 'w> {
+    fn of_quest(&mut self, quest: u32, has_route: bool, assumed: &[Formula<'w>]) {
+        let mut pending: Vec<Formula<'w>> = assumed.iter().map(Formula::negation).collect();
+        if !has_route {
+            self.leave_as_solved(quest, &mut pending);
+        }
+        while let Some(unmet) = pending.pop() {
+            match unmet {
+                Formula::Any(parts) => pending.extend(parts),
+                Formula::All(parts) => pending.extend(
+                    parts
+                        .into_iter()
+                        .find(|part| !part.holds(&mut |it| self.may_hold(it))),
+                ),
+                Formula::Literal(literal) => self.keep_false(&literal, &mut pending),
+            }
+        }
+    }
+
+    fn may_hold(&self, literal: &Literal<'w>) -> bool {
+        let world = self.prover.cx.world;
+        match (&literal.atom, world.pack_flag(literal)) {
+            (Atom::Mark(variable, mask), _) => self
+                .theory
+                .solved(*variable)
+                .is_none_or(|value| value & mask != 0),
+            (_, Some(flag)) => {
+                let mut written = world
+                    .writers(flag)
+                    .iter()
+                    .filter(|it| self.may_hold(&it.has_written()))
+                    .peekable();
+                if written.peek().is_none() {
+                    holds_at_first(literal)
+                } else {
+                    written.any(|it| literal.holds_for(&it.value))
+                }
+            }
+            _ => self.prover.outlook.may_be(literal, None),
+        }
+    }
+
+    fn keep_false(&mut self, literal: &Literal<'w>, pending: &mut Vec<Formula<'w>>) {
+        let world = self.prover.cx.world;
+        let solved = |variable| {
+            Some(mark_literal(
+                variable,
+                self.theory.solved(variable).filter(|&it| it != AT_FIRST)?,
+            ))
+        };
+        let moved = match literal.atom {
+            Atom::Mark(variable, _) => solved(variable),
+            _ => (holds_at_first(literal) && !world.is_up_to_game(literal))
+                .then(|| literal.negation()),
+        };
+        self.goals
+            .extend(moved.map(|moved| Goal::Holds(Formula::Literal(moved))));
+        let mut sources = Vec::new();
+        world.each_source(literal, false, &mut |source| sources.push(source));
+        if !holds_at_first(literal) {
+            sources
+                .into_iter()
+                .filter(|&source| self.seen.insert(source))
+                .collect::<Vec<_>>()
+                .into_iter()
+                .for_each(|it| self.leave_as_solved(it, pending));
+        }
+    }
+
+    /// Has a quest end up as the solution has it.
+    fn leave_as_solved(&mut self, index: u32, pending: &mut Vec<Formula<'w>>) {
+        let (cx, quest) = (self.prover.cx, self.prover.cx.world.quest(index));
+        let holds = |variable, mask| Goal::Holds(Formula::Literal(mark_literal(variable, mask)));
+        match self.theory.solved(Variable::Status(index)) {
+            Some(CLOSED) => {
+                let mut outcomes =
+                    (0..quest.outcomes.len() as u32).map(|it| Variable::Reached(index, it));
+                self.goals.extend(
+                    outcomes
+                        .find(|&it| self.theory.solved(it) == Some(REACHED))
+                        .map(|it| holds(it, REACHED)),
+                );
+            }
+            Some(OPEN) => match cx
+                .body(index)
+                .map(|body| (body, body.local.sheet[Claim::Loses(Aim::End)]))
+            {
+                Some((body, Answer::Shown(route))) => self.goals.push(Goal::Take(
+                    index,
+                    Run {
+                        body: body.clone(),
+                        route,
+                        until: None,
+                    },
+                )),
+                _ => {
+                    self.goals.push(holds(Variable::Status(index), OPEN));
+                    for (at, step) in (0..).zip(&quest.steps) {
+                        let waits_for = [LOCKED, AVAILABLE, ACTIVE].iter().position(|&it| {
+                            self.theory.solved(Variable::Step(index, at)) == Some(it)
+                        });
+                        pending.extend(waits_for.and_then(|cell| step.conditions()[cell].cloned()));
+                    }
+                }
+            },
+            _ => pending.extend(quest.unlock.clone()),
+        }
+    }
+}

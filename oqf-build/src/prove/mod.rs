@@ -1,0 +1,200 @@
+//! Proofs about play. `docs/proofs.md` gives the method; in short:
+//!
+//! - what *can* happen is shown by playing it on the real engine ([`search`], [`campaign`]);
+//! - what *cannot* is ruled out by something that covers every play ([`search`] to its end,
+//!   [`outlook`], [`theory`]);
+//! - anything else is unknown.
+
+mod body;
+mod campaign;
+mod claim;
+mod explore;
+mod ledger;
+mod local;
+mod logic;
+mod loops;
+mod losses;
+mod outlook;
+mod player;
+mod prover;
+mod refute;
+mod report;
+mod rules;
+mod scene;
+mod search;
+mod shape;
+mod spell;
+mod stuck;
+mod theory;
+mod triggers;
+mod trim;
+mod verdict;
+mod wider;
+mod work;
+mod world;
+
+use std::borrow::Cow;
+use std::rc::Rc;
+
+pub use verdict::{Loss, OutcomeProof, QuestProof, StepProof, Verdict};
+
+use crate::config::Config;
+use crate::finding::Finding;
+use crate::ir::{self, Formula};
+use crate::{model, table};
+use claim::Claim;
+use outlook::Readers;
+use prover::Prover;
+use rules::Rules;
+use spell::Speller;
+use world::World;
+
+/// A pack to prove.
+#[derive(Clone, Copy)]
+pub struct Subject<'a> {
+    pub pack: &'a ir::Pack<'a>,
+    pub source: &'a model::Pack,
+    pub config: &'a Config,
+    /// Its table, if that has been written.
+    pub table: Option<&'a [u8]>,
+}
+
+/// The proofs of a pack, from which findings and verdicts are read.
+pub struct Proofs<'p, 'c, 'w> {
+    prover: &'p Prover<'c, 'w>,
+    speller: Speller<'p, 'c, 'w>,
+    proved: &'p [bool],
+    /// The quests that never settle.
+    loops: &'p [(u32, Finding)],
+    strict: bool,
+}
+
+impl Proofs<'_, '_, '_> {
+    pub fn findings(&self) -> Vec<Finding> {
+        let loops = self.loops.iter().map(|(_, finding)| finding.clone());
+        loops
+            .chain(report::findings(
+                self.prover,
+                &self.speller,
+                self.proved,
+                self.strict,
+            ))
+            .collect()
+    }
+
+    /// The quests' ids, in pack order and each once.
+    pub fn ids(&self) -> impl Iterator<Item = &str> {
+        self.prover.cx.world.pack.quests.iter().map(ir::Quest::id)
+    }
+
+    /// The verdicts on the nth of [`Proofs::ids`]. All are unknown if it, or a quest that it
+    /// reads, has a structural error or never settles.
+    pub fn quest(&self, index: usize, playthroughs: bool) -> QuestProof {
+        let mut proof = self.prover.proof(
+            index as u32,
+            Some(&self.speller).filter(|_| playthroughs && self.proved[index]),
+        );
+        if !self.proved[index] {
+            proof.forget(self.loops.iter().any(|(quest, _)| *quest as usize == index));
+        }
+        proof
+    }
+}
+
+/// Proves a pack, and hands the proofs to `read`. `progress` is told how many quests have been searched.
+pub fn pack<R>(
+    subject: Subject<'_>,
+    progress: &mut dyn FnMut(usize),
+    read: impl FnOnce(&Proofs<'_, '_, '_>) -> R,
+) -> R {
+    let Subject { pack, config, .. } = subject;
+    let rules = Rules::new(pack, &config.game, &spoken_flags(subject.source));
+    let whole_table = subject
+        .table
+        .map_or_else(|| Cow::Owned(table::write_bare(pack)), Cow::Borrowed);
+    let whole = World::new(pack, &whole_table, &rules);
+    let mut proved: Vec<bool> = pack.quests.iter().map(|quest| quest.sound).collect();
+    let mut loops = Vec::new();
+    // A quest that never settles spoils any play that sets it off, so the rest is proved again without it.
+    loop {
+        let rest = proved
+            .contains(&false)
+            .then(|| without_unproved(&whole, &mut proved));
+        let rest = rest.map(|pack| (table::write_bare(&pack), pack));
+        let partial = rest
+            .as_ref()
+            .map(|(table, pack)| World::new(pack, table, &rules));
+        let (mut cx, ledger, works) =
+            prover::prepare(partial.as_ref().unwrap_or(&whole), config.budget, progress);
+        let outlook = Rc::new(cx.outlook(&ledger.sheets));
+        cx.campaign.ranks.clone_from(&outlook.ranks);
+        let mut prover = Prover {
+            cx: &cx,
+            ledger,
+            works,
+            outlook,
+        };
+        prover.run();
+        let speller = Speller::new(&prover);
+        if !prover.ledger.has_loops {
+            return read(&Proofs {
+                prover: &prover,
+                speller,
+                proved: &proved,
+                loops: &loops,
+                strict: config.strict,
+            });
+        }
+        for quest in cx
+            .world
+            .quests()
+            .filter(|&quest| prover.verdict(quest, Claim::Loops) == Some(true))
+        {
+            loops.push((quest, report::never_settles(&prover, &speller, quest)));
+            proved[quest as usize] = false;
+        }
+    }
+}
+
+/// The flags that conversations set.
+fn spoken_flags(source: &model::Pack) -> Vec<&str> {
+    let effects = source
+        .conversations()
+        .flat_map(model::Conversation::effects);
+    effects
+        .flat_map(|effects| &effects.set)
+        .map(|set| set.flag.as_str())
+        .collect()
+}
+
+/// Marks the readers of unproved quests as unproved too, and makes a pack in which none of them plays.
+fn without_unproved<'w>(whole: &World<'w>, proved: &mut [bool]) -> ir::Pack<'w> {
+    let readers = Readers::of(whole);
+    let mut pending: Vec<u32> = whole
+        .quests()
+        .filter(|&quest| !proved[quest as usize])
+        .collect();
+    while let Some(quest) = pending.pop() {
+        pending.extend(
+            readers
+                .of_quest(quest)
+                .iter()
+                .filter(|&&reader| std::mem::take(&mut proved[reader as usize])),
+        );
+    }
+    let mut pack = whole.pack.clone();
+    for (quest, _) in pack
+        .quests
+        .iter_mut()
+        .zip(proved)
+        .filter(|(_, proved)| !**proved)
+    {
+        quest.unlock = Some(Formula::fixed(false));
+        quest.steps.iter_mut().for_each(ir::Step::silence);
+        quest
+            .rewards
+            .iter_mut()
+            .for_each(|reward| reward.sets = None);
+    }
+    pack
+}

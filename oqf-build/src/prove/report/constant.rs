@@ -1,0 +1,166 @@
+//! Conditions that have one value, whatever their variables hold.
+
+use crate::code::Code;
+use crate::finding::Finding;
+use crate::ir::{Atom, Formula, Literal, Step, Variable};
+use crate::model::Condition;
+use crate::prove::logic::{Satisfied, repeats_a_variable, satisfy};
+use crate::prove::work::Work;
+use crate::prove::world::World;
+
+use super::reasons::range_of;
+
+pub const UNLOCK: usize = 0;
+const ACTIVATE: usize = 1;
+const COMPLETE: usize = 2;
+const FAIL: usize = 3;
+const CELLS: [&str; 4] = ["unlock", "activate", "complete", "fail"];
+
+pub struct Constant {
+    step: Option<u32>,
+    pub cell: usize,
+    /// The value of the whole condition, if that is constant and not just one comparison in it.
+    whole: Option<bool>,
+    pub finding: Finding,
+}
+
+impl Constant {
+    /// Whether it alone keeps the step from ever finishing.
+    pub fn stops(&self, step: &Step<'_>) -> bool {
+        match (self.cell, self.whole) {
+            (ACTIVATE | COMPLETE, Some(false)) => true,
+            (FAIL, Some(true)) => step.fail_objective.is_none(),
+            _ => false,
+        }
+    }
+}
+
+/// Those of one quest, in step order.
+#[derive(Default)]
+pub struct Constants {
+    found: Vec<Constant>,
+    /// The budget ran out on some condition.
+    pub unknown: bool,
+}
+
+impl Constants {
+    pub fn of(world: &World<'_>, index: u32, budget: u64) -> Self {
+        let (quest, mut constants, work) =
+            (world.quest(index), Self::default(), &mut Work::new(budget));
+        if let (Some(unlock), Some(source)) = (&quest.unlock, &quest.source.unlock) {
+            constants.check(world, unlock, source, (None, UNLOCK), work);
+        }
+        for (at, step) in quest.steps.iter().enumerate() {
+            let (conditions, mut cell) = (step.conditions(), 0);
+            while cell < conditions.len() {
+                if let Some(formula) =
+                    conditions[cell].filter(|formula| !is_plainly_variable(formula))
+                    && let Some(source) = step.source.conditions()[cell].1
+                {
+                    constants.check(world, formula, source, (Some(at as u32), cell), work);
+                }
+                cell += 1;
+            }
+        }
+        constants
+    }
+
+    pub fn of_step(&self, step: Option<u32>) -> &[Constant] {
+        if self.found.is_empty() {
+            return &[];
+        }
+        &self.found[self.found.partition_point(|it| it.step < step)
+            ..self.found.partition_point(|it| it.step <= step)]
+    }
+
+    fn value(&mut self, world: &World<'_>, formula: &Formula<'_>, work: &mut Work) -> Option<bool> {
+        if is_plainly_variable(formula) {
+            return None;
+        }
+        [false, true].into_iter().find(|&value| {
+            let opposite = if value {
+                satisfy(world.pack, &formula.negation(), work)
+            } else {
+                satisfy(world.pack, formula, work)
+            };
+            self.unknown |= matches!(opposite, Satisfied::Unknown);
+            matches!(opposite, Satisfied::Never)
+        })
+    }
+
+    fn check(
+        &mut self,
+        world: &World<'_>,
+        formula: &Formula<'_>,
+        source: &Condition,
+        (step, cell): (Option<u32>, usize),
+        work: &mut Work,
+    ) {
+        let literals = formula.literals();
+        let fixed = literals.iter().find(|&&it| {
+            !varies(it)
+                && self
+                    .value(world, &Formula::Literal(it.clone()), work)
+                    .is_some()
+        });
+        // Comparisons that each vary, and share no variable, can be met and missed together.
+        let whole = if fixed.is_some() || repeats_a_variable(&literals) {
+            self.value(world, formula, work)
+        } else {
+            None
+        };
+        let name = CELLS[cell];
+        let finding = match (whole, fixed) {
+            (Some(value), _) => Finding::new(
+                Code::ConditionConstant,
+                format!("this `{name}` condition is always {value}"),
+            )
+            .label(
+                source.span,
+                if value {
+                    "nothing can make this false"
+                } else {
+                    "nothing can make this true"
+                },
+            ),
+            (None, Some(literal)) => Finding::new(
+                Code::ConditionConstant,
+                format!("a comparison in this `{name}` condition always has the same result"),
+            )
+            .label(literal.span, "no value changes this"),
+            (None, None) => return,
+        };
+        let help = match fixed
+            .and_then(|literal| range_of(world, *literal.atom.variables().first()?))
+        {
+            Some(range) => format!("{range}; compare it with one of those"),
+            None if whole == Some(true) => {
+                "remove the condition, or check its `or`s and `not`s".to_owned()
+            }
+            None => "check for two parts that contradict each other, or a value of the wrong type"
+                .to_owned(),
+        };
+        self.found.push(Constant {
+            step,
+            cell,
+            whole,
+            finding: finding.help(help),
+        });
+    }
+}
+
+/// The common comparisons, which need no solver to be seen to go both ways.
+#[inline]
+fn varies(literal: &Literal<'_>) -> bool {
+    match &literal.atom {
+        Atom::Mark(variable, mask) => *mask != 0 && *mask != variable.every_mark(),
+        Atom::OneOf(Variable::Flag(_) | Variable::Var(_), values) => !values.is_empty(),
+        Atom::Order(Variable::Flag(_) | Variable::Var(_), _, oqf::Value::Number(_)) => true,
+        _ => false,
+    }
+}
+
+#[inline]
+fn is_plainly_variable(formula: &Formula<'_>) -> bool {
+    matches!(formula, Formula::Literal(literal) if varies(literal))
+}

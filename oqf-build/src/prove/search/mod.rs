@@ -1,0 +1,475 @@
+//! Exhaustive search of a scene, on the real engine.
+//!
+//! Positions that do something new are taken first and depth first, so most of what can happen is
+//! found within a few plays, long before the search has covered everything.
+
+mod counters;
+mod eager;
+mod graph;
+mod key;
+mod moves;
+mod route;
+mod time;
+mod timeline;
+mod values;
+mod zone;
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use oqf::engine::Notice;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+pub use graph::Graph;
+pub use moves::Stage;
+pub use route::Routes;
+pub use timeline::{Origin, Timeline, holds_at, may_come};
+
+use super::claim::{Claim, sightings};
+use super::player::{Act, Halt, Player};
+use super::work::Work;
+use super::world::*;
+use crate::ir::Variable;
+use graph::Node;
+use moves::Move;
+use route::Trail;
+use time::Zones;
+
+/// What a move costs, besides the size of the scene.
+const MOVE: usize = 12;
+
+#[derive(Clone)]
+pub struct Position {
+    pub player: Player,
+    zones: Option<Zones>,
+    /// Between two passes of one input, where only the outside can act.
+    midway: bool,
+}
+
+/// The greatest is searched first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Priority {
+    /// A game can be asked to play this far.
+    playable: bool,
+    on_course: bool,
+    novel: bool,
+    /// How often its route needs the outside, or uses up something that happens once.
+    favours: Reverse<u32>,
+    progress: u32,
+    order: i64,
+}
+
+struct Frontier<'s> {
+    position: Position,
+    /// Those not yet tried, last first, each with whether to stop after the input itself.
+    moves: Option<Vec<(Move<'s>, bool)>>,
+}
+
+pub struct Search<'s, 'w> {
+    pub stage: Stage<'s, 'w>,
+    pub graph: Graph,
+    pub trail: Trail<'s>,
+    /// What the focus was seen to do, and by which entry of the trail if a game can play that.
+    pub found: FxHashMap<Claim, Option<u32>>,
+    /// The marks, and the values to steer them toward.
+    course: Vec<(Variable<'s>, u8)>,
+    index: FxHashMap<Box<[u8]>, u32>,
+    frontier: Vec<Option<Box<Frontier<'s>>>>,
+    queue: BinaryHeap<(Priority, u32)>,
+    novelties: FxHashSet<(u8, u32, u64)>,
+    key: Vec<u8>,
+}
+
+/// Is told of each new position that a game can play to, with its node and whether it is novel.
+pub type Visit<'v> = &'v mut dyn FnMut(&Position, u32, bool);
+
+impl<'s, 'w: 's> Search<'s, 'w> {
+    pub fn new(stage: Stage<'s, 'w>, mut player: Player, course: Vec<(Variable<'s>, u8)>) -> Self {
+        let zones = stage
+            .clocks
+            .as_ref()
+            .map(|clocks| clocks.start(&stage.world.t, &mut player.engine));
+        let mut search = Self {
+            stage,
+            graph: Graph::default(),
+            trail: Trail::default(),
+            found: FxHashMap::default(),
+            course,
+            index: FxHashMap::default(),
+            frontier: Vec::new(),
+            queue: BinaryHeap::new(),
+            novelties: FxHashSet::default(),
+            key: Vec::new(),
+        };
+        let root = Priority {
+            playable: true,
+            on_course: true,
+            novel: true,
+            favours: Reverse(0),
+            progress: 0,
+            order: 0,
+        };
+        let position = Position {
+            player,
+            zones,
+            midway: false,
+        };
+        search.write_key(&position);
+        search.add(position, Some(route::START), root);
+        search
+    }
+
+    /// Whether it has tried everything that it is going to.
+    pub fn is_done(&self) -> bool {
+        self.queue.is_empty()
+    }
+
+    /// Whether it has covered all play.
+    pub fn is_complete(&self) -> bool {
+        self.is_done() && self.stage.exact
+    }
+
+    pub fn cost_of_move(world: &World<'_>) -> usize {
+        MOVE + world.t.marks.len() as usize / 16
+    }
+
+    pub fn run(&mut self, work: &mut Work, visit: Visit<'_>) {
+        while let Some(&(priority, node)) = self.queue.peek() {
+            if !work.spend(Self::cost_of_move(self.stage.world)) {
+                return;
+            }
+            let mut open = self.frontier[node as usize]
+                .take()
+                .expect("a queued node is on the frontier");
+            let moves = open.moves.get_or_insert_with(|| {
+                let moves = self.stage.moves(&mut open.position, work);
+                work.spend(moves.len());
+                let may_be_cut = |it: &&Move<'_>| {
+                    !self.stage.scene.is_closed()
+                        && matches!(it, Move::Act(_) | Move::Wait(_) | Move::Outside(..))
+                };
+                let cut: Vec<_> = moves
+                    .iter()
+                    .filter(may_be_cut)
+                    .filter(|_| !open.position.midway)
+                    .map(|it| (it.clone(), true))
+                    .collect();
+                cut.into_iter()
+                    .chain(moves.into_iter().rev().map(|it| (it, false)))
+                    .collect()
+            });
+            let (next, last) = (moves.pop(), moves.is_empty());
+            let position = if last {
+                self.queue.pop();
+                self.graph.nodes[node as usize].expanded = true;
+                open.position
+            } else {
+                let position = open.position.clone();
+                self.frontier[node as usize] = Some(open);
+                position
+            };
+            if let Some((next, cut)) = next {
+                work.spend(position.zones.as_ref().map_or(0, Zones::weight) / 2);
+                self.try_move(node, priority, position, next, cut, visit);
+            }
+        }
+    }
+
+    fn try_move(
+        &mut self,
+        from: u32,
+        priority: Priority,
+        mut position: Position,
+        next: Move<'s>,
+        cut: bool,
+        visit: Visit<'_>,
+    ) {
+        let (world, focus, was_midway) =
+            (self.stage.world, self.stage.scene.focus, position.midway);
+        let wait = if let Move::Wait(wait) = &next {
+            Some(&**wait)
+        } else {
+            None
+        };
+        let (now, spent) = (
+            position.player.engine.state.now.at,
+            position.player.spent.clone(),
+        );
+        let clocks = self.stage.clocks.as_ref();
+        let mut timing = clocks
+            .zip(position.zones.as_ref())
+            .map(|(clocks, zones)| clocks.timing(now, zones, wait));
+        if let (Some(timing), false, None) = (&mut timing, position.player.engine.indexed, wait) {
+            timing.stretch.1 = now + 1;
+        }
+        let result = self.apply(&mut position, &next, cut);
+        if let (Some(clocks), Some(zones), Some(timing), Ok(())) =
+            (&self.stage.clocks, &position.zones, &mut timing, result)
+        {
+            position.zones =
+                Some(clocks.after_input(&world.t, &mut position.player.engine, zones, timing));
+        }
+        position.midway = position.player.engine.is_unsettled() && result.is_ok();
+        let parent = self.graph.nodes[from as usize]
+            .trail
+            .filter(|_| !cut && !was_midway);
+        let mut entry = None;
+        let mut trail_entry = |trail: &mut Trail<'s>| {
+            Some(
+                *entry.get_or_insert_with(|| trail.push(parent.unwrap_or(0), &next, timing.take())),
+            )
+            .filter(|_| parent.is_some())
+        };
+        let mut claims = Vec::new();
+        sightings(world, position.player.notices(), &mut |quest, claim| {
+            claims.extend((quest == focus).then_some(claim))
+        });
+        match result {
+            Ok(()) => {}
+            Err(Halt::Refused) => return,
+            Err(Halt::Loops) if moves_for_ever(world, &position.player).contains(&focus) => {
+                // What came before the loop is not ruled out, but no play can show it.
+                claims
+                    .drain(..)
+                    .for_each(|claim| _ = self.found.entry(claim).or_default());
+                claims.push(Claim::Loops)
+            }
+            Err(Halt::Loops | Halt::TooSlow) => {
+                claims.clear();
+                self.stage.exact = false
+            }
+        }
+        let ends = claims
+            .iter()
+            .any(|claim| matches!(claim, Claim::Reaches(_)));
+        for claim in claims {
+            let known = self.found.entry(claim).or_default();
+            if known.is_none() && parent.is_some() {
+                *known = trail_entry(&mut self.trail);
+            }
+        }
+        let certain = !cut
+            && !was_midway
+            && wait.is_none_or(|wait| wait.certain)
+            && !matches!(next, Move::Outside(..));
+        if result.is_err() {
+            // Nothing is known of what follows a loop, so no verdict may rest on it.
+            self.graph.nodes[from as usize].leads_to_error = true;
+            return;
+        }
+        self.write_key(&position);
+        let to = match self.index.get(self.key.as_slice()) {
+            Some(&known) => known,
+            None => {
+                let favour = matches!(next, Move::Outside(..)) || position.player.spent != spent;
+                let novel = self.is_novel(&mut position, &next);
+                let trail = if parent.is_some() {
+                    trail_entry(&mut self.trail)
+                } else {
+                    None
+                };
+                let favours = Reverse(priority.favours.0 + u32::from(favour));
+                if trail.is_some() {
+                    visit(&position, self.graph.nodes.len() as u32, novel);
+                }
+                self.add(
+                    position,
+                    trail,
+                    Priority {
+                        novel,
+                        favours,
+                        ..priority
+                    },
+                )
+            }
+        };
+        self.graph.connect(from, to, certain, ends);
+    }
+
+    fn apply(&self, position: &mut Position, next: &Move<'s>, cut: bool) -> Result<(), Halt> {
+        let (world, player) = (self.stage.world, &mut position.player);
+        player.engine.notices.clear();
+        player.settles = !cut;
+        match next {
+            Move::Act(act) => {
+                return player.act(world, &world.quests().collect::<Vec<_>>(), 0, act);
+            }
+            Move::Several(lines) => {
+                return lines.iter().try_for_each(|line| player.line(world, line));
+            }
+            Move::Wait(wait) => {
+                let clocks = self
+                    .stage
+                    .clocks
+                    .as_ref()
+                    .expect("only a timed scene has waits");
+                let (input, zones) = clocks.prepare(&world.t, &mut player.engine, wait);
+                position.zones = Some(zones);
+                player.engine.apply(&world.t, input)?;
+            }
+            Move::Outside(cell, value) => {
+                player.engine.apply(
+                    &world.t,
+                    oqf::engine::Input::Vars(&[(*cell, value.borrowed())]),
+                )?;
+            }
+            Move::Pass => _ = player.engine.pass(&world.t),
+            Move::Settle => return Ok(player.engine.settle(&world.t)?),
+        }
+        if cut || position.midway {
+            Ok(())
+        } else {
+            Ok(player.engine.settle(&world.t)?)
+        }
+    }
+
+    fn write_key(&mut self, position: &Position) {
+        let (stage, engine) = (&mut self.stage, &position.player.engine);
+        self.key.clear();
+        stage.keys.refresh(engine);
+        stage.keys.write(stage.world, engine, &mut self.key);
+        if let (Some(clocks), Some(zones)) = (&stage.clocks, &position.zones) {
+            clocks.write_key(&stage.world.t, engine, zones, &mut self.key);
+        }
+        self.key.extend(
+            position
+                .player
+                .spent
+                .iter()
+                .flat_map(|spent| spent.to_le_bytes()),
+        );
+        self.key.push(position.midway.into());
+    }
+
+    /// Whether the move brought about something that no position so far has had.
+    fn is_novel(&mut self, position: &mut Position, next: &Move<'s>) -> bool {
+        let (world, mut novel) = (
+            self.stage.world,
+            !position.midway && self.graph.nodes.len() == 1,
+        );
+        if position.midway {
+            return false;
+        }
+        let mut note =
+            |kind: u8, row: u32, value: u64| novel |= self.novelties.insert((kind, row, value));
+        for notice in position.player.notices() {
+            match *notice {
+                Notice::Step { step, to, .. } => note(0, step, to as u64),
+                Notice::Offered { quest } => note(1, quest, 0),
+                _ => {}
+            }
+        }
+        let (t, engine) = (&world.t, &position.player.engine);
+        if let Move::Act(Act::Count {
+            quest, step, fails, ..
+        }) = *next
+        {
+            let row = world
+                .objective_row(world.step_row(quest, step), fails)
+                .unwrap_or(0);
+            note(
+                2,
+                row,
+                engine
+                    .milestone_after(t, row, engine.counted(t, row))
+                    .map_or(0, u64::from),
+            );
+        }
+        let times = t.meta.time_cells.at(0)..t.meta.param_cells.at(0);
+        for cell in (0..t.cells.len()).filter(|cell| !times.contains(cell)) {
+            let value = engine.state.cells[cell as usize];
+            // A tally can rise for ever, and only its first few values are news.
+            if cell < t.binding_cell(t.params.len()) || value.number() < 4.0 {
+                note(3, cell, value.0);
+            }
+        }
+        if let Some(clocks) = &self.stage.clocks {
+            let [era, phase] = clocks.timeline.key(engine.state.now.at);
+            note(4, era as u32, phase as u64);
+        }
+        novel
+    }
+
+    /// Needs the position's key to have been written.
+    fn add(&mut self, position: Position, trail: Option<u32>, priority: Priority) -> u32 {
+        let (world, scene, node) = (
+            self.stage.world,
+            self.stage.scene,
+            self.graph.nodes.len() as u32,
+        );
+        let (marks, focus) = (position.player.engine.state.marks.as_slice(), scene.focus);
+        let status = marks[world.mark(Variable::Status(focus))];
+        let mut outcomes = (0..).zip(&world.quest(focus).outcomes);
+        let succeeded = outcomes.any(|(at, outcome)| {
+            !outcome.failed && marks[world.mark(Variable::Reached(focus, at))] == REACHED
+        });
+        let stand_ins = scene.stand_ins.iter().map(|stand_in| {
+            let cell = world
+                .cell(Variable::Var(stand_in.name))
+                .filter(|&cell| self.stage.keys.cell_is_live(cell))?;
+            position.player.engine.state.value(&world.t, cell).as_bool()
+        });
+        let (midway, stand_ins) = (position.midway, stand_ins.collect());
+        let is_over = status == CLOSED && !midway;
+        self.graph.nodes.push(Node {
+            trail,
+            open: status == OPEN,
+            succeeded,
+            midway,
+            expanded: is_over,
+            leads_to_error: false,
+            stand_ins,
+        });
+        self.index.insert(self.key.as_slice().into(), node);
+        if is_over {
+            self.frontier.push(None);
+            return node;
+        }
+        let (mut progress, mut row) = (0, 0);
+        while row < marks.len() {
+            progress += match marks[row] {
+                LOCKED => 0,
+                DONE => 3,
+                _ => 1,
+            };
+            row += 1;
+        }
+        let reachable = |&(variable, goal): &(Variable<'_>, u8)| {
+            world.later(variable, marks[world.mark(variable)], Some(focus)) & goal != 0
+        };
+        let priority = Priority {
+            playable: trail.is_some(),
+            on_course: self.course.iter().all(reachable),
+            progress,
+            order: if priority.novel {
+                node.into()
+            } else {
+                -i64::from(node)
+            },
+            ..priority
+        };
+        self.frontier.push(Some(Box::new(Frontier {
+            position,
+            moves: None,
+        })));
+        self.queue.push((priority, node));
+        node
+    }
+}
+
+/// The quests that keep moving in a game that did not settle.
+pub fn moves_for_ever(world: &World<'_>, player: &Player) -> Vec<u32> {
+    let mut engine = player.engine.clone();
+    engine.notices.clear();
+    // It stopped in a state that it had been in before, so all that follows is the loop.
+    let _ = engine.settle(&world.t);
+    let moving = engine.notices.iter().filter_map(|notice| match *notice {
+        Notice::Step { step, .. } => Some(world.t.steps.quest.at(step)),
+        Notice::Withdrawn { quest } => Some(quest),
+        _ => None,
+    });
+    let mut quests: Vec<u32> = moving.collect();
+    quests.sort_unstable();
+    quests.dedup();
+    quests
+}

@@ -1,0 +1,135 @@
+//! How a search got somewhere, as acts that a game can play.
+
+use rustc_hash::FxHashMap;
+
+use super::moves::{Move, Stage};
+use super::time::{Timing, schedule};
+use crate::prove::player::{Act, Cue};
+
+/// The route of no moves, in a [`Trail`] and in [`Routes`].
+pub const START: u32 = 0;
+
+/// The moves that a search has kept, each after the one before it.
+#[derive(Default)]
+pub struct Trail<'s>(Vec<(u32, Move<'s>, Option<Timing>)>);
+
+impl<'s> Trail<'s> {
+    pub(super) fn push(&mut self, parent: u32, next: &Move<'s>, timing: Option<Timing>) -> u32 {
+        // A wait is all in its timing, and its zones are large.
+        let kept = if matches!(next, Move::Wait(_)) {
+            Move::Settle
+        } else {
+            next.clone()
+        };
+        self.0.push((parent, kept, timing));
+        self.0.len() as u32
+    }
+}
+
+struct Link {
+    parent: u32,
+    acts: Vec<Act>,
+    timing: Option<Box<Timing>>,
+}
+
+/// The routes that outlive their search. They share their beginnings.
+#[derive(Default)]
+pub struct Routes {
+    links: Vec<Link>,
+    on_play_clock: bool,
+}
+
+impl Routes {
+    pub const EMPTY: u32 = START;
+
+    /// Copies a route of the trail. `copied` remembers what has been, for one trail.
+    pub fn keep(
+        &mut self,
+        stage: &Stage<'_, '_>,
+        trail: &Trail<'_>,
+        entry: u32,
+        copied: &mut FxHashMap<u32, u32>,
+    ) -> u32 {
+        self.on_play_clock = stage
+            .clocks
+            .as_ref()
+            .is_some_and(|clocks| clocks.has_play_clock());
+        let (mut missing, mut at) = (Vec::new(), entry);
+        while at != START && !copied.contains_key(&at) {
+            missing.push(at);
+            at = trail.0[at as usize - 1].0;
+        }
+        let mut route = copied.get(&at).copied().unwrap_or(START);
+        for entry in missing.into_iter().rev() {
+            let (_, next, timing) = &trail.0[entry as usize - 1];
+            self.links.push(Link {
+                parent: route,
+                acts: acts(stage, next),
+                timing: timing.clone().map(Box::new),
+            });
+            route = self.links.len() as u32;
+            copied.insert(entry, route);
+        }
+        route
+    }
+
+    fn links(&self, route: u32) -> impl Iterator<Item = &Link> {
+        let link = |route: u32| self.links.get((route as usize).checked_sub(1)?);
+        std::iter::successors(link(route), move |last| link(last.parent))
+    }
+
+    /// What the route needs quests outside its scene to do, last first.
+    pub fn awaits(&self, route: u32) -> impl Iterator<Item = &Cue> {
+        self.links(route)
+            .flat_map(|link| &link.acts)
+            .filter_map(|act| match act {
+                Act::Await(cue) => Some(cue),
+                _ => None,
+            })
+    }
+
+    /// The route's acts with real times, unless its timers contradict each other.
+    pub fn acts(&self, route: u32) -> Option<Vec<Act>> {
+        let mut links: Vec<&Link> = self.links(route).collect();
+        links.reverse();
+        let timings: Vec<&Timing> = links
+            .iter()
+            .filter_map(|link| link.timing.as_deref())
+            .collect();
+        let times = if timings.is_empty() {
+            Vec::new()
+        } else {
+            schedule(&timings)?
+        };
+        let (mut acts, mut last) = (Vec::with_capacity(links.len()), [0, 0]);
+        for (at, link) in links.into_iter().enumerate() {
+            if let Some(&time) = times.get(at).filter(|&&time| time != last) {
+                acts.push(Act::Time {
+                    at: time[0],
+                    played: self.on_play_clock.then_some(time[1] - last[1]),
+                });
+                last = time;
+            }
+            acts.extend_from_slice(&link.acts);
+        }
+        Some(acts)
+    }
+}
+
+fn acts(stage: &Stage<'_, '_>, next: &Move<'_>) -> Vec<Act> {
+    match next {
+        Move::Act(act) => vec![act.clone()],
+        Move::Several(lines) => lines.iter().cloned().map(Act::Line).collect(),
+        Move::Outside(cell, value) => {
+            let t = &stage.world.t;
+            let name = t.word(t.symbols.name.at(*cell));
+            vec![Act::Await(
+                match stage.scene.stand_ins.iter().position(|it| it.name == name) {
+                    Some(nth) => Cue::StandIn(nth, *value == true.into()),
+                    None => Cue::Flag(name.to_owned(), value.clone().into_owned()),
+                },
+            )]
+        }
+        Move::Wait(_) | Move::Pass | Move::Settle => Vec::new(),
+    }
+}

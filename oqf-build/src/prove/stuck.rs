@@ -1,0 +1,108 @@
+//! Whether one particular game can still attain a quest's aim.
+
+use super::claim::{Aim, Answer, Sheet};
+use super::outlook::{Outlook, Readers};
+use super::player::Player;
+use super::scene::{self, Extent, Scene};
+use super::search::{Search, Stage};
+use super::work::Work;
+use super::world::*;
+use crate::ir::Variable;
+
+pub struct Judge<'j, 'w> {
+    world: &'j World<'w>,
+    readers: &'j Readers,
+    sheets: &'j [Sheet],
+    quest: u32,
+    cone: Vec<u32>,
+}
+
+pub fn blank_sheets(world: &World<'_>) -> Vec<Sheet> {
+    world
+        .pack
+        .quests
+        .iter()
+        .map(|quest| Sheet::filled(quest, Answer::Open))
+        .collect()
+}
+
+impl<'j, 'w> Judge<'j, 'w> {
+    /// `sheets` say what is known never to happen in any game.
+    pub fn new(
+        world: &'j World<'w>,
+        readers: &'j Readers,
+        sheets: &'j [Sheet],
+        quest: u32,
+    ) -> Self {
+        let cone = scene::members(world, quest, Extent::Cone, usize::MAX).unwrap_or_default();
+        Self {
+            world,
+            readers,
+            sheets,
+            quest,
+            cone,
+        }
+    }
+
+    pub fn outlook(&self, game: &Player) -> Outlook<'j, 'w> {
+        Outlook::new(self.world, self.readers, game, &self.cone, self.sheets)
+    }
+
+    /// True only if it is proved that no further play attains the aim.
+    pub fn is_lost(&self, game: &Player, aim: Aim, work: &mut Work) -> bool {
+        self.verdict(game, aim, work) == Some(true)
+    }
+
+    /// Whether the aim is lost, if that can be told.
+    pub fn verdict(&self, game: &Player, aim: Aim, work: &mut Work) -> Option<bool> {
+        let (world, quest) = (self.world, self.quest);
+        let is_open = game.engine.state.marks[world.mark(Variable::Status(quest))] == OPEN;
+        if aim == Aim::End && !is_open {
+            return Some(false);
+        }
+        let outlook = self.outlook(game);
+        work.spend(self.cone.len());
+        if !outlook.may_attain(quest, aim) {
+            return Some(true);
+        }
+        let mut searched = 0;
+        for extent in [Extent::Body, Extent::Circle, Extent::Cone]
+            .into_iter()
+            .skip(usize::from(aim == Aim::Success))
+        {
+            let Some(mut scene) = Scene::new(world, quest, extent, false) else {
+                continue;
+            };
+            if std::mem::replace(&mut searched, scene.members.len()) == scene.members.len() {
+                continue;
+            }
+            scene.restrict(&outlook, world);
+            let own = scene.world(world);
+            let mut search = Search::new(
+                Stage::new(&scene, &own, &[], true),
+                scene.resume(&own, world, game),
+                Vec::new(),
+            );
+            let mut allowance = 64 * Search::cost_of_move(&own) as u64;
+            let is_short = |nodes: &mut dyn Iterator<Item = u32>| nodes.next() == Some(0);
+            loop {
+                work.within(allowance, |work| search.run(work, &mut |_, _, _| {}));
+                if scene.is_closed()
+                    && !is_short(&mut search.graph.in_doubt(aim).map(|(node, _)| node))
+                {
+                    return Some(false);
+                }
+                if search.is_complete()
+                    && is_short(&mut search.graph.lost(aim).map(|(node, _)| node))
+                {
+                    return Some(true);
+                }
+                if search.is_done() || work.is_spent() || search.graph.attains(aim) {
+                    break;
+                }
+                allowance = allowance.saturating_mul(2);
+            }
+        }
+        None
+    }
+}

@@ -1,0 +1,73 @@
+//! Verdicts as JSON, written a quest at a time since playthroughs can be very long.
+
+use std::io::{self, Write};
+
+use oqf::playthrough::Line;
+use oqf_build::prove::{Loss, OutcomeProof, QuestProof};
+use serde_json::{Map, Value, json};
+
+use super::Reliance;
+
+pub fn write(out: &mut dyn Write, quests: impl Iterator<Item = QuestProof>) -> io::Result<()> {
+    out.write_all(b"{\"quests\": {")?;
+    for (nth, proof) in quests.enumerate() {
+        let separator = if nth == 0 { "" } else { "," };
+        write!(
+            out,
+            "{separator}\n  {}: {}",
+            Value::from(proof.id.as_str()),
+            quest(&proof)
+        )?;
+    }
+    out.write_all(b"\n}}\n")
+}
+
+fn quest(proof: &QuestProof) -> Value {
+    let steps = proof.steps.iter().map(|it| {
+        (
+            it.id.clone(),
+            json!({"unlocks": it.unlocks, "completes": it.completes}),
+        )
+    });
+    let outcomes = proof
+        .outcomes
+        .iter()
+        .map(|it| (it.name.clone(), outcome(it)));
+    let mut quest = Map::new();
+    quest.insert("offered".into(), proof.offered.into());
+    quest.insert("steps".into(), steps.collect());
+    quest.insert("outcomes".into(), outcomes.collect());
+    add_loss(&mut quest, "softlock", &proof.softlock);
+    if let Some(missable) = &proof.missable {
+        add_loss(&mut quest, "missable", missable);
+    }
+    quest.insert("never_settles".into(), proof.never_settles.into());
+    quest.into()
+}
+
+fn outcome(outcome: &OutcomeProof) -> Value {
+    let counts_on = outcome.playthrough.as_deref().map(Reliance::of);
+    json!({
+        "reachable": outcome.reachable,
+        "needs_var": outcome.needs_var,
+        "failed": outcome.failed,
+        "playthrough": playthrough(&outcome.playthrough),
+        "counts_on": counts_on.map(|it| json!({"events": it.events, "flags": it.flags, "vars": it.vars})),
+    })
+}
+
+fn add_loss(quest: &mut Map<String, Value>, name: &str, loss: &Loss) {
+    quest.insert(name.into(), loss.verdict.into());
+    quest.insert(
+        format!("{name}_playthrough"),
+        playthrough(&loss.playthrough),
+    );
+    quest.insert(format!("{name}_reason"), loss.reason.clone().into());
+}
+
+fn playthrough(lines: &Option<Vec<Line>>) -> Value {
+    lines
+        .as_ref()
+        .map(|lines| lines.iter().map(Line::to_string).collect::<Value>())
+        .into()
+}
