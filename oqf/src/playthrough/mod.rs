@@ -2,6 +2,7 @@
 
 #[cfg(feature = "dialogue")]
 mod dialogue;
+mod ending;
 mod parse;
 mod run;
 mod timestamp;
@@ -12,6 +13,7 @@ use alloc::vec::Vec;
 
 #[cfg(feature = "dialogue")]
 pub use dialogue::DialogueMove;
+pub use ending::Ending;
 pub use parse::SyntaxError;
 
 use crate::{ObjectiveKind, StepState, Value};
