@@ -140,7 +140,7 @@ pub fn parse_errors(sources: &Sources, findings: &[Finding]) -> String {
     let mut lines = Vec::new();
     for finding in findings.iter().take(SHOWN_ERRORS) {
         let place = place(&reporter, sources, finding.place().unwrap_or_default());
-        lines.push(format!("{place}: {}", reporter.flat(finding).message));
+        lines.push(format!("{place}: {}", finding.message));
         lines.extend(finding.help.iter().map(|help| format!("  help: {help}")));
     }
     if let Some(rest @ 1..) = findings.len().checked_sub(SHOWN_ERRORS) {

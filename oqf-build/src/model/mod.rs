@@ -34,10 +34,20 @@ pub struct Pack {
 pub struct Locale {
     pub name: String,
     /// Each key with its text, sorted by key.
-    pub phrases: Vec<(String, String)>,
+    pub phrases: Vec<(Text, String)>,
 }
 
 impl Pack {
+    /// The words of a text in the pack's first locale, if it is a key of that; else the text.
+    pub fn words<'a>(&'a self, text: &'a str) -> &'a str {
+        let words = text.strip_prefix('@').and_then(|key| {
+            let phrases = &self.locales.first()?.phrases;
+            let at = phrases.binary_search_by_key(&key, |(key, _)| key).ok()?;
+            Some(phrases[at].1.as_str())
+        });
+        words.unwrap_or(text)
+    }
+
     /// The flags that the pack's rewards and conversations set.
     pub fn flags_set(&self) -> impl Iterator<Item = &str> {
         let rewards = self.quests().flat_map(|quest| &quest.rewards);

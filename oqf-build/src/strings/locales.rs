@@ -68,7 +68,7 @@ fn compiled(catalogues: &Catalogues, source: &str) -> Vec<Locale> {
     for (&name, catalogue) in catalogues {
         let ready = catalogue.values();
         let ready = ready.filter(|entry| name == source || !entry.untranslated);
-        let phrase = |entry: &&Entry| (entry.key.value.clone(), entry.value().value.clone());
+        let phrase = |entry: &&Entry| (entry.key.clone(), entry.value().value.clone());
         locales.push(Locale {
             name: name.to_owned(),
             phrases: ready.map(phrase).collect(),

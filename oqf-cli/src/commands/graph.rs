@@ -59,10 +59,10 @@ pub fn run(args: Args) -> Exit {
         .collect();
     let never_offered = |quest: &Quest| dead.contains(&(Some(quest.id.span), None));
     let charts: Vec<Chart> = match args.campaign {
-        true => vec![campaign::chart(&quests, wanted, never_offered)],
+        true => vec![campaign::chart(&compilation.pack, wanted, never_offered)],
         false => chosen
             .map(|q| {
-                quest::chart(q, |step| {
+                quest::chart(&compilation.pack, q, |step| {
                     dead.contains(&(Some(q.id.span), Some(step.id.span)))
                 })
             })

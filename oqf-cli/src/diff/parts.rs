@@ -20,6 +20,8 @@ pub enum Kind {
     Conversation,
     Node,
     Choice,
+    /// A key of the string tables.
+    Key,
 }
 
 impl Kind {
@@ -37,6 +39,7 @@ impl Kind {
             Self::Conversation => "conversation",
             Self::Node => "node",
             Self::Choice => "choice",
+            Self::Key => "key",
         }
     }
 }
@@ -90,7 +93,21 @@ pub fn of(pack: &Pack) -> Vec<Part> {
         Kind::Speaker,
         pack.dialogues.iter().flat_map(|d| &d.speakers),
     ));
+    parts.extend(keys(pack));
     parts
+}
+
+/// Each key, with its text in each locale.
+fn keys(pack: &Pack) -> impl Iterator<Item = Part> {
+    let mut keys: BTreeMap<&str, Part> = BTreeMap::new();
+    for locale in &pack.locales {
+        for (key, text) in &locale.phrases {
+            let part = keys.entry(key);
+            let part = part.or_insert_with(|| Part::new(Kind::Key, key, Facts::default()));
+            part.facts.0.push((locale.name.clone(), text.clone()));
+        }
+    }
+    keys.into_values()
 }
 
 fn quest(quest: &Quest) -> Part {

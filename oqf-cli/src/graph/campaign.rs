@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use oqf::{Comparison, RewardKind};
-use oqf_build::model::{Condition, Expr, Path, Quest, Scalar};
+use oqf_build::model::{Condition, Expr, Pack, Path, Quest, Scalar};
 
 use super::mermaid::{Chart, Shape};
 
@@ -26,13 +26,9 @@ struct Link<'a> {
 }
 
 /// The whole campaign, or with `focus` only what leads to that quest and what it leads to next.
-pub fn chart(
-    quests: &[&Quest],
-    focus: Option<&str>,
-    never_offered: impl Fn(&Quest) -> bool,
-) -> Chart {
-    let mut links = links(quests);
-    let mut quests = quests.to_vec();
+pub fn chart(pack: &Pack, focus: Option<&str>, never_offered: impl Fn(&Quest) -> bool) -> Chart {
+    let mut quests = Vec::from_iter(pack.quests());
+    let mut links = links(&quests);
     if let Some(focus) = focus {
         let before = leading_to(focus, &links);
         links.retain(|link| before.contains(link.to) || link.from == focus);
@@ -45,7 +41,7 @@ pub fn chart(
 
     let mut chart = Chart::new(&ids);
     for quest in &quests {
-        chart.node(&quest.id, &quest.title, Shape::Box);
+        chart.node(&quest.id, pack.words(&quest.title), Shape::Box);
     }
     for id in &ids[quests.len()..] {
         chart.node(id, id, Shape::Outside);

@@ -2,11 +2,11 @@
 
 use std::collections::HashSet;
 
-use oqf_build::model::{Expr, Path, Quest, Step};
+use oqf_build::model::{Expr, Pack, Path, Quest, Step};
 
 use super::mermaid::{Chart, Shape};
 
-pub fn chart(quest: &Quest, is_unreachable: impl Fn(&Step) -> bool) -> Chart {
+pub fn chart(pack: &Pack, quest: &Quest, is_unreachable: impl Fn(&Step) -> bool) -> Chart {
     let ids: Vec<_> = quest.steps.iter().map(|step| step.id.as_str()).collect();
     let mut chart = Chart::new(&ids);
     for step in &quest.steps {
@@ -14,7 +14,7 @@ pub fn chart(quest: &Quest, is_unreachable: impl Fn(&Step) -> bool) -> Chart {
             Some(_) => Shape::Ending,
             None => Shape::Box,
         };
-        chart.node(&step.id, &step.title, shape);
+        chart.node(&step.id, pack.words(&step.title), shape);
     }
     let known: HashSet<_> = ids.into_iter().collect();
     let mut drawn = HashSet::new();

@@ -198,3 +198,18 @@ fn colour_obeys_the_environment_and_text_cannot_add_any() {
     assert!(!has_escape(&[("CLICOLOR_FORCE", "1"), ("NO_COLOR", "1")]));
     assert!(!has_escape(&[]));
 }
+
+#[test]
+fn a_text_in_a_string_table_is_compared_whatever_its_format() {
+    let quest = "a  title: \"@go\"  journal: \"@why\"  outcome: x";
+    let folder = Folder::with(&[
+        ("old/q.oqf", quest),
+        ("old/strings.en.json", r#"{"go": "Go", "why": "Because"}"#),
+        ("new/q.oqf", quest),
+        ("new/strings.en.csv", "key,text\ngo,Run\nwhy,Because\n"),
+    ]);
+    assert_eq!(
+        folder.oqf("diff old new", 0).out,
+        "Changes\n  ~ key go: en\n      - Go\n      + Run\n\n1 change; nothing got worse\n"
+    );
+}

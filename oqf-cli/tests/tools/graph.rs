@@ -80,3 +80,14 @@ fn failures_have_the_exit_codes_that_scripts_expect() {
     folder.oqf("graph gone.oqf", 1);
     folder.oqf("graph d.json", 2);
 }
+
+#[test]
+fn a_folders_string_table_gives_the_titles() {
+    let folder = Folder::with(&[
+        ("p/q.oqf", "a  title: \"@go\"  outcome: x"),
+        ("p/strings.de.json", r#"{"go": "Geh"}"#),
+        ("p/strings.en.json", r#"{"go": "Go"}"#),
+    ]);
+    assert_has(&folder.oqf("graph p", 0).out, "a[[\"Go\"]]");
+    assert_has(&folder.oqf("graph p/q.oqf", 0).out, "a[[\"@go\"]]");
+}
