@@ -53,6 +53,12 @@ impl Code {
         self.severity() == Severity::Error
             && !matches!(self, UnknownGameName | NeverSettles | MissableQuest)
     }
+
+    /// Whether the prover reports it.
+    #[doc(hidden)]
+    pub fn is_proof(self) -> bool {
+        (Code::NeverSettles..=Code::ProofIncomplete).contains(&self)
+    }
 }
 
 macro_rules! codes {

@@ -1,24 +1,27 @@
 //! The arguments of `include_quests!`.
 
+use oqf_build::pipeline::Keep;
 use proc_macro::{Delimiter, Span, TokenStream, TokenTree};
 
 pub struct Arguments {
     pub paths: Vec<String>,
     pub strict: bool,
+    pub keep: Keep,
     /// The path of the runtime crate, if it is not `::oqf`.
     pub runtime: Option<TokenStream>,
     /// The first path, where findings are reported.
     pub span: Span,
 }
 
-const USAGE: &str = "expected a path in quotes, `strict` or `crate = path::to::oqf`, \
-    as in `include_quests!(\"quests\", strict)`";
+const USAGE: &str = "expected a path in quotes, `strict`, `playthroughs` or \
+    `crate = path::to::oqf`, as in `include_quests!(\"quests\", strict)`";
 
 impl Arguments {
     pub fn parse(input: TokenStream) -> Result<Self, (Span, &'static str)> {
         let mut arguments = Self {
             paths: Vec::new(),
             strict: false,
+            keep: Keep::Findings,
             runtime: None,
             span: Span::call_site(),
         };
@@ -35,6 +38,7 @@ impl Arguments {
                     arguments.paths.push(path.value().to_owned());
                 }
                 [word] if word.to_string() == "strict" => arguments.strict = true,
+                [word] if word.to_string() == "playthroughs" => arguments.keep = Keep::Playthroughs,
                 [word, equals, path @ ..]
                     if word.to_string() == "crate"
                         && equals.to_string() == "="

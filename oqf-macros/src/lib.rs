@@ -28,6 +28,7 @@ use proc_macro::{Literal, TokenStream};
 /// | After the paths | Meaning |
 /// |---|---|
 /// | `strict` | Strict mode, whatever `oqf.toml` says |
+/// | `playthroughs` | Also define `endings()`: each proved ending's playthrough, for tests |
 /// | `crate = engine::oqf` | Where the runtime crate is, if it is renamed or re-exported |
 ///
 /// A macro cannot ask cargo to watch a folder. So that a new file is never missed, a crate that
@@ -51,6 +52,7 @@ fn expand(arguments: Arguments) -> TokenStream {
     let options = Options {
         base: PathBuf::from(env::var_os("CARGO_MANIFEST_DIR").unwrap_or_default()),
         strict: arguments.strict,
+        keep: arguments.keep,
         ..Options::default()
     };
     let compilation = match pipeline::compile(paths, &options) {

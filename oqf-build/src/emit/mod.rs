@@ -3,6 +3,7 @@
 //! The code expects two names in the module that it lands in, which each route supplies in its own
 //! way: `__oqf`, the runtime crate, and `__OQF_TABLE`, the table's bytes.
 
+mod endings;
 mod ids;
 mod messages;
 pub mod names;
@@ -29,6 +30,9 @@ pub fn items(compilation: &Compilation) -> String {
     ids::write(&mut out, &table, compilation.has_errors());
     vars::write(&mut out, &table, compilation);
     refs::write(&mut out, &table);
+    if let Some(proofs) = &compilation.proofs {
+        endings::write(&mut out, &table, proofs);
+    }
     out.0
 }
 
@@ -38,7 +42,7 @@ pub fn unknown_items() -> String {
     let names = ids::module_names().chain(refs::type_names());
     let names = names.collect::<Vec<_>>().join(", ");
     format!(
-        "pub use self::quest_ids_return_once_the_error_above_is_fixed::{{PACK, Vars, {names}}};\n"
+        "pub use self::quest_ids_return_once_the_error_above_is_fixed::{{PACK, Vars, endings, {names}}};\n"
     )
 }
 

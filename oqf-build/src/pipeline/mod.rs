@@ -9,7 +9,7 @@ use crate::config::{Config, Game, Setting};
 use crate::files::{self, PackError, Sources};
 use crate::finding::Finding;
 use crate::model::Pack;
-use crate::prove::{self, Proofs, Subject};
+use crate::prove::{self, Proofs, QuestProof, Subject};
 use crate::vars::{self, Var};
 use crate::{check, lower, report, strings, table};
 use load::Loader;
@@ -31,6 +31,17 @@ pub struct Options {
     pub skip_checks: bool,
     pub skip_proofs: bool,
     pub skip_table: bool,
+    pub keep: Keep,
+}
+
+/// How much of the proofs a [`Compilation`] holds.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Keep {
+    #[default]
+    Findings,
+    Verdicts,
+    /// In a long campaign these cost far more than the proofs do.
+    Playthroughs,
 }
 
 /// A pack, and all that is known of it.
@@ -48,6 +59,8 @@ pub struct Compilation {
     pub vars: Vec<Var>,
     /// Empty if skipped. With errors, it is good only for its ids.
     pub table: Vec<u8>,
+    /// One for each quest id, in pack order, if [`Options::keep`] asks for them.
+    pub proofs: Option<Vec<QuestProof>>,
 }
 
 impl Compilation {
@@ -132,6 +145,9 @@ fn run(mut compilation: Compilation, options: &Options) -> Compilation {
                     table,
                 };
                 findings.extend(prove::pack(subject, &mut |_| {}, |proofs| {
+                    let kept = |index| proofs.quest(index, options.keep == Keep::Playthroughs);
+                    compilation.proofs = (options.keep != Keep::Findings)
+                        .then(|| (0..ir.quests.len()).map(kept).collect());
                     proofs.findings()
                 }));
             }

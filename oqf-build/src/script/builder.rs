@@ -8,7 +8,7 @@ use super::output::{self, Output};
 use crate::code::Code;
 use crate::config::Setting;
 use crate::emit;
-use crate::pipeline::{self, Compilation, Options};
+use crate::pipeline::{self, Compilation, Keep, Options};
 
 /// Compiles a pack from a build script, with options.
 ///
@@ -101,6 +101,18 @@ impl Builder {
         self
     }
 
+    /// Also generates `endings()`, which gives a game's tests the playthrough of every proved ending.
+    ///
+    /// Each starts from a new game, so in a long campaign they take much longer than the proofs.
+    pub fn playthroughs(mut self, wanted: bool) -> Self {
+        self.options.keep = if wanted {
+            Keep::Playthroughs
+        } else {
+            Keep::Findings
+        };
+        self
+    }
+
     lists! {
         /// Declares actors that the game has.
         actors;
@@ -141,7 +153,7 @@ impl Builder {
     pub fn try_compile(self) -> Result<(), Error> {
         let output = Output::claim(&self.name, &self.paths)?;
         output::watch(&self.paths);
-        let compilation = self.run(|_| {});
+        let compilation = self.run();
         let checked = compilation.as_ref().map_err(Error::clone);
         let checked = checked.and_then(Error::check);
         output.write(compilation.as_ref().ok(), checked.as_ref().err())?;
@@ -150,13 +162,12 @@ impl Builder {
         Ok(())
     }
 
-    pub(crate) fn run(&self, adjust: impl FnOnce(&mut Options)) -> Result<Compilation, Error> {
+    fn run(&self) -> Result<Compilation, Error> {
         if self.paths.is_empty() {
             return Err(Error::plain("the pack has no path: call `Builder::path`"));
         }
         let mut options = self.options.clone();
         options.base = output::cargo_path("CARGO_MANIFEST_DIR")?;
-        adjust(&mut options);
         let compilation = pipeline::compile(&self.paths, &options);
         compilation.map_err(|error| Error::plain(emit::no_pack(&error)))
     }

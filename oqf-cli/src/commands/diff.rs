@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use oqf_build::files::PackError;
-use oqf_build::pipeline::{self, Compilation, Options};
+use oqf_build::pipeline::{self, Compilation, Keep, Options};
 
 use crate::diff::{self, Diff, Version};
 use crate::failure::{Exit, Failure};
@@ -39,6 +39,7 @@ pub struct Args {
 pub fn run(args: Args) -> Exit {
     let options = Options {
         strict: args.strict,
+        keep: Keep::Verdicts,
         ..Options::default()
     };
     let new = pipeline::compile(&[&args.new], &options)?;

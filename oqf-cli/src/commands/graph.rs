@@ -1,13 +1,13 @@
 //! `oqf graph`
 
-use std::collections::HashSet;
+use std::collections::HashMap;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
 use oqf_build::code::Code;
 use oqf_build::model::Quest;
 use oqf_build::nearest::nearest;
-use oqf_build::pipeline::{self, Compilation, Options};
+use oqf_build::pipeline::{self, Compilation, Keep, Options};
 use oqf_build::read::Extension;
 
 use crate::failure::{Exit, Failure};
@@ -48,24 +48,15 @@ pub fn run(args: Args) -> Exit {
         return Err(Failure::Failed(format!("there is no quest {id:?}{hint}")));
     }
 
-    let dead: HashSet<_> = (compilation.findings.iter())
-        .filter(|f| matches!(f.code, Code::UnreachableStep | Code::QuestNeverOffered))
-        .map(|f| {
-            (
-                f.quest.as_ref().map(|q| q.span),
-                f.step.as_ref().map(|s| s.span),
-            )
-        })
-        .collect();
-    let never_offered = |quest: &Quest| dead.contains(&(Some(quest.id.span), None));
+    let proofs = compilation.proofs.iter().flatten();
+    let proofs: HashMap<_, _> = proofs.map(|proof| (proof.id.as_str(), proof)).collect();
+    let pack = &compilation.pack;
     let charts: Vec<Chart> = match args.campaign {
-        true => vec![campaign::chart(&compilation.pack, wanted, never_offered)],
+        true => vec![campaign::chart(pack, wanted, |quest| {
+            proofs[quest.id.as_str()].offered == Some(false)
+        })],
         false => chosen
-            .map(|q| {
-                quest::chart(&compilation.pack, q, |step| {
-                    dead.contains(&(Some(q.id.span), Some(step.id.span)))
-                })
-            })
+            .map(|q| quest::chart(pack, q, proofs[q.id.as_str()]))
             .collect(),
     };
     if charts.iter().any(Chart::is_too_large) {
@@ -86,6 +77,7 @@ fn compile(args: &Args) -> Result<Compilation, Failure> {
     }
     let options = Options {
         skip_table: true,
+        keep: Keep::Verdicts,
         ..Options::default()
     };
     let compilation = pipeline::compile(&[&args.path], &options).map_err(|error| match error {

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use oqf_build::model::{Quest, Text};
 use oqf_build::pipeline::Compilation;
+use oqf_build::prove::Verdict;
 
 use super::GainedAndLost;
 use super::renames::Renames;
@@ -20,8 +21,7 @@ struct Declared<'a> {
     name: &'a Text,
     /// The quest's new id, and the name.
     key: (&'a str, &'a str),
-    /// False only if that is proved.
-    may_be_reached: bool,
+    reachable: Verdict,
 }
 
 pub fn between<'a>(
@@ -37,6 +37,12 @@ pub fn between<'a>(
 }
 
 fn declared<'a>(compilation: &'a Compilation, renames: &Renames<'a>) -> Vec<Declared<'a>> {
+    let mut verdicts = HashMap::new();
+    for proof in compilation.proofs.iter().flatten() {
+        for outcome in &proof.outcomes {
+            verdicts.insert((&*proof.id, &*outcome.name), outcome.reachable);
+        }
+    }
     let mut all = Vec::new();
     for quest in compilation.pack.quests() {
         for outcome in quest
@@ -48,7 +54,7 @@ fn declared<'a>(compilation: &'a Compilation, renames: &Renames<'a>) -> Vec<Decl
                 quest,
                 name: &outcome.name,
                 key: (renames.quest(&quest.id), &outcome.name),
-                may_be_reached: true,
+                reachable: verdicts.get(&(&quest.id, &outcome.name)).copied().flatten(),
             });
         }
     }
@@ -65,24 +71,18 @@ fn only_in<'a>(
         .rev()
         .map(|ending| (ending.key, ending))
         .collect();
-    let reachable = these.iter().filter(|ending| ending.may_be_reached);
-    reachable
-        .filter_map(
-            |&Declared {
-                 quest, name, key, ..
-             }| {
-                let unreachable_at = match others.get(&key) {
-                    Some(there) if there.may_be_reached => return None,
-                    // A parse error may have cost it.
-                    None if other.incomplete => return None,
-                    there => there.map(|there| there.name),
-                };
-                Some(Ending {
-                    quest,
-                    name,
-                    unreachable_at,
-                })
-            },
-        )
-        .collect()
+    let only_here = |here: &Declared<'a>| {
+        let unreachable_at = match (here.reachable, others.get(&here.key)) {
+            (Some(true), Some(there)) if there.reachable == Some(false) => Some(there.name),
+            // Otherwise a parse error may have cost it.
+            (Some(true) | None, None) if !other.incomplete => None,
+            _ => return None,
+        };
+        Some(Ending {
+            quest: here.quest,
+            name: here.name,
+            unreachable_at,
+        })
+    };
+    these.iter().filter_map(only_here).collect()
 }

@@ -1,9 +1,10 @@
 //! The findings that only one of two packs has.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use oqf_build::code::Code;
 use oqf_build::finding::Finding;
+use oqf_build::pipeline::Compilation;
 
 use super::GainedAndLost;
 use super::renames::Renames;
@@ -13,10 +14,10 @@ type Key<'a> = (Code, Option<&'a str>, Option<&'a str>, Option<&'a str>);
 
 pub fn between<'a>(
     old: &'a [Finding],
-    new: &'a [Finding],
+    new: &'a Compilation,
     renames: &Renames<'a>,
 ) -> GainedAndLost<&'a Finding> {
-    let mut gained: Vec<_> = new.iter().collect();
+    let mut gained: Vec<_> = new.findings.iter().collect();
     let mut lost: Vec<_> = old.iter().map(Some).collect();
     // Equal words first. Then reworded ones, as when a step that a message mentions is renamed.
     for exact in [true, false] {
@@ -37,7 +38,19 @@ pub fn between<'a>(
             found.map(|at| lost[at] = None).is_none()
         });
     }
-    let lost = lost.into_iter().flatten().collect();
+    // An error that stops a quest's proofs has hidden their findings, not mended them.
+    let proofs = new.proofs.iter().flatten();
+    let unproved = proofs.filter(|proof| proof.offered.is_none());
+    let unproved: HashSet<_> = unproved.map(|proof| proof.id.as_str()).collect();
+    let is_hidden = |finding: &&'a Finding| {
+        let quest = finding.quest.as_ref().map(|id| renames.quest(id));
+        finding.code.is_proof() && quest.is_some_and(|id| unproved.contains(id))
+    };
+    let lost = lost
+        .into_iter()
+        .flatten()
+        .filter(|f| !is_hidden(f))
+        .collect();
     GainedAndLost { gained, lost }
 }
 

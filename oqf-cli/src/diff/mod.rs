@@ -76,7 +76,7 @@ impl<'a> Diff<'a> {
         });
         let renames = Renames::of(&changes);
         Self {
-            findings: findings::between(&old.findings, &new.findings, &renames),
+            findings: findings::between(&old.findings, new, &renames),
             endings: endings::between(old, new, &renames),
             saves: changes.iter().filter_map(ids::effect).collect(),
             changes,

@@ -3,10 +3,11 @@
 use std::collections::HashSet;
 
 use oqf_build::model::{Expr, Pack, Path, Quest, Step};
+use oqf_build::prove::QuestProof;
 
 use super::mermaid::{Chart, Shape};
 
-pub fn chart(pack: &Pack, quest: &Quest, is_unreachable: impl Fn(&Step) -> bool) -> Chart {
+pub fn chart(pack: &Pack, quest: &Quest, proof: &QuestProof) -> Chart {
     let ids: Vec<_> = quest.steps.iter().map(|step| step.id.as_str()).collect();
     let mut chart = Chart::new(&ids);
     for step in &quest.steps {
@@ -28,7 +29,10 @@ pub fn chart(pack: &Pack, quest: &Quest, is_unreachable: impl Fn(&Step) -> bool)
     for step in quest.steps.iter().filter(|step| step.optional) {
         chart.dashed(&step.id);
     }
-    let dead = quest.steps.iter().filter(|step| is_unreachable(step));
+    let dead = proof
+        .steps
+        .iter()
+        .filter(|step| step.unlocks == Some(false));
     chart.unreachable(dead.map(|step| step.id.as_str()));
     chart
 }

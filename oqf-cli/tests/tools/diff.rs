@@ -213,3 +213,34 @@ fn a_text_in_a_string_table_is_compared_whatever_its_format() {
         "Changes\n  ~ key go: en\n      - Go\n      + Run\n\n1 change; nothing got worse\n"
     );
 }
+
+const ERRAND: &str = "ask  complete: talk smith
+fetch  unlock: step.ask  complete: collect ore  outcome: fetched
+leave  unlock: step.ask  complete: reach road  outcome: left
+";
+
+fn with_fetch_unreachable() -> String {
+    ERRAND.replacen("step.ask", "step.ask == \"failed\"", 1)
+}
+
+#[test]
+fn a_condition_can_cost_an_ending_and_give_it_back() {
+    let broken = with_fetch_unreachable();
+    let out = diff(ERRAND, &broken, "", 1);
+    assert_has(&out, "+ new/q.oqf: warning unreachable-step");
+    assert_has(&out, "- quest q, ending fetched can no longer be reached");
+    let out = diff(&broken, ERRAND, "", 0);
+    assert_has(&out, "- old/q.oqf: warning unreachable-step");
+    assert_has(&out, "+ quest q, ending fetched can now be reached");
+}
+
+#[test]
+fn a_quest_that_cannot_be_proved_is_not_called_mended() {
+    let old = with_fetch_unreachable();
+    let out = diff(&old, &format!("{old}idle  unlock: step.nope"), "", 1);
+    assert_has(&out, "unknown-step-ref");
+    assert!(
+        !out.contains("unreachable-step") && !out.contains("Endings"),
+        "{out}"
+    );
+}

@@ -91,3 +91,22 @@ fn a_folders_string_table_gives_the_titles() {
     assert_has(&folder.oqf("graph p", 0).out, "a[[\"Go\"]]");
     assert_has(&folder.oqf("graph p/q.oqf", 0).out, "a[[\"@go\"]]");
 }
+
+#[test]
+fn what_no_play_reaches_is_marked_even_where_its_warning_is_allowed() {
+    let outline = "quest q
+a  complete: kill rat
+b  unlock: step.a == \"failed\"  allow: unreachable-step  outcome: never
+c  unlock: step.a  outcome: won
+quest sequel  unlock: outcome.q.never
+d  outcome: won";
+    assert_has(&graph(outline, " --quest q"), "  class b unreachable\n");
+    assert_has(
+        &graph(outline, " --quest sequel"),
+        "  class d unreachable\n",
+    );
+    assert_has(
+        &graph(outline, " --campaign"),
+        "  class sequel unreachable\n",
+    );
+}

@@ -1,6 +1,6 @@
 //! The pack is checked against the game that it ships in.
 
-use oqf_tests::consumer::{Consumer, Route, assert_lacks, assert_shows};
+use oqf_tests::consumer::{Consumer, ROUTES, Route, assert_lacks, assert_shows};
 
 fn game(name: &str, quests: &str) -> Consumer {
     let game = Consumer::new(name, Route::Script);
@@ -126,6 +126,66 @@ fn only_a_ref_that_needs_code_breaks_a_match() {
             "CustomReward::Parade",
             "CustomObjective::Fencing",
             "not covered",
+        ],
+    );
+}
+
+const CAMPAIGN: &str = "quest oath
+reward pay  gives: currency coins 5  outcome: sworn
+swear  complete: talk king  outcome: sworn
+flee  complete: reach road  outcome: fled failed
+never  unlock: step.swear == \"failed\"  allow: unreachable-step  outcome: forsworn
+quest hunt  unlock: outcome.oath.sworn  expire: P1D
+slay  complete: kill wolf 3 and var.moon == \"full \\\"blood\\\"\"  outcome: slain
+";
+
+#[test]
+fn a_game_can_play_every_proved_ending_if_it_asks() {
+    for route in ROUTES {
+        let game = Consumer::new("endings", route);
+        game.write("quests/a.oqf", CAMPAIGN).main(
+            "for ending in endings() {
+                let mut game = ending.play();
+                let pay = game.events().filter(|e| matches!(e, oqf::Event::Reward { .. }));
+                print!(\"{} {} {};\", ending.quest, ending.outcome, pay.count());
+            }",
+        );
+        assert_shows(&game.refusal(), &["cannot find function `endings`"]);
+        match route {
+            Route::Script => declare(&game, "playthroughs(true)"),
+            Route::Macro => game.write(
+                "src/quests.rs",
+                "oqf_macros::include_quests!(\"quests\", playthroughs);",
+            ),
+        };
+        assert_eq!(
+            game.run(),
+            "oath sworn 1;oath fled 0;hunt slain 1;hunt expired 1;"
+        );
+    }
+}
+
+#[test]
+fn a_game_that_cannot_do_what_the_pack_needs_is_told_what() {
+    let game = game("unable", CAMPAIGN);
+    declare(&game, "playthroughs(true)").main(
+        "let _ = std::panic::catch_unwind(|| {
+            PACK.assert_can_send(|input| !matches!(input, oqf::Awaited::Kill(_)))
+        });
+        for ending in endings() {
+            let mut game = oqf::Runtime::at_epoch(&PACK);
+            for line in ending.lines().filter(|line| !line.to_string().starts_with(\"kill\")) {
+                game.play(&line).unwrap();
+            }
+            ending.assert_reached(&game);
+        }",
+    );
+    assert_shows(
+        &game.cargo("run").failed().stderr,
+        &[
+            "the game cannot send:\n    kill wolf\n",
+            "ending \"slain\"\naccept oath\n",
+            "still waiting: hunt#slay",
         ],
     );
 }
