@@ -7,6 +7,7 @@ mod facts;
 mod failure;
 mod graph;
 mod output;
+mod play;
 mod proofs;
 mod replace;
 mod report;
@@ -14,6 +15,7 @@ mod schema;
 mod source;
 mod story;
 mod strings;
+mod watch;
 mod write;
 
 use std::process::ExitCode;

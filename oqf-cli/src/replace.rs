@@ -37,6 +37,20 @@ pub fn replace_all(files: &[(PathBuf, impl AsRef<[u8]>)]) -> Result<(), Failure>
     Ok(())
 }
 
+/// Refuses to write `output` over a file that the command reads.
+pub fn spare_inputs<'a>(
+    output: &Path,
+    mut inputs: impl Iterator<Item = &'a PathBuf>,
+) -> Result<(), Failure> {
+    let real = |path: &Path| fs::canonicalize(path).ok();
+    let target = real(output);
+    if target.is_some() && inputs.any(|input| real(input) == target) {
+        let message = format!("{} is an input, and would be lost", output.display());
+        return Err(Failure::Usage(message));
+    }
+    Ok(())
+}
+
 fn stage(target: &Path, text: &[u8], old: Option<fs::Metadata>) -> io::Result<NamedTempFile> {
     let permissions = old.map(|old| old.permissions());
     if permissions.as_ref().is_some_and(fs::Permissions::readonly) {

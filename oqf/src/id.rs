@@ -24,7 +24,12 @@ impl core::hash::Hash for Raw {
 }
 
 /// Any kind of typed id.
-pub trait Id: Copy + Sealed {}
+pub trait Id: Copy + Sealed {
+    /// The id as quest files spell it.
+    fn as_str(self) -> &'static str {
+        str::from_utf8(self.raw().2).unwrap_or_default()
+    }
+}
 
 #[doc(hidden)]
 pub trait Sealed {
@@ -53,7 +58,7 @@ macro_rules! ids {
         impl $name {
             /// The id as quest files spell it.
             pub fn as_str(self) -> &'static str {
-                str::from_utf8(self.0.2).unwrap_or_default()
+                Id::as_str(self)
             }
         }
 

@@ -1,5 +1,6 @@
 //! The subcommands, one a file.
 
+mod build;
 mod completions;
 mod convert;
 mod diff;
@@ -8,6 +9,7 @@ mod fmt;
 mod graph;
 mod import;
 mod inject;
+mod play;
 mod prove;
 mod schema;
 mod validate;
@@ -20,6 +22,8 @@ use crate::failure::Exit;
 pub enum Command {
     Validate(validate::Args),
     Prove(prove::Args),
+    Play(play::Args),
+    Build(build::Args),
     Convert(convert::Args),
     Fmt(fmt::Args),
     Diff(diff::Args),
@@ -36,6 +40,8 @@ impl Command {
         match self {
             Self::Validate(args) => validate::run(args),
             Self::Prove(args) => prove::run(args),
+            Self::Play(args) => play::run(args),
+            Self::Build(args) => build::run(args),
             Self::Convert(args) => convert::run(args),
             Self::Fmt(args) => fmt::run(args),
             Self::Diff(args) => diff::run(args),

@@ -1,9 +1,11 @@
 //! The authors' tools, run as authors run them.
 
+mod build;
 mod convert;
 mod diff;
 mod fmt;
 mod graph;
+mod play;
 
 use std::fs;
 use std::path::PathBuf;

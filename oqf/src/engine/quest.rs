@@ -17,10 +17,9 @@ impl Engine {
 
     /// Offers an unseen quest, if its cooldown has passed and its parameters are bound.
     pub(super) fn offer(&mut self, t: &Table<'_>, quest: u32) -> bool {
-        let mut params = t.quests.params.range(quest);
         if self.state.status(t, quest) != QuestStatus::Unseen
             || !self.has_cooled_down(t, quest)
-            || params.any(|param| self.state.cells[t.binding_cell(param) as usize] == Cell::NULL)
+            || !self.is_bound(t, quest)
         {
             return false;
         }
@@ -34,14 +33,30 @@ impl Engine {
         true
     }
 
+    fn is_bound(&self, t: &Table<'_>, quest: u32) -> bool {
+        let mut params = t.quests.params.range(quest);
+        params.all(|param| self.state.cells[t.binding_cell(param) as usize] != Cell::NULL)
+    }
+
+    fn is_unlocked(&self, t: &Table<'_>, quest: u32) -> bool {
+        let unlock = t.quests.unlock.link(quest);
+        unlock.is_none_or(|unlock| self.state.holds(t, unlock, t.quests.steps.start(quest)))
+    }
+
+    pub(crate) fn can_accept(&self, t: &Table<'_>, quest: u32) -> bool {
+        match self.state.status(t, quest) {
+            QuestStatus::Unseen => {
+                self.is_unlocked(t, quest)
+                    && self.is_bound(t, quest)
+                    && self.cooldown_left(t, quest).is_none()
+            }
+            status => status == QuestStatus::Offered,
+        }
+    }
+
     pub(super) fn accept(&mut self, t: &Table<'_>, quest: u32) -> bool {
         let steps = t.quests.steps.range(quest);
-        if self.state.status(t, quest) == QuestStatus::Unseen
-            && t.quests
-                .unlock
-                .link(quest)
-                .is_none_or(|unlock| self.state.holds(t, unlock, steps.start))
-        {
+        if self.state.status(t, quest) == QuestStatus::Unseen && self.is_unlocked(t, quest) {
             self.offer(t, quest);
         }
         if self.state.status(t, quest) != QuestStatus::Offered {

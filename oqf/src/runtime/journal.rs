@@ -68,6 +68,14 @@ impl Runtime {
         self.quests_in(&self.engine.open)
     }
 
+    /// Whether [`Runtime::accept`] would open the quest: it is on offer, or it is unseen and waits
+    /// for nothing. That is when its giver has something to say.
+    #[track_caller]
+    pub fn can_accept(&self, quest: QuestId) -> bool {
+        let row = self.pack.known_row(quest);
+        row.is_some_and(|row| self.engine.can_accept(&self.pack.table, row))
+    }
+
     fn quests_in(&self, set: &Bits) -> impl Iterator<Item = QuestId> {
         let end = self.pack.table.quests.len();
         core::iter::successors(set.next(0, end), move |row| set.next(row + 1, end))
