@@ -4,6 +4,7 @@ mod build;
 mod completions;
 mod convert;
 mod diff;
+mod explain;
 mod extract;
 mod fmt;
 mod graph;
@@ -32,6 +33,7 @@ pub enum Command {
     Extract(extract::Args),
     Inject(inject::Args),
     Schema(schema::Args),
+    Explain(explain::Args),
     Completions(completions::Args),
 }
 
@@ -50,6 +52,7 @@ impl Command {
             Self::Extract(args) => extract::run(args),
             Self::Inject(args) => inject::run(args),
             Self::Schema(args) => schema::run(args),
+            Self::Explain(args) => explain::run(args),
             Self::Completions(args) => completions::run(args),
         }
     }
