@@ -64,7 +64,9 @@ impl<'a> Reporter<'a> {
             let _ = match (&path, Extension::of(&source.path)) {
                 _ if source.text.is_empty() => Ok(()),
                 (Some(path), _) => write!(message, " at {path}"),
-                (None, Some(Extension::Json)) => write!(message, " (line {line}, column {column})"),
+                (None, Some(Extension::Json)) => {
+                    write!(message, " at line {line}, column {column}")
+                }
                 (None, _) => {
                     path = Some(format!("line {line}"));
                     write!(message, " on line {line}")
