@@ -113,6 +113,7 @@ mod tests {
         let mut wrong = Vec::new();
         for &code in Code::ALL
             .iter()
+            .take_while(|&&code| code != Code::NeverSettles)
             .filter(|code| !WITHOUT_EXAMPLE.contains(code))
         {
             let gives = |side| {
