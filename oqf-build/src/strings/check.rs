@@ -43,7 +43,11 @@ pub fn tables(
             }
             entry.is_none().then(|| {
                 let message = format!("the source locale, `{locale}`, has no text for `{key}`");
-                Finding::new(Code::MissingText, message).label(span, "players would see this key")
+                Finding::new(Code::MissingText, message)
+                    .label(span, "players would see this key")
+                    .help(format!(
+                        "add that key to the `{locale}` table, or correct it here"
+                    ))
             })
         });
         list(missing, locale, findings);
@@ -69,7 +73,10 @@ fn untranslated(locale: &str, key: &str, used: Span, entry: Option<&Entry>) -> O
     let place = entry.map_or(used, |entry| entry.key.span);
     Some(
         Finding::new(Code::MissingTranslation, message)
-            .label(place, format!("players see {shown} here")),
+            .label(place, format!("players see {shown} here"))
+            .help(format!(
+                "give the key a finished translation in the `{locale}` table"
+            )),
     )
 }
 
@@ -120,7 +127,8 @@ fn translations(
                 translation.span,
                 "made from an older text, or marked for review",
             );
-            stale.push(finding.label(original.span, "the text now"));
+            let help = "translate the text as it is now, and clear any mark for review";
+            stale.push(finding.label(original.span, "the text now").help(help));
         }
         let (wanted, given) = (placeholders(original), placeholders(translation));
         for (code, verb, names) in [
@@ -134,7 +142,10 @@ fn translations(
             findings.extend(names.map(|name| {
                 let message = format!("the `{locale}` translation of `{key}` {verb} `{{{name}}}`");
                 let finding = Finding::new(code, message).label(translation.span, "");
-                finding.label(original.span, "translated from this")
+                let help = "keep each `{name}` just as the source has it, untranslated";
+                finding
+                    .label(original.span, "translated from this")
+                    .help(help)
             }));
         }
     }

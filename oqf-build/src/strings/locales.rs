@@ -55,7 +55,11 @@ fn add<'a>(catalogue: &mut Catalogue<'a>, table: &'a Table, findings: &mut Vec<F
                         format!("two tables of one locale disagree about `{}`", key.value);
                     let finding = Finding::new(Code::ConflictingText, message);
                     let finding = finding.label(entry.value().span, "one text");
-                    findings.push(finding.label(other.value().span, "the other"));
+                    findings.push(
+                        finding
+                            .label(other.value().span, "the other")
+                            .help("keep the key in one table, or make the texts equal"),
+                    );
                 }
             }
         }

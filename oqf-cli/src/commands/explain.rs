@@ -3,7 +3,7 @@
 use std::fmt::Write;
 use std::process::ExitCode;
 
-use oqf_build::code::Code;
+use oqf_build::code::{Code, Severity};
 
 use crate::failure::{Exit, Failure};
 use crate::output;
@@ -45,17 +45,31 @@ fn section(code: Code) -> impl Iterator<Item = &'static str> {
     lines.take_while(|line| !line.starts_with("## "))
 }
 
+fn summary(code: Code) -> String {
+    let paragraph = section(code).take_while(|line| !line.is_empty());
+    paragraph.collect::<Vec<_>>().join(" ")
+}
+
+fn level(code: Code) -> &'static str {
+    match code.severity() {
+        _ if code == Code::NoEndingReachable => "error or warning; error if strict",
+        Severity::Error => "error",
+        Severity::Warning => "warning",
+        Severity::StrictWarning => "warning, strict only",
+        Severity::StrictError => "warning; error if strict",
+    }
+}
+
 fn list() -> String {
     let mut text = String::new();
     for &code in Code::ALL {
-        let summary: Vec<_> = section(code).take_while(|line| !line.is_empty()).collect();
-        let _ = writeln!(text, "{:33} {}", code.as_str(), summary.join(" "));
+        let _ = writeln!(text, "{:33} {}", code.as_str(), summary(code));
     }
     text
 }
 
 fn page(code: Code) -> String {
-    let mut text = format!("\x1b[1m{}\x1b[0m\n\n", code.as_str());
+    let mut text = format!("\x1b[1m{}\x1b[0m ({})\n\n", code.as_str(), level(code));
     let mut in_example = false;
     for line in section(code) {
         let _ = match line.as_bytes() {
@@ -78,7 +92,6 @@ fn page(code: Code) -> String {
 
 #[cfg(test)]
 mod tests {
-    use oqf_build::code::Severity;
     use oqf_build::pipeline::{self, Compilation, Options};
 
     use super::*;
@@ -113,7 +126,6 @@ mod tests {
         let mut wrong = Vec::new();
         for &code in Code::ALL
             .iter()
-            .take_while(|&&code| code != Code::NeverSettles)
             .filter(|code| !WITHOUT_EXAMPLE.contains(code))
         {
             let gives = |side| {
@@ -125,8 +137,9 @@ mod tests {
             if !gives('-') {
                 wrong.push(format!("{} is not caused", code.as_str()));
             }
-            if gives('+') || compile(code, '+').has_errors() {
-                wrong.push(format!("{} is not fixed", code.as_str()));
+            let fixed = compile(code, '+').findings;
+            if let Some(left) = fixed.first() {
+                wrong.push(format!("{} is not fixed: {}", code.as_str(), left.message));
             }
             let findings = compile(code, '-').findings;
             if findings.iter().any(|finding| finding.help.is_none()) {
@@ -134,6 +147,19 @@ mod tests {
             }
         }
         assert!(wrong.is_empty(), "{wrong:#?}");
+    }
+
+    #[test]
+    fn the_manual_lists_each_code_as_it_is_explained() {
+        let manual = include_str!("../../../docs/findings.md");
+        let rows = Code::ALL.iter().map(|&code| {
+            let (name, level, summary) = (code.as_str(), level(code), summary(code));
+            let when = summary.trim_end_matches('.');
+            format!("| [`{name}`](../oqf-cli/codes.md#{name}) | {level} | {when} |")
+        });
+        let missing: Vec<_> = rows.filter(|row| !manual.contains(row)).collect();
+        assert!(missing.is_empty(), "add:\n{}", missing.join("\n"));
+        assert_eq!(manual.matches("\n| [`").count(), Code::ALL.len());
     }
 
     #[test]
