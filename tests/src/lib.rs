@@ -2,3 +2,4 @@
 
 pub mod conformance;
 pub mod consumer;
+pub mod manual;

@@ -5,7 +5,9 @@ mod convert;
 mod diff;
 mod fmt;
 mod graph;
+mod manual;
 mod play;
+mod spec;
 
 use std::fs;
 use std::path::PathBuf;
@@ -28,10 +30,14 @@ impl Folder {
     fn with(files: &[(&str, &str)]) -> Self {
         let folder = Self(TempDir::new().unwrap());
         for (name, text) in files {
-            fs::create_dir_all(folder.path(name).parent().unwrap()).unwrap();
-            fs::write(folder.path(name), text).unwrap();
+            folder.write(name, text);
         }
         folder
+    }
+
+    fn write(&self, name: &str, text: &str) {
+        fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
+        fs::write(self.path(name), text).unwrap();
     }
 
     fn path(&self, name: &str) -> PathBuf {

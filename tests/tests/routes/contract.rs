@@ -134,7 +134,7 @@ const CAMPAIGN: &str = "quest oath
 reward pay  gives: currency coins 5  outcome: sworn
 swear  complete: talk king  outcome: sworn
 flee  complete: reach road  outcome: fled failed
-never  unlock: step.swear == \"failed\"  allow: unreachable-step  outcome: forsworn
+never  unlock: time.hour > 23  allow: unreachable-step  outcome: forsworn
 quest hunt  unlock: outcome.oath.sworn  expire: P1D
 slay  complete: kill wolf 3 and var.moon == \"full \\\"blood\\\"\"  outcome: slain
 ";

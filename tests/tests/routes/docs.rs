@@ -1,68 +1,63 @@
 //! Follows each page of the manual as its reader would, in a crate of its own.
-//!
-//! A code block whose paragraph ends with a path in backticks and a colon is written to that file.
-//! In a `console` block each `$ cargo` line is run, and must print the lines below it. It must fail
-//! if the first of them is an error, and pass otherwise.
 
 use std::fs;
 use std::path::Path;
 
 use oqf_tests::consumer::{Consumer, Route, assert_shows, checkout};
+use oqf_tests::manual::{self, Action};
 
-/// How many commands it ran.
+/// Each `cargo` command must print the lines shown, and fail just if the first is an error.
+/// Gives how many ran.
 fn follow(page: &Path) -> usize {
-    let text = fs::read_to_string(page).unwrap().replace("\r\n", "\n");
-    if !text.contains("```console\n$ cargo") {
-        return 0;
-    }
-    let name = page.file_stem().unwrap().to_string_lossy();
-    let game = Consumer::new(&format!("docs-{name}"), Route::Script);
-    if text.contains("`Cargo.toml`:\n") {
-        // The page starts from nothing but `cargo new`.
-        game.remove("build.rs").write("src/main.rs", "fn main() {}");
-    }
-    let mut commands = 0;
-    for pair in Vec::from_iter(text.split("\n```")).chunks_exact(2) {
-        let (language, body) = pair[1].split_once('\n').unwrap();
-        let path = pair[0].trim_end().strip_suffix("`:");
-        match path.and_then(|prose| prose.rsplit('`').next()) {
-            _ if language == "console" => commands += run(&game, body),
-            Some("Cargo.toml") => {
+    let actions = manual::actions(page, "cargo");
+    let name = format!("docs-{}", page.file_stem().unwrap().to_string_lossy());
+    let (mut game, mut commands) = (Consumer::new(&name, Route::Script), 0);
+    for action in actions {
+        match action {
+            // From here the reader has nothing but what `cargo new` makes.
+            Action::Write { path, text } if path == "Cargo.toml" => {
                 let ours = checkout().to_string_lossy().replace('\\', "/");
-                let manifest = body.replace("\"../oqf/", &format!("\"{ours}/"));
-                game.write("Cargo.toml", manifest + "\n[workspace]\n");
+                let manifest = text.replace("\"../oqf/", &format!("\"{ours}/"));
+                game = Consumer::empty(&name);
+                game.write("Cargo.toml", manifest + "[workspace]\n")
+                    .write("src/main.rs", "fn main() {}");
             }
-            Some(path) if path.contains('.') => _ = game.write(path, format!("{body}\n")),
-            _ => {}
+            Action::Write { path, text } => _ = game.write(&path, text),
+            Action::Run { command, output } => {
+                let run = game.cargo(&command);
+                let fails = output.starts_with("error");
+                let run = if fails { run.failed() } else { run.passed() };
+                let lines = Vec::from_iter(output.lines().map(str::trim));
+                assert_shows(&(run.stdout + &run.stderr), &lines);
+                commands += 1;
+            }
         }
     }
     commands
 }
 
-fn run(game: &Consumer, session: &str) -> usize {
-    let commands = Vec::from_iter(session.split("$ cargo ").skip(1));
-    for command in &commands {
-        let mut lines = command.lines().map(str::trim);
-        let run = game.cargo(lines.next().unwrap());
-        let expected = Vec::from_iter(lines);
-        let fails = expected
-            .first()
-            .is_some_and(|line| line.starts_with("error"));
-        let run = if fails { run.failed() } else { run.passed() };
-        assert_shows(&(run.stdout + &run.stderr), &expected);
-    }
-    commands.len()
-}
-
-#[test]
-fn the_readme_works() {
-    assert!(follow(&checkout().join("README.md")) > 0);
-}
-
 #[test]
 fn the_manual_works() {
-    let pages = fs::read_dir(checkout().join("docs")).unwrap();
-    let pages = pages.map(|entry| entry.unwrap().path());
-    let pages = pages.filter(|path| path.extension() == Some("md".as_ref()));
-    assert!(pages.map(|page| follow(&page)).sum::<usize>() > 0);
+    let commands = manual::pages().into_iter().map(|page| follow(&page));
+    assert!(commands.sum::<usize>() > 0);
+}
+
+#[test]
+fn the_readme_lists_every_page_and_every_link_leads_somewhere() {
+    let pages = manual::pages();
+    let readme = manual::read(&pages[0]);
+    for page in &pages[1..] {
+        let name = page.file_name().unwrap().to_string_lossy();
+        assert_shows(&readme, &[&format!("](docs/{name})")]);
+    }
+    for page in &pages {
+        let text = manual::read(page);
+        let prose = String::from_iter(text.split("```").step_by(2));
+        let prose = String::from_iter(prose.split('`').step_by(2));
+        for rest in prose.split("](").skip(1) {
+            let target = rest.split([')', '#']).next().unwrap();
+            let exists = fs::exists(page.with_file_name(target)).unwrap();
+            assert!(exists || target.contains("://"), "{page:?} links {target}");
+        }
+    }
 }
