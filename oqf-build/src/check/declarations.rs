@@ -106,8 +106,8 @@ impl<'a> Checker<'a, '_> {
                 if *by != position && !std::mem::replace(reused, true) {
                     let message = format!("reward {} is granted by more than one step", named(id));
                     let finding = Finding::new(Code::RewardIdReused, message)
-                        .label(id.span, "this step grants it")
-                        .label(first.span, "and so does this one")
+                        .label(id.span, "granted again here")
+                        .label(first.span, "first granted here")
                         .note("a reward is granted once a run, so the later step gives nothing")
                         .help("give each step a reward with an id of its own");
                     self.report((quest, step), finding);

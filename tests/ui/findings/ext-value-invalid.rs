@@ -1,5 +1,5 @@
 mod quests {
-    oqf_macros::include_quests!("fixtures/broken/ext-value-invalid.oqf");
+    oqf_macros::include_quests!("fixtures/broken/ext-value-invalid.json");
 }
 
 compile_error!("only failures are recorded");

@@ -1,5 +1,5 @@
 mod quests {
-    oqf_macros::include_quests!("fixtures/broken/unbound-conversation.oqd", strict);
+    oqf_macros::include_quests!("fixtures/broken/unbound-conversation", strict);
 }
 
 compile_error!("only failures are recorded");
