@@ -48,13 +48,13 @@ impl Zone {
     /// Exactly this far into the stretch, with timers of exactly these ages.
     pub fn point(position: i64, mut timers: Vec<(i64, Running)>) -> Self {
         timers.sort_by_key(|(age, running)| (-age, running.span));
-        let groups = timers.chunk_by(|left, right| left.0 == right.0);
+        let groups = || timers.chunk_by(|left, right| left.0 == right.0);
         let values: Vec<i64> = [0, position]
             .into_iter()
-            .chain(groups.clone().map(|group| group[0].0))
+            .chain(groups().map(|group| group[0].0))
             .collect();
         Self {
-            clocks: groups
+            clocks: groups()
                 .map(|group| group.iter().map(|(_, running)| *running).collect())
                 .collect(),
             bounds: values
