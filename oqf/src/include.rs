@@ -28,7 +28,7 @@ macro_rules! include_compiled {
         );
     };
     ($name:literal, $missing:expr) => {
-        use $crate as __oqf;
+        use $crate::__oqf;
         ::core::include!(::core::env!(::core::concat!("OQF_PACK_", $name), $missing));
     };
 }

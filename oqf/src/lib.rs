@@ -59,6 +59,9 @@ pub mod engine;
 pub mod save;
 #[doc(hidden)]
 pub mod table;
+// Older compilers refuse `use $crate as …` in a macro.
+#[doc(hidden)]
+pub use crate as __oqf;
 #[doc(hidden)]
 pub use id::Raw;
 #[doc(hidden)]
