@@ -11,7 +11,7 @@ use crate::finding::Finding;
 use crate::model::Pack;
 use crate::prove::{self, Proofs, QuestProof, Subject};
 use crate::vars::{self, Var};
-use crate::{check, lower, report, strings, table};
+use crate::{check, ir, lower, report, strings, table};
 use load::Loader;
 
 /// How to compile, beyond what the pack's `oqf.toml` says.
@@ -76,18 +76,26 @@ impl Compilation {
         progress: &mut dyn FnMut(usize),
         read: impl FnOnce(&Proofs<'_, '_, '_>) -> R,
     ) -> R {
-        let pack = &lower::pack(&self.pack, &mut self.findings.clone());
-        let table = Some(&self.table[..]).filter(|table| !table.is_empty());
-        prove::pack(
-            Subject {
-                pack,
-                source: &self.pack,
-                config: &self.config,
-                table,
-            },
-            progress,
-            read,
-        )
+        prove::pack(self.subject(&self.lowered()), progress, read)
+    }
+
+    /// The saves of an older version that this one would strand.
+    #[cfg(feature = "diff")]
+    pub fn stranded_saves(&self, old: &Compilation) -> prove::Strandings {
+        prove::stranded_saves(old.subject(&old.lowered()), self.subject(&self.lowered()))
+    }
+
+    fn lowered(&self) -> ir::Pack<'_> {
+        lower::pack(&self.pack, &mut self.findings.clone())
+    }
+
+    fn subject<'a>(&'a self, pack: &'a ir::Pack<'a>) -> Subject<'a> {
+        Subject {
+            pack,
+            source: &self.pack,
+            config: &self.config,
+            table: Some(&self.table[..]).filter(|table| !table.is_empty()),
+        }
     }
 
     pub fn has_errors(&self) -> bool {

@@ -47,6 +47,21 @@ pub struct Local {
     pub reads_calendar: bool,
 }
 
+impl Local {
+    /// With nothing found out yet.
+    pub fn blank(stage: &Stage<'_, '_>) -> Self {
+        let timeline = stage.clocks.as_ref().map(|clocks| &clocks.timeline);
+        Self {
+            sheet: Sheet::filled(stage.world.quest(stage.scene.focus), Answer::Open),
+            routes: Routes::default(),
+            stops: Vec::new(),
+            doubts: [None, None],
+            origin: timeline.map_or(Origin::Every(1), |it| it.origin()),
+            reads_calendar: timeline.is_some_and(|it| !it.is_blank()),
+        }
+    }
+}
+
 struct Analysis<'a, 's, 'w> {
     scene: &'s Scene<'w>,
     world: &'s World<'s>,
@@ -62,6 +77,24 @@ struct Run<'s, 'w> {
     copied: FxHashMap<u32, u32>,
 }
 
+impl<'s, 'w: 's> Run<'s, 'w> {
+    fn new(
+        scene: &'s Scene<'w>,
+        world: &'s World<'s>,
+        watched: &[u32],
+        course: Vec<(Variable<'s>, u8)>,
+    ) -> Self {
+        let pinned = watched
+            .iter()
+            .map(|&step| Variable::Step(scene.focus, step));
+        let stage = Stage::new(scene, world, pinned.collect(), false);
+        Self {
+            search: Search::new(stage, scene.start(world), course),
+            copied: FxHashMap::default(),
+        }
+    }
+}
+
 /// `watched` are the focus's steps that the rest of the pack reads.
 pub fn analyse<'w>(
     whole: &World<'w>,
@@ -71,14 +104,8 @@ pub fn analyse<'w>(
     work: &mut Work,
 ) -> Local {
     let world = scene.world(whole);
-    let local = Local {
-        sheet: Sheet::filled(world.quest(scene.focus), Answer::Open),
-        routes: Routes::default(),
-        stops: Vec::new(),
-        doubts: [None, None],
-        origin: Origin::Every(1),
-        reads_calendar: false,
-    };
+    let mut run = Run::new(scene, &world, watched, Vec::new());
+    let local = Local::blank(&run.search.stage);
     let mut analysis = Analysis {
         scene,
         world: &world,
@@ -87,11 +114,6 @@ pub fn analyse<'w>(
         local,
         stops: FxHashSet::default(),
     };
-    let mut run = analysis.start(Vec::new());
-    if let Some(clocks) = &run.search.stage.clocks {
-        analysis.local.origin = clocks.timeline.origin();
-        analysis.local.reads_calendar = !clocks.timeline.is_blank();
-    }
     let mut allowance = analysis.few_plays().min(work.left() / 2 + 1);
     work.within(allowance, |work| {
         analysis.advance(&mut run, work, &mut |_, _, _| {})
@@ -128,11 +150,7 @@ impl<'s, 'w: 's> Analysis<'_, 's, 'w> {
     }
 
     fn start(&self, course: Vec<(Variable<'s>, u8)>) -> Run<'s, 'w> {
-        let stage = Stage::new(self.scene, self.world, self.watched, true);
-        Run {
-            search: Search::new(stage, self.scene.start(self.world), course),
-            copied: FxHashMap::default(),
-        }
+        Run::new(self.scene, self.world, self.watched, course)
     }
 
     fn keep(&mut self, run: &mut Run<'s, 'w>, entry: u32) -> u32 {

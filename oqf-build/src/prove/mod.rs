@@ -24,6 +24,8 @@ mod scene;
 mod search;
 mod shape;
 mod spell;
+#[cfg(feature = "diff")]
+mod stranded;
 mod stuck;
 mod theory;
 mod triggers;
@@ -36,6 +38,8 @@ mod world;
 use std::borrow::Cow;
 use std::rc::Rc;
 
+#[cfg(feature = "diff")]
+pub use stranded::{Stranding, Strandings, stranded_saves};
 pub use verdict::{Loss, OutcomeProof, QuestProof, StepProof, Verdict};
 
 use crate::config::Config;

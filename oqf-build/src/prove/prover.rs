@@ -12,7 +12,7 @@ use super::loops::{Suspicion, suspects};
 use super::outlook::{Outlook, Readers};
 use super::player::Player;
 use super::refute::refute_by_outlook;
-use super::stuck::blank_sheets;
+use super::stuck::{Judge, blank_sheets};
 use super::work::Work;
 use super::world::World;
 use crate::cycles;
@@ -254,6 +254,10 @@ impl<'c, 'w> Prover<'c, 'w> {
                 return;
             }
         }
+    }
+
+    pub fn judge(&self, quest: u32) -> Judge<'_, 'w> {
+        Judge::new(self.cx.world, &self.cx.readers, &self.ledger.sheets, quest)
     }
 
     /// The open claims that a verdict depends on.

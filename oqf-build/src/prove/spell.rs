@@ -150,9 +150,8 @@ impl<'s, 'c, 'w> Speller<'s, 'c, 'w> {
     }
 
     fn test(&self, quest: u32, claim: Claim) -> Test<'s, 'w> {
-        let Prover { cx, ledger, .. } = self.prover;
-        let judge = matches!(claim, Claim::Loses(_))
-            .then(|| Judge::new(cx.world, &cx.readers, &ledger.sheets, quest));
+        let cx = self.prover.cx;
+        let judge = matches!(claim, Claim::Loses(_)).then(|| self.prover.judge(quest));
         Test {
             world: cx.world,
             quest,
@@ -167,7 +166,8 @@ impl<'s, 'c, 'w> Speller<'s, 'c, 'w> {
         let Prover { cx, ledger, .. } = self.prover;
         let members = scene::members(cx.world, quest, Extent::Cone, MOST_QUESTS)?;
         let scene = Scene::of_members(cx.world, quest, members, Extent::Cone, false)
-            .filter(|_| lines.len() <= MOST_LINES)?;
+            .filter(|_| lines.len() <= MOST_LINES)?
+            .without_bystanders();
         let own = scene.world(cx.world);
         let (readers, mut sheets) = (Readers::of(&own), blank_sheets(&own));
         sheets[scene.focus as usize] = ledger.sheet(quest).clone();
@@ -257,7 +257,7 @@ impl<'s, 'c, 'w> Speller<'s, 'c, 'w> {
         }
     }
 
-    fn record(
+    pub fn record(
         &self,
         short: bool,
         play: impl FnOnce(&mut Sweep<'_, 'w>) -> Option<()>,

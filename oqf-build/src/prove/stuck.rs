@@ -10,10 +10,10 @@ use super::world::*;
 use crate::ir::Variable;
 
 pub struct Judge<'j, 'w> {
-    world: &'j World<'w>,
+    pub world: &'j World<'w>,
     readers: &'j Readers,
     sheets: &'j [Sheet],
-    quest: u32,
+    pub quest: u32,
     cone: Vec<u32>,
 }
 
@@ -53,6 +53,19 @@ impl<'j, 'w> Judge<'j, 'w> {
         self.verdict(game, aim, work) == Some(true)
     }
 
+    /// True only if some further play bears the claim out.
+    #[cfg(feature = "diff")]
+    pub fn can_show(&self, game: &Player, claim: super::claim::Claim, work: &mut Work) -> bool {
+        let Some(scene) = Scene::new(self.world, self.quest, Extent::Circle, false) else {
+            return false;
+        };
+        let own = scene.world(self.world);
+        let stage = Stage::new(&scene, &own, Vec::new(), false);
+        let mut search = Search::new(stage, scene.resume(&own, self.world, game), Vec::new());
+        search.run(work, &mut |_, _, _| {});
+        matches!(search.found.get(&claim), Some(Some(_)))
+    }
+
     /// Whether the aim is lost, if that can be told.
     pub fn verdict(&self, game: &Player, aim: Aim, work: &mut Work) -> Option<bool> {
         let (world, quest) = (self.world, self.quest);
@@ -79,7 +92,7 @@ impl<'j, 'w> Judge<'j, 'w> {
             scene.restrict(&outlook, world);
             let own = scene.world(world);
             let mut search = Search::new(
-                Stage::new(&scene, &own, &[], true),
+                Stage::new(&scene, &own, Vec::new(), false),
                 scene.resume(&own, world, game),
                 Vec::new(),
             );

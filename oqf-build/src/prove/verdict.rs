@@ -100,9 +100,9 @@ impl Prover<'_, '_> {
         };
         let loss = |aim, verdict| {
             let (verdict, playthrough) = shown(Claim::Loses(aim), verdict);
-            let reason = speller
-                .zip(playthrough.as_ref())
-                .map(|(speller, lines)| report::why_lost(self, index, &speller.replay(lines)).text);
+            let reason = speller.zip(playthrough.as_ref()).map(|(speller, lines)| {
+                report::why_lost(self, &self.judge(index), &speller.replay(lines)).text
+            });
             Loss {
                 verdict,
                 playthrough,

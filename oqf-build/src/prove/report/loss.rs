@@ -21,12 +21,12 @@ use crate::prove::world::*;
 /// What is left waiting in a lost game, and why.
 pub struct Wait {
     pub text: String,
-    labels: Vec<(Span, String)>,
+    pub labels: Vec<(Span, String)>,
 }
 
-pub fn why_lost(prover: &Prover<'_, '_>, index: u32, game: &Player) -> Wait {
-    let (world, quest) = (prover.cx.world, prover.cx.world.quest(index));
-    let outlook = Judge::new(world, &prover.cx.readers, &prover.ledger.sheets, index).outlook(game);
+pub fn why_lost(prover: &Prover<'_, '_>, judge: &Judge<'_, '_>, game: &Player) -> Wait {
+    let (world, index) = (judge.world, judge.quest);
+    let (quest, outlook) = (world.quest(index), judge.outlook(game));
     let mark = |variable| game.engine.state.marks[world.mark(variable)];
     let id = quest.source.id.span;
     match mark(Variable::Status(index)) {
@@ -84,7 +84,7 @@ pub fn why_lost(prover: &Prover<'_, '_>, index: u32, game: &Player) -> Wait {
 }
 
 /// Follows what an ending waits for, back to the first step that waits for something gone for good.
-fn left_waiting(
+pub fn left_waiting(
     world: &World<'_>,
     outlook: &Outlook<'_, '_>,
     game: &Player,
@@ -125,10 +125,7 @@ fn left_waiting(
             }
         }
     }
-    let (quest, step) = (
-        world.quest(quest),
-        world.step(world.step_at(world.step_row(quest, at)).0, at),
-    );
+    let (quest, step) = (world.quest(quest), world.step(quest, at));
     let used_up = step
         .objective
         .as_ref()
@@ -169,7 +166,7 @@ pub fn finding(
 ) -> Finding {
     let (id, wait) = (
         prover.cx.world.quest(index).id(),
-        why_lost(prover, index, game),
+        why_lost(prover, &prover.judge(index), game),
     );
     let (code, message, help) = match aim {
         Aim::End => (

@@ -8,6 +8,8 @@ mod reasons;
 
 use oqf::playthrough::Line;
 
+#[cfg(feature = "diff")]
+pub use loss::left_waiting;
 pub use loss::{never_settles, why_lost};
 
 use super::claim::{Aim, Claim};

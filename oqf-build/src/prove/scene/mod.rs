@@ -74,7 +74,7 @@ impl<'w> Scene<'w> {
         } else {
             members(world, quest, extent, MOST_MEMBERS)?
         };
-        Self::of_members(world, quest, members, extent, without_vars)
+        Some(Self::of_members(world, quest, members, extent, without_vars)?.without_bystanders())
     }
 
     pub fn of_members(
@@ -127,10 +127,14 @@ impl<'w> Scene<'w> {
             }
             scene.pack.quests.push(copy);
         }
-        if scene.members.len() > 1 {
-            silence_bystanders(&mut scene.pack, focus);
-        }
         Some(scene)
+    }
+
+    pub fn without_bystanders(mut self) -> Self {
+        if self.members.len() > 1 {
+            silence_bystanders(&mut self.pack, self.focus);
+        }
+        self
     }
 
     pub fn world<'s>(&'s self, whole: &World<'s>) -> World<'s> {

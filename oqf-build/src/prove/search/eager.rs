@@ -92,13 +92,6 @@ impl Eager {
         }
     }
 
-    pub fn none() -> Self {
-        Self {
-            steps: Vec::new(),
-            peers: 0,
-        }
-    }
-
     /// The row of a step to finish before anything else is tried.
     pub fn next(&self, engine: &Engine) -> Option<u32> {
         let (marks, steps) = (engine.state.marks.as_slice(), self.steps.as_slice());

@@ -49,20 +49,17 @@ pub struct Stage<'s, 'w> {
 }
 
 impl<'s, 'w> Stage<'s, 'w> {
-    /// Without `shortcuts`, no two states are merged and no order of inputs is left out.
+    /// Something outside the scene reads the marks in `pinned`. With `keep_all`, states are told
+    /// apart even by what nothing can read any more.
     pub fn new(
         scene: &'s Scene<'w>,
         world: &'s World<'s>,
-        watched: &[u32],
-        shortcuts: bool,
+        mut pinned: Vec<Variable<'s>>,
+        keep_all: bool,
     ) -> Self {
         let outcomes = (0..world.quest(scene.focus).outcomes.len() as u32)
             .map(|it| Variable::Reached(scene.focus, it));
-        let pinned: Vec<_> = watched
-            .iter()
-            .map(|&step| Variable::Step(scene.focus, step))
-            .chain(outcomes)
-            .collect();
+        pinned.extend(outcomes);
         let counters = Counters::new(world);
         let (values, clocks) = (Values::new(world, &counters), Clocks::new(world));
         let mut status_is_read = vec![false; world.pack.quests.len()];
@@ -98,16 +95,12 @@ impl<'s, 'w> Stage<'s, 'w> {
         Self {
             scene,
             world,
-            keys: Keys::new(world, &pinned, !shortcuts),
+            keys: Keys::new(world, &pinned, keep_all),
             exact: !scene.leaky
                 && values.exact
                 && clocks.as_ref().is_none_or(|clocks| clocks.timeline.exact),
             clocks,
-            eager: if shortcuts {
-                Eager::new(world, &counters, &pinned)
-            } else {
-                Eager::none()
-            },
+            eager: Eager::new(world, &counters, &pinned),
             counters,
             values,
             status_is_read,

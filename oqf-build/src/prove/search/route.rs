@@ -78,6 +78,11 @@ impl Routes {
         std::iter::successors(link(route), move |last| link(last.parent))
     }
 
+    #[cfg(feature = "diff")]
+    pub fn length(&self, route: u32) -> usize {
+        self.links(route).count()
+    }
+
     /// What the route needs quests outside its scene to do, last first.
     pub fn awaits(&self, route: u32) -> impl Iterator<Item = &Cue> {
         self.links(route)
