@@ -37,6 +37,7 @@ pub fn render(diff: &Diff) -> String {
         },
         "endings": {"gained": endings(&diff.endings.gained), "lost": endings(&diff.endings.lost)},
         "saves": diff.saves.iter().map(|each| writer.save_effect(each)).collect::<Value>(),
+        "unsearched": diff.unsearched,
         "worse": !diff.harms().is_empty(),
     });
     format!("{document:#}\n")

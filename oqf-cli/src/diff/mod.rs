@@ -7,6 +7,7 @@ mod ids;
 pub mod json;
 mod parts;
 mod renames;
+mod stranded;
 pub mod text;
 
 use oqf_build::finding::Finding;
@@ -62,6 +63,8 @@ pub struct Diff<'a> {
     findings: GainedAndLost<&'a Finding>,
     endings: GainedAndLost<Ending<'a>>,
     saves: Vec<SaveEffect>,
+    /// The quests whose saves were not all searched.
+    unsearched: Vec<String>,
 }
 
 impl<'a> Diff<'a> {
@@ -75,10 +78,14 @@ impl<'a> Diff<'a> {
             _ => true,
         });
         let renames = Renames::of(&changes);
+        let strandings = new.stranded_saves(old);
+        let mut saves = Vec::from_iter(strandings.found.into_iter().map(stranded::effect));
+        saves.extend(changes.iter().filter_map(ids::effect));
         Self {
             findings: findings::between(&old.findings, new, &renames),
             endings: endings::between(old, new, &renames),
-            saves: changes.iter().filter_map(ids::effect).collect(),
+            saves,
+            unsearched: strandings.unsearched,
             changes,
             old,
             new,

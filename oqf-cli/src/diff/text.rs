@@ -97,6 +97,11 @@ pub fn render(diff: &Diff, format: Format, color: bool) -> String {
         page.text
             .push_str("note: what has parse errors was not compared\n");
     }
+    if !diff.unsearched.is_empty() {
+        let quests = diff.unsearched.join(", ");
+        let note = format!("note: some saves of {quests} were not searched, and may be stranded");
+        page.styled(Style::new(), &printable(&note));
+    }
     let verdict = match &diff.harms()[..] {
         [] => "nothing got worse".to_owned(),
         harms => format!("worse: {}", harms.join(", ")),

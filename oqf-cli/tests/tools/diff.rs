@@ -244,3 +244,77 @@ fn a_quest_that_cannot_be_proved_is_not_called_mended() {
         "{out}"
     );
 }
+
+const VAULT: &str = "quest vault
+reward pass  gives: flag has_pass
+ask   complete: talk warden  fail: step.jump  rewards: pass
+jump  complete: reach cellar
+open  unlock: step.jump  complete: interact chest  outcome: looted
+";
+
+/// New games are safe, since asking can no longer fail.
+fn vault_gated_on(gate: &str) -> String {
+    let safe = VAULT.replace("  fail: step.jump", "");
+    safe.replace("chest", &format!("chest and {gate}"))
+}
+
+#[test]
+fn a_gate_that_players_have_passed_by_strands_their_saves() {
+    let new = vault_gated_on("step.ask");
+    let report: Value = serde_json::from_str(&diff(VAULT, &new, " --json", 1)).unwrap();
+    assert_eq!(report["findings"]["gained"], json!([]));
+    assert_eq!(report["endings"]["lost"], json!([]));
+    assert_eq!(report["unsearched"], json!([]));
+    let [save] = &report["saves"].as_array().unwrap()[..] else {
+        panic!("{report:#}");
+    };
+    assert_eq!(save["effect"], "stranded");
+    assert_eq!(save["quest"], "vault");
+    assert_eq!(save["file"], "new/q.oqf");
+    assert_eq!(save["playthrough"], json!(["accept vault", "reach cellar"]));
+
+    let out = diff(VAULT, &new, " --format github", 1);
+    assert_has(&out, "\n::error file=new/q.oqf,line=5,");
+    assert_has(&out, "%0Aaccept vault%0Areach cellar%0A");
+    assert_has(&out, "worse: 1 risk to saves");
+}
+
+#[test]
+fn a_gate_that_players_can_still_open_strands_nobody() {
+    let new = vault_gated_on("(step.ask or step.bribe)") + "bribe  complete: collect coin";
+    diff(VAULT, &new, "", 0);
+}
+
+#[test]
+fn a_flag_strands_saves_unless_the_game_sets_it() {
+    let new = vault_gated_on("flag.has_pass");
+    assert_has(
+        &diff(VAULT, &new, "", 1),
+        "if the game itself sets has_pass",
+    );
+    let folder = Folder::with(&[
+        ("old/q.oqf", VAULT),
+        ("new/q.oqf", &new),
+        ("new/oqf.toml", "[game]\nflags = [\"has_pass\"]"),
+    ]);
+    folder.oqf("diff old new", 0);
+}
+
+#[test]
+fn saves_that_were_not_searched_are_not_called_safe() {
+    let settings = "budget = 1\n[levels]\nproof-incomplete = \"allow\"";
+    let folder = Folder::with(&[
+        ("old/q.oqf", VAULT),
+        ("old/oqf.toml", settings),
+        ("new/q.oqf", &vault_gated_on("step.ask")),
+        ("new/oqf.toml", settings),
+    ]);
+    let out = folder.oqf("diff old new", 0).out;
+    assert_has(&out, "note: some saves of vault were not searched");
+}
+
+#[test]
+fn a_games_first_quest_is_compared_with_nothing() {
+    let folder = Folder::with(&[("old/README.md", ""), ("new/q.oqf", VAULT)]);
+    assert_has(&folder.oqf("diff old new", 0).out, "+ quest vault");
+}
