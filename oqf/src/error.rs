@@ -21,6 +21,8 @@ pub enum Error {
     NeverSettles,
     /// The input was applied, and steps were still re-arming each other after 65,536 rounds.
     SettlesTooSlowly,
+    /// The quests had reacted to 250,000 inputs of one playthrough line. The rest were not taken.
+    TooManyInputs,
     /// No conversation is under way. Nothing changed.
     NoConversation,
     /// The choice is hidden, disabled, spent or not there. Nothing changed.
@@ -33,12 +35,13 @@ impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {
             Error::ForeignId => "the id belongs to another pack",
-            Error::NotFinite => "a flag, variable or parameter cannot be NaN or infinite",
+            Error::NotFinite => "a flag or variable cannot be NaN or infinite",
             Error::BadAmount => "a collected `amount` must be a whole number from 0",
             Error::ClockNotSet => "the pack uses time: call `set_time` before any other input",
             Error::PlayClockNotSet => {
                 "the pack uses the play clock: call `tick` before any other input, and as play goes on"
             }
+            Error::TooManyInputs => "the quests react to more than 250,000 of this line's inputs; lower its count",
             Error::NoConversation => "no conversation is under way",
             Error::ChoiceClosed => "that choice cannot be taken now",
             Error::EndlessConversation => "the conversation has gone 10,000 lines without a choice or an end",

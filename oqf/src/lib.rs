@@ -1,4 +1,42 @@
 //! The runtime for quests compiled by `oqf-build`.
+//!
+//! The build gives a game a [`Pack`] and a constant for every id, through [`include_compiled!`].
+//! The game makes a [`Runtime`] of the pack, tells it what the player does, and acts on its events:
+//!
+//! ```
+//! use oqf::{Error, Event, ItemId, Runtime};
+//!
+//! fn picked_up(quests: &mut Runtime, item: ItemId, coins: &mut f64) -> Result<(), Error> {
+//!     quests.collect(item, 1)?;
+//!     while let Some(event) = quests.next_event() {
+//!         match event {
+//!             Event::Reward { reference: "coins", amount, .. } => *coins += amount,
+//!             Event::Outcome { outcome, .. } => println!("{}", quests.title(outcome)),
+//!             _ => {}
+//!         }
+//!     }
+//!     Ok(())
+//! }
+//! ```
+//!
+//! | To | See |
+//! |---|---|
+//! | Start quests | [`Runtime::accept`], [`Runtime::offer`], [`Runtime::bind`] |
+//! | Report play | [`Runtime::kill`], [`Runtime::collect`], [`Runtime::set_vars`]; with strings, [`ByName`] |
+//! | Supply time | [`Runtime::tick`], [`Runtime::next_due`], [`Calendar`] |
+//! | Draw a journal | [`Runtime::open_quests`], [`Runtime::live_steps`], [`Runtime::title`], [`Runtime::progress`], [`Pack::step`] |
+//! | Save and load | [`Runtime::save`], [`Runtime::load`] |
+//! | Reload quests while the game runs | [`Runtime::swap`] |
+//! | Test a game | [`playthrough`], [`Pack::assert_can_send`] |
+//!
+//! The crate is `no_std` with `alloc`, and no feature is on by default.
+//!
+//! | Feature | Adds |
+//! |---|---|
+//! | `serde` | `Serialize` and `Deserialize` for [`Save`] |
+//! | `jiff` | `Calendar::zoned`, for time zones with daylight saving |
+//! | `dialogue` | `Runtime::start_conversation`, and the rest of the conversation player |
+//! | `translations` | `Translator`, for string tables |
 
 #![no_std]
 #![forbid(unsafe_code)]

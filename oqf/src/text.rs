@@ -4,14 +4,17 @@ use alloc::string::String;
 use alloc::vec::Vec;
 use core::fmt;
 
-use crate::Value;
+use crate::{Pack, Value};
 
 /// A title or a journal entry, with the values of its `{name}` placeholders.
 ///
 /// It prints with them filled in. A game with a localiser of its own passes it [`Text::stored`]
 /// and [`Text::arguments`] instead.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug)]
 pub struct Text {
+    /// Where its translations are.
+    #[cfg_attr(not(feature = "translations"), expect(dead_code))]
+    pub(crate) pack: &'static Pack,
     stored: &'static str,
     template: &'static str,
     arguments: Vec<(&'static str, Value<'static>)>,
@@ -19,10 +22,12 @@ pub struct Text {
 
 impl Text {
     pub(crate) fn new(
+        pack: &'static Pack,
         stored: &'static str,
         arguments: Vec<(&'static str, Value<'static>)>,
     ) -> Self {
         Self {
+            pack,
             stored,
             template: stored,
             arguments,
@@ -51,6 +56,13 @@ impl Text {
     #[must_use]
     pub fn with_template(self, template: &'static str) -> Self {
         Self { template, ..self }
+    }
+}
+
+impl PartialEq for Text {
+    fn eq(&self, other: &Self) -> bool {
+        (self.stored, self.template) == (other.stored, other.template)
+            && self.arguments == other.arguments
     }
 }
 
@@ -108,14 +120,18 @@ impl fmt::Display for Filled<'_> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use alloc::format;
     use alloc::string::ToString;
-    use alloc::{format, vec};
 
     #[test]
     fn placeholders_are_filled_once_and_unknown_ones_stay() {
-        let arguments = vec![("n", 3.into()), ("fish", "{n}".into())];
-        let text = Text::new("{n} {fish} {{n}} {m} { n} {n", arguments);
+        let arguments = &[("n", 3.into()), ("fish", "{n}".into())];
+        let fill = |template| Filled {
+            template,
+            arguments,
+        };
+        let text = fill("{n} {fish} {{n}} {m} { n} {n");
         assert_eq!(text.to_string(), "3 {n} {3} {m} { n} {n");
-        assert_eq!(format!("{:>6}", text.fill("é{n}")), "    é3");
+        assert_eq!(format!("{:>6}", fill("é{n}")), "    é3");
     }
 }

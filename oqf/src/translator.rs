@@ -42,20 +42,30 @@ impl Translator {
         self.locale
     }
 
-    /// The same text, printing in the current locale with its placeholders filled.
+    /// The same text, printing in the current locale with its placeholders filled. The words
+    /// are those of the pack that the text came from, so they follow a hot swap.
     pub fn translate(&self, text: Text) -> Text {
-        let words = self.lookup(text.stored());
+        let words = self.words_in(text.pack, text.stored());
         text.with_template(words)
     }
 
     /// The words for a stored text. A literal, or a key that neither locale has, stays as it is.
     pub fn lookup<'a>(&self, stored: &'a str) -> &'a str {
+        self.words_in(self.pack, stored)
+    }
+
+    fn words_in<'a>(&self, pack: &'static Pack, stored: &'a str) -> &'a str {
         let Some(key) = stored.strip_prefix('@') else {
             return stored;
         };
-        let table = self.pack.table();
+        let table = pack.table();
         let mut locales = self.locale.into_iter().chain(self.fallback);
-        let found = locales.find_map(|locale| table.find_phrase(self.pack.known_row(locale)?, key));
+        let row = |locale: LocaleId| {
+            pack.row(locale)
+                .ok()
+                .or_else(|| table.find_locale(locale.as_str()))
+        };
+        let found = locales.find_map(|locale| table.find_phrase(row(locale)?, key));
         found.unwrap_or(stored)
     }
 }

@@ -1,8 +1,8 @@
 //! Swaps in the table that `oqf build --watch` writes.
 
-use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::SystemTime;
+use std::{env, fs};
 
 use bevy_app::{App, First, Plugin};
 use bevy_ecs::prelude::*;
@@ -17,14 +17,20 @@ struct TableFile {
 
 pub fn watching(path: PathBuf) -> impl Plugin {
     move |app: &mut App| {
-        let path = path.clone();
-        app.insert_resource(TableFile { path, seen: None })
+        // A table left over from before this game was built is older than its compiled-in quests.
+        let built = env::current_exe().ok().and_then(|game| modified(&game));
+        let (path, seen) = (path.clone(), modified(&path).filter(|&it| Some(it) < built));
+        app.insert_resource(TableFile { path, seen })
             .add_systems(First, swap_if_changed);
     }
 }
 
+fn modified(path: &Path) -> Option<SystemTime> {
+    fs::metadata(path).and_then(|it| it.modified()).ok()
+}
+
 fn swap_if_changed(mut file: ResMut<TableFile>, mut quests: ResMut<Quests>) {
-    let modified = fs::metadata(&file.path).and_then(|it| it.modified()).ok();
+    let modified = modified(&file.path);
     if modified == std::mem::replace(&mut file.seen, modified) {
         return;
     }

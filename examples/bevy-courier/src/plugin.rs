@@ -1,6 +1,8 @@
 //! The quests' place in the ECS.
 
-use bevy_app::{App, Startup, Update};
+use std::time::{Instant, SystemTime};
+
+use bevy_app::{App, PreUpdate, Startup, Update};
 use bevy_ecs::prelude::*;
 use oqf::{ItemId, LocationId, Runtime};
 
@@ -24,13 +26,23 @@ pub fn quests(app: &mut App) {
     app.insert_resource(Quests(Runtime::new(&PACK)))
         .add_message::<Deed>()
         .add_message::<QuestEvent>()
-        .add_systems(Startup, start)
+        .add_systems(Startup, (keep_time, start).chain())
+        .add_systems(PreUpdate, keep_time)
         .add_systems(Update, advance);
 }
 
 fn start(mut quests: ResMut<Quests>) -> Result {
     quests.0.accept(quest::MORNING_ROUND)?;
     Ok(())
+}
+
+/// No quest here uses time yet. Supplying it lets a designer add a deadline while the game runs.
+fn keep_time(mut quests: ResMut<Quests>, mut last_frame: Local<Option<Instant>>) -> Result {
+    let now = SystemTime::UNIX_EPOCH.elapsed()?.as_millis().try_into()?;
+    let played = last_frame.replace(Instant::now()).map(|it| it.elapsed());
+    // Time changes a journal only by way of events, and taking those marks the resource changed.
+    let quests = quests.bypass_change_detection();
+    Ok(quests.0.tick(now, played.unwrap_or_default())?)
 }
 
 fn advance(
@@ -44,8 +56,7 @@ fn advance(
             Deed::Arrived(location) => quests.0.reach(location)?,
         }
     }
-    // Asking first leaves the resource unchanged on a quiet frame, so journals need not redraw.
-    if quests.0.unread_events().next().is_some() {
+    if quests.0.has_events() {
         events.write_batch(quests.0.events().map(QuestEvent));
     }
     Ok(())

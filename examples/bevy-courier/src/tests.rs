@@ -87,3 +87,16 @@ fn a_new_count_and_title_show_with_progress_kept() {
     let delivered = outcome::morning_round::DELIVERED;
     assert!(matches!(last, oqf::Event::Outcome { outcome, .. } if outcome == delivered));
 }
+
+#[test]
+fn a_table_older_than_the_game_is_passed_over() {
+    let folder = tempfile::tempdir().unwrap();
+    let table = folder.path().join("quests.table");
+    build(&SOURCE.replace("parcel 3", "parcel 4"), &table);
+    let file = fs::File::options().write(true).open(&table).unwrap();
+    file.set_modified(std::time::UNIX_EPOCH).unwrap();
+    let mut app = app();
+    app.add_plugins(hot_reload::watching(table));
+    pick(&mut app);
+    assert!(journal(&app).ends_with(" 1/3\n"));
+}

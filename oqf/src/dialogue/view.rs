@@ -100,7 +100,7 @@ impl Titled for ConversationId {
         let title = row.and_then(|row| t.conversations.title.link(row));
         let quest = row.and_then(|row| t.conversations.quest.link(row));
         let stored = title.map_or(self.as_str(), |text| t.text(text));
-        Text::new(stored, runtime.arguments(quest))
+        Text::new(runtime.pack, stored, runtime.arguments(quest))
     }
 }
 
@@ -110,7 +110,7 @@ impl Runtime {
         let (pack, t) = (self.pack, &self.pack.table);
         let (conversation, node) = self.dialogue.at.as_ref()?.rows(t)?;
         let arguments = self.arguments(t.conversations.quest.link(conversation));
-        let text = |row| Text::new(t.text(row), arguments.clone());
+        let text = |row| Text::new(pack, t.text(row), arguments.clone());
         let first = t.nodes.choices.start(node);
         let choices = self.shown_choices(node).map(|(row, enabled)| Choice {
             index: (row - first) as usize,

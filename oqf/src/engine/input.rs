@@ -49,18 +49,26 @@ impl Engine {
         mut times: u32,
     ) -> Result<(), Error> {
         while times > 0 {
-            self.begin(t)?;
-            let alone = self.unsettled || times == 1;
-            let batch = if alone {
-                1
-            } else {
-                self.times_until_noticed(t, happening).min(times)
-            };
-            self.count(t, happening, batch);
-            self.settle(t)?;
-            times -= batch;
+            times -= self.repeat_until_noticed(t, happening, times)?;
         }
         Ok(())
+    }
+
+    /// Takes from one to `times` such inputs at the cost of one, and says how many.
+    pub(crate) fn repeat_until_noticed(
+        &mut self,
+        t: &Table<'_>,
+        happening: &Happening<'_>,
+        times: u32,
+    ) -> Result<u32, Error> {
+        self.begin(t)?;
+        let batch = if self.unsettled || times == 1 {
+            1
+        } else {
+            self.times_until_noticed(t, happening).min(times)
+        };
+        self.count(t, happening, batch);
+        self.settle(t).map(|()| batch)
     }
 
     /// An input without its settling.

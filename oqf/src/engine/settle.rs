@@ -125,7 +125,7 @@ impl Engine {
             ),
             StepState::Active => {
                 let counted = match steps.objective.link(step) {
-                    Some(row) => self.state.counts[step as usize] >= self.state.target(t, row),
+                    Some(row) => self.state.reaches(t, row, self.state.counts[step as usize]),
                     None => true,
                 };
                 (
@@ -155,8 +155,9 @@ impl Engine {
         let condition = t.steps.fail.link(step);
         let counted = match t.steps.fail_counter.link(step) {
             Some(counter) => {
-                let target = self.state.target(t, t.fail_counters.objective.at(counter));
-                self.state.fail_counts[counter as usize] >= target
+                let count = self.state.fail_counts[counter as usize];
+                self.state
+                    .reaches(t, t.fail_counters.objective.at(counter), count)
             }
             None => condition.is_some(),
         };

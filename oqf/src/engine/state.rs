@@ -118,6 +118,17 @@ impl State {
         held.value(t, unlisted.map_or("", String::as_str))
     }
 
+    /// Whether a count meets an objective. None does while a patch has left it without its parameter.
+    #[inline]
+    pub(super) fn reaches(&self, t: &Table<'_>, objective: u32, count: u32) -> bool {
+        let is_known = |param| self.cells[t.param_cell(param) as usize] != Cell::NULL;
+        count >= self.target(t, objective)
+            && t.objectives
+                .detail_param
+                .link(objective)
+                .is_none_or(is_known)
+    }
+
     /// The count that meets an objective, with parameters applied.
     #[inline]
     pub fn target(&self, t: &Table<'_>, objective: u32) -> u32 {

@@ -8,6 +8,9 @@ use crate::engine::{Engine, Happening, Input, Name};
 use crate::table::{SymbolKind, Table};
 use crate::{Error, ObjectiveKind, Pack, Runtime};
 
+/// `kill rat 4000000000` is cheap, unless a step reacts to every rat.
+const MOST_NOTICED: u32 = 250_000;
+
 impl Line {
     /// Finds the line's names in a table, and hands `take` the input and how often it comes.
     #[doc(hidden)]
@@ -88,7 +91,20 @@ impl Engine {
     /// Takes a line's inputs, and says whether they had their effect.
     pub fn play(&mut self, t: &Table<'_>, line: &Line) -> Result<bool, Error> {
         line.resolve(t, self.state.now.at, |input, times| match input {
-            Input::Happen(happening) => self.repeat(t, &happening, times).map(|()| true),
+            Input::Happen(happening) => {
+                let mut left = times;
+                for _ in 0..MOST_NOTICED {
+                    if left == 0 {
+                        break;
+                    }
+                    left -= self.repeat_until_noticed(t, &happening, left)?;
+                }
+                if left == 0 {
+                    Ok(true)
+                } else {
+                    Err(Error::TooManyInputs)
+                }
+            }
             _ if times == 0 => Ok(true),
             input => self.input(t, input),
         })

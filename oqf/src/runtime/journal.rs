@@ -179,7 +179,7 @@ impl Runtime {
 
     fn quest_text(&self, stored: &'static str, quest: Option<QuestId>) -> Text {
         let quest = quest.and_then(|quest| self.pack.known_row(quest));
-        Text::new(stored, self.arguments(quest))
+        Text::new(self.pack, stored, self.arguments(quest))
     }
 
     fn step_text(&self, stored: &'static str, step: StepId) -> Text {
@@ -192,7 +192,7 @@ impl Runtime {
         arguments.retain(|&(name, _)| name != "count" && (name != "target" || progress.is_none()));
         arguments.push(("count", progress.map_or(0, |it| it.count).into()));
         arguments.extend(progress.map(|it| ("target", it.target.into())));
-        Text::new(stored, arguments)
+        Text::new(self.pack, stored, arguments)
     }
 
     /// Between runs, such as just after a repeat quest's outcome, these are the bound values.

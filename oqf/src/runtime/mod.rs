@@ -26,6 +26,9 @@ use crate::{Calendar, Event, Pack};
 /// The game pushes inputs, time included, and drains [`Runtime::events`]. The runtime reads no clock
 /// and does no I/O.
 ///
+/// An input that returns an [`Error`](crate::Error) has met a fault in the game's code, such as a
+/// clock that it never set, or a pack that never settles. Nothing that a player does is an error.
+///
 /// An id of another pack makes an input return [`Error::ForeignId`](crate::Error::ForeignId). In a
 /// query it panics, as an index out of bounds does; [`Pack::owns`] tells beforehand.
 #[derive(Clone, Debug)]
@@ -81,6 +84,12 @@ impl Runtime {
             .map(|notice| Event::of(self.pack, notice))
     }
 
+    /// Whether any event is unread. It needs no `&mut`, which an ECS would take for a change.
+    #[inline]
+    pub fn has_events(&self) -> bool {
+        !(self.carried.is_empty() && self.engine.notices.is_empty())
+    }
+
     /// The unread events, oldest first, without taking them.
     pub fn unread_events(&self) -> impl Iterator<Item = Event> {
         let fresh = self.engine.notices.iter();
@@ -90,7 +99,8 @@ impl Runtime {
             .chain(fresh.map(|&notice| Event::of(self.pack, notice)))
     }
 
-    /// Takes the unread events, oldest first. Those that a loop does not reach stay unread.
+    /// Takes the unread events, oldest first. Those that a loop does not reach stay unread. To use
+    /// the runtime inside the loop, loop on [`Runtime::next_event`].
     #[inline]
     pub fn events(&mut self) -> impl Iterator<Item = Event> {
         core::iter::from_fn(|| self.next_event())

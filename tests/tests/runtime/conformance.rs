@@ -4,7 +4,7 @@ use oqf::{QuestId, QuestStatus, Runtime};
 use oqf_tests::conformance;
 use serde_json::{Map, Value, json};
 
-use crate::support::{drain, pack, play, through_json, through_postcard};
+use crate::support::{FORMATS, drain, pack, play};
 
 fn summary(game: &Runtime) -> Value {
     let quests = game.pack().all::<QuestId>().map(|quest| {
@@ -33,7 +33,7 @@ fn summary(game: &Runtime) -> Value {
 fn traces() {
     for case in conformance::cases("traces.jsonl") {
         let pack = pack(case["source"].as_str().unwrap());
-        for through in [through_json, through_postcard] {
+        for through in FORMATS {
             let mut game = Runtime::at_epoch(pack);
             for (nth, entry) in case["play"].as_array().unwrap().iter().enumerate() {
                 match entry["line"].as_str().unwrap() {

@@ -2,6 +2,11 @@
 
 mod arbitrary;
 mod conformance;
+mod extremes;
+mod format;
+mod journal;
+mod patches;
 mod plain;
 mod properties;
 mod support;
+mod swap;

@@ -1,4 +1,4 @@
-//! Seeded random packs and play. `OQF_SEEDS=200000` runs them longer.
+//! Seeded random packs and play. `OQF_SEEDS=200000` runs them longer, and `OQF_FIRST_SEED` on others.
 
 use jiff::tz::{Offset, TimeZone};
 use oqf::playthrough::Line;
@@ -8,7 +8,7 @@ use serde_json::Value;
 
 use crate::arbitrary::Dice;
 use crate::plain::{Days, Plain};
-use crate::support::{compile, drain, through_json, through_postcard};
+use crate::support::{FORMATS, compile, drain, through_json};
 
 const LINES: usize = 60;
 
@@ -57,9 +57,11 @@ fn calendar(dice: &mut Dice) -> (Calendar, Days) {
 }
 
 fn each_case(check: impl Fn(Case)) {
-    let seeds: u64 = std::env::var("OQF_SEEDS").map_or(150, |seeds| seeds.parse().unwrap());
+    let setting =
+        |name, default: u64| std::env::var(name).map_or(default, |it| it.parse().unwrap());
+    let (first, seeds) = (setting("OQF_FIRST_SEED", 0), setting("OQF_SEEDS", 150));
     let mut valid = 0;
-    for seed in 0..seeds {
+    for seed in first..first + seeds {
         let mut dice = Dice::new(seed);
         let document = dice.document();
         let lines: Vec<_> = [Dice::first_line()]
@@ -145,7 +147,7 @@ fn a_reload_anywhere_changes_nothing() {
         let (mut steady, mut reloaded) = (fresh(), fresh());
         for (nth, line) in case.lines.iter().enumerate() {
             if case.dice.one_in(4) {
-                let through = case.dice.pick(&[through_json, through_postcard]);
+                let through = case.dice.pick(&FORMATS);
                 let save = through(&reloaded.save());
                 reloaded = fresh();
                 assert_eq!(reloaded.load(&save), Ok(Vec::new()));
@@ -189,6 +191,23 @@ fn nothing_happens_before_it_is_due() {
                     .tick(at, std::time::Duration::from_millis(played / 2))
                     .unwrap();
                 assert_eq!(later.next_event(), None, "line {nth}: {due:?}");
+            }
+        }
+    });
+}
+
+#[test]
+fn can_accept_foretells_accept() {
+    each_case(|case| {
+        let mut game = Runtime::with_calendar(case.pack, case.calendar);
+        for (nth, line) in case.lines.iter().enumerate() {
+            if game.play(line).is_err() {
+                return;
+            }
+            for quest in case.pack.all::<QuestId>() {
+                if let Ok(opened) = game.clone().accept(quest) {
+                    assert_eq!(game.can_accept(quest), opened, "line {nth}: {quest}");
+                }
             }
         }
     });

@@ -1,7 +1,7 @@
 //! Compiling a pack, and playing lines on it.
 
 use oqf::playthrough::Line;
-use oqf::{Pack, Runtime, Save};
+use oqf::{Event, Pack, QuestId, Runtime, Save, StepId};
 use oqf_build::pipeline::{Compilation, Options, compile_files};
 
 pub fn compile(files: &[(&str, &str)]) -> Compilation {
@@ -33,12 +33,46 @@ pub fn play(game: &mut Runtime, lines: &str) {
     }
 }
 
+/// A game at the epoch, after these lines.
+pub fn started(source: &str, lines: &str) -> Runtime {
+    let mut game = Runtime::at_epoch(pack(source));
+    play(&mut game, lines);
+    game
+}
+
+pub fn quest(game: &Runtime, name: &str) -> QuestId {
+    game.pack().find(name).unwrap()
+}
+
+/// Finds `quest#step`.
+pub fn step(game: &Runtime, name: &str) -> StepId {
+    let (owner, name) = name.split_once('#').unwrap();
+    game.pack().find_step(quest(game, owner), name).unwrap()
+}
+
+/// What the event pays, such as `30 coins`.
+pub fn grant(event: Event) -> Option<String> {
+    match event {
+        Event::Reward {
+            reference, amount, ..
+        } => Some(format!("{amount} {reference}")),
+        _ => None,
+    }
+}
+
+/// Takes the unread events, and keeps what they pay.
+pub fn grants(game: &mut Runtime) -> Vec<String> {
+    game.events().filter_map(grant).collect()
+}
+
 /// Takes the unread events, in their wire form.
 pub fn drain(game: &mut Runtime) -> Vec<serde_json::Value> {
     game.events()
         .map(|event| serde_json::from_str(&event.wire().to_string()).unwrap())
         .collect()
 }
+
+pub const FORMATS: [fn(&Save) -> Save; 2] = [through_json, through_postcard];
 
 pub fn through_json(save: &Save) -> Save {
     serde_json::from_str(&serde_json::to_string(save).unwrap()).unwrap()
