@@ -74,6 +74,18 @@ impl Consumer {
         consumer
     }
 
+    /// Has the pack's module define `endings()` too.
+    pub fn with_playthroughs(&self, route: Route) -> &Self {
+        match route {
+            Route::Script => self
+                .script("oqf_build::Builder::new().path(\"quests\").playthroughs(true).compile();"),
+            Route::Macro => self.write(
+                "src/quests.rs",
+                "oqf_macros::include_quests!(\"quests\", playthroughs);\n",
+            ),
+        }
+    }
+
     /// Writes Cargo.toml, of which `dependencies` is the end.
     pub fn manifest(&self, dependencies: &str) -> &Self {
         let package = format!(

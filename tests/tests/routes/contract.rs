@@ -151,15 +151,8 @@ fn a_game_can_play_every_proved_ending_if_it_asks() {
             }",
         );
         assert_shows(&game.refusal(), &["cannot find function `endings`"]);
-        match route {
-            Route::Script => declare(&game, "playthroughs(true)"),
-            Route::Macro => game.write(
-                "src/quests.rs",
-                "oqf_macros::include_quests!(\"quests\", playthroughs);",
-            ),
-        };
         assert_eq!(
-            game.run(),
+            game.with_playthroughs(route).run(),
             "oath sworn 1;oath fled 0;hunt slain 1;hunt expired 1;"
         );
     }
@@ -168,7 +161,7 @@ fn a_game_can_play_every_proved_ending_if_it_asks() {
 #[test]
 fn a_game_that_cannot_do_what_the_pack_needs_is_told_what() {
     let game = game("unable", CAMPAIGN);
-    declare(&game, "playthroughs(true)").main(
+    game.with_playthroughs(Route::Script).main(
         "let _ = std::panic::catch_unwind(|| {
             PACK.assert_can_send(|input| !matches!(input, oqf::Awaited::Kill(_)))
         });

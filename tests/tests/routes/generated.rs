@@ -37,6 +37,7 @@ assert_eq!(CustomReward::from_ref("self"), Some(CustomReward::Self_));
 let vars = Vars { r#type: "x", self_: true, r#match: 3.0 };
 oqf::Runtime::new(&PACK).set_vars(vars).unwrap();
 assert!(PACK.quest(quest::SELF).title.starts_with("```rust\npanic!"));
+assert_eq!(endings().map(|ending| ending.play()).count(), 4);
 "#;
 
 const LINTED_LIBRARY: &str = "//! A game.
@@ -56,6 +57,7 @@ mod quests;
 fn awkward_ids_get_names_and_texts_stay_texts() {
     for route in ROUTES {
         let game = Consumer::new("awkward", route);
+        game.with_playthroughs(route);
         game.write("quests/a.oqf", AWKWARD).main(USES).run();
 
         game.remove("src/main.rs")

@@ -3,7 +3,7 @@
 use std::fs;
 use std::process::Command;
 
-use oqf_tests::consumer::{Consumer, ROUTES, Route, Run, dependency};
+use oqf_tests::consumer::{Consumer, ROUTES, Route, Run, assert_shows, dependency};
 
 use crate::{PRINT_TITLES, errand};
 
@@ -89,4 +89,24 @@ fn a_binary_holds_no_source_path_and_runs_without_the_folder() {
             );
         }
     }
+}
+
+#[test]
+fn a_pack_can_be_the_whole_of_a_library_that_the_games_edits_leave_alone() {
+    let library = Consumer::new("library", Route::Script);
+    let manifest = fs::read_to_string(library.root.join("Cargo.toml")).unwrap();
+    library
+        .write("Cargo.toml", manifest.replace("2024", "2018"))
+        .write("quests/a.oqf", errand("inner"))
+        .rename("src/quests.rs", "src/lib.rs")
+        .remove("src/main.rs");
+
+    let game = Consumer::empty("library-user");
+    let pack = "pack = { path = \"../library-script\", package = \"library-script\" }";
+    game.manifest(&(dependency("oqf", "") + pack))
+        .write("src/quests.rs", "pub use pack::*;")
+        .write("quests/a.oqf", errand("outer"));
+    assert_eq!(game.main(PRINT_TITLES).run(), "inner;");
+    let log = game.main("").cargo("build --verbose").passed().stderr;
+    assert_shows(&log, &["Fresh library-script"]);
 }
