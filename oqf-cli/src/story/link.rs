@@ -72,6 +72,7 @@ pub fn link(mut flow: Flow, dialect: &Dialect) -> Imported {
         }
     }
     (flow.variables).report_first_values(dialect.declaration, &mut flow.warnings);
+    flow.variables.report_changes_of_type(&mut flow.warnings);
     Imported {
         document: Dialogue {
             speakers: speakers.entries,

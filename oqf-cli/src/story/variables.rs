@@ -1,6 +1,7 @@
 //! A script's variables, as flags and paths.
 
 use std::collections::{HashMap, HashSet};
+use std::mem::{Discriminant, discriminant};
 
 use oqf::Comparison;
 use oqf_build::model::{Condition, Expr, Path, Scalar, SetFlag};
@@ -15,6 +16,8 @@ pub struct Variables {
     declared: HashMap<String, (Scalar, usize)>,
     constants: HashMap<String, Scalar>,
     assigned: HashSet<String>,
+    /// The lines that give each variable a value, with that value's type.
+    assignments: Vec<(String, Discriminant<Scalar>, usize)>,
     /// Names whose value only the script's own runtime knows: visit counts, lists, temporaries.
     opaque: HashSet<String>,
     reported: HashSet<String>,
@@ -47,6 +50,7 @@ impl Variables {
 
     pub fn assign(&mut self, name: &str, value: Scalar, warnings: &mut Warnings) -> SetFlag {
         self.assigned.insert(name.to_owned());
+        (self.assignments).push((name.to_owned(), discriminant(&value), warnings.line));
         SetFlag {
             flag: text(self.flag(name, warnings)),
             value: Some(value).filter(|value| *value != Scalar::Bool(true)),
@@ -76,6 +80,17 @@ impl Variables {
                 warnings.line = *line;
                 let message = format!("`{name}` starts true, but a flag is false until it is set");
                 warnings.add(construct, message);
+            }
+        }
+    }
+
+    /// Reports each assignment that changes a variable's type, since guards go by the declared one.
+    pub fn report_changes_of_type(&self, warnings: &mut Warnings) {
+        for (name, kind, line) in &self.assignments {
+            if self.declared_type(name).is_some_and(|first| first != *kind) {
+                warnings.line = *line;
+                let message = format!("`{name}` changes type here, and no condition converts it");
+                warnings.add("variable", message);
             }
         }
     }
@@ -133,6 +148,12 @@ impl Variables {
             }
             _ => side,
         });
+        if let [Some(left), Some(right)] = [&left, &right].map(|side| self.type_of(side))
+            && left != right
+        {
+            let message = "it compares values of two types, which a condition does not convert";
+            return Err(("condition", message.to_owned()));
+        }
         let firsts = [self.first(&left, &right), self.first(&right, &left)];
         let (left, right) = (self.value(left, warnings)?, self.value(right, warnings)?);
         let test = compare(left.clone(), comparison, right.clone());
@@ -162,6 +183,22 @@ impl Variables {
             }
             _ => test,
         })
+    }
+
+    /// A name that is spelt as a path means that path, which can hold any type.
+    fn declared_type(&self, name: &str) -> Option<Discriminant<Scalar>> {
+        let (first, _) = self.declared.get(name)?;
+        let is_path = Path::parse(&read_identifier(name)).is_ok();
+        (!is_path).then(|| discriminant(first))
+    }
+
+    fn type_of(&self, side: &Condition) -> Option<Discriminant<Scalar>> {
+        match &side.value {
+            Expr::Literal(value) => Some(discriminant(value)),
+            Expr::Var(name) => self.declared_type(name),
+            Expr::List(_) => None,
+            _ => Some(discriminant(&Scalar::Bool(true))),
+        }
     }
 
     /// The number or string that a flag starts as in the script.

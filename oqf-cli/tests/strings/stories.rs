@@ -21,9 +21,9 @@ fn import(name: &str, script: &str) -> (Value, String) {
     )
 }
 
-const STORIES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../fixtures/stories");
+pub const STORIES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../fixtures/stories");
 
-fn story(name: &str) -> String {
+pub fn story(name: &str) -> String {
     fs::read_to_string(Path::new(STORIES).join(name)).unwrap()
 }
 
@@ -113,8 +113,15 @@ fn a_plain_variable_is_one_flag_where_it_is_set_and_where_it_is_read() {
 }
 
 #[test]
+fn what_ink_would_convert_or_choose_by_itself_is_reported() {
+    let script = "VAR n = 1\nHi\n+ {n == true} [A]\n+ {not n == 1} [B]\n+ [C]\n~ n = \"x\"\n+ []\n";
+    let warnings = "3 condition, 4 condition, 6 variable, 6 variable, 7 fallback-choice";
+    assert_eq!(import("s.ink", script).1, warnings);
+}
+
+#[test]
 fn only_a_name_before_a_colon_is_a_speaker() {
-    let lines = "// oqf-speakers: tam|the old ferryman\nOld Tam: a\nthe old ferryman: b\nListen to me: c\nRoom 12:30\nNote\\: d";
+    let lines = "// oqf-speakers: tam|the old ferryman\nOld Tam: a\nthe old ferryman: b\nListen to me: c\nRoom 12:30\nNote\\: d\nCargo:";
     let (nodes, _) = import("s.yarn", &yarn(lines));
     let said = |node: &Value| {
         format!(
@@ -131,7 +138,8 @@ fn only_a_name_before_a_colon_is_a_speaker() {
             "tam/b",
             "/Listen to me: c",
             "/Room 12:30",
-            "/Note: d"
+            "/Note: d",
+            "/Cargo:"
         ]
     );
 }

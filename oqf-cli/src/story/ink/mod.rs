@@ -223,7 +223,7 @@ impl Reader {
         content
             .tags
             .retain(|tag| !tags::of_choice(&mut branch.choice, &tag.text));
-        if branch.choice.text.is_empty() && !rest.contains('[') {
+        if branch.choice.text.is_empty() && (rest == "[]" || !rest.contains('[')) {
             let message = "a choice with no text is taken when no other is left; it is dropped";
             self.flow.warnings.add("fallback-choice", message);
             branch.is_dropped = true;

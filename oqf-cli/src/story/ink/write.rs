@@ -163,5 +163,6 @@ fn offer(choice: &Choice) -> String {
     let guard = choice.condition.as_ref().map(|test| SYNTAX.condition(test));
     let guard = guard.map_or(String::new(), |guard| format!("{{{guard}}} "));
     let bullet = if choice.once { '*' } else { '+' };
-    format!("{bullet} {guard}[{}]", parts.join(" "))
+    // Ink takes a choice with nothing in its brackets for a fallback.
+    format!("{bullet} {guard}[{:1}]", parts.join(" "))
 }

@@ -93,7 +93,7 @@ impl Names {
     }
 }
 
-/// One word, or up to three capitalised ones, and no number or address around the colon.
+/// One word, or up to three capitalised ones, then words that are not the rest of a time or address.
 fn looks_like_name(name: &str, rest: &str) -> bool {
     let words: Vec<_> = name.split_whitespace().collect();
     let is_plain = name
@@ -105,5 +105,5 @@ fn looks_like_name(name: &str, rest: &str) -> bool {
     name.starts_with(char::is_alphabetic)
         && is_plain
         && (words.len() == 1 || words.len() <= 3 && is_capitalised)
-        && !rest.starts_with(|char: char| char.is_ascii_digit() || char == '/')
+        && rest.starts_with(|char: char| !char.is_ascii_digit() && char != '/')
 }
