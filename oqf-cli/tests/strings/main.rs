@@ -1,6 +1,8 @@
 //! String tables, translations, and Ink and Yarn, through the command.
 
 mod merging;
+mod paths;
+mod playing;
 mod reading;
 mod round_trip;
 mod stories;
