@@ -2,8 +2,10 @@
 
 use alloc::vec::Vec;
 
-use crate::table::traits;
-use crate::{ActorId, ConversationId, Data, Ids, NodeId, Pack, Runtime, StepId, Text, Titled};
+use crate::table::{PROVIDER, traits};
+use crate::{
+    ActorId, ConversationId, Data, Ids, NodeId, Pack, Runtime, Slot, StepId, Text, Titled,
+};
 
 /// A conversation as it was written.
 #[derive(Clone, Debug)]
@@ -80,15 +82,6 @@ impl Pack {
         Some(self.id(row))
     }
 
-    /// The conversation that a step binds as `oqf:CONVERSATION`.
-    #[track_caller]
-    pub fn bound_conversation(&self, step: StepId) -> Option<ConversationId> {
-        let (row, t) = (self.known_row(step)?, &self.table);
-        let provider = t.word(t.steps.provider.link(row)?);
-        let id = t.word(t.steps.dialogue.link(row)?).split('#').next()?;
-        self.find(id).filter(|_| provider == crate::table::PROVIDER)
-    }
-
     pub(crate) fn actor_of(&self, conversation: u32) -> Option<ActorId> {
         Some(self.id(self.table.conversations.actor.link(conversation)?))
     }
@@ -130,14 +123,31 @@ impl Runtime {
         })
     }
 
-    /// What an actor has to talk about: the conversations with them that live steps bind, in pack
-    /// order and once each.
+    /// The conversation that belongs to a step: the one that it binds as `oqf:CONVERSATION`, or
+    /// without a binding, the one that its `talk` objective waits for.
+    #[track_caller]
+    pub fn conversation_for(&self, step: StepId) -> Option<ConversationId> {
+        let info = self.pack.step(step);
+        let topic = match info.dialogue {
+            Some(binding) => (binding.provider == PROVIDER)
+                .then_some(binding.reference)?
+                .into(),
+            None => match info.objective?.topic? {
+                Slot::Given(topic) => topic.into(),
+                Slot::Param(name) => self.param(info.quest?, name),
+            },
+        };
+        self.pack.find(topic.as_str()?.split('#').next()?)
+    }
+
+    /// What an actor has to talk about: the conversations with them that belong to live steps, in
+    /// the order of those steps and once each.
     pub fn conversations_with(&self, actor: ActorId) -> Vec<ConversationId> {
         let mut seen = alloc::collections::BTreeSet::new();
         let steps = self.open_quests().flat_map(|quest| self.live_steps(quest));
-        let bound = steps.filter_map(|step| self.pack.bound_conversation(step));
+        let wanted = steps.filter_map(|step| self.conversation_for(step));
         let is_theirs = |id| self.pack.conversation(id).and_then(|it| it.actor) == Some(actor);
-        bound
+        wanted
             .filter(|&id| is_theirs(id) && seen.insert(id))
             .collect()
     }

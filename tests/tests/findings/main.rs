@@ -1,6 +1,7 @@
 //! From files to findings: reading, the structural checks, settings, limits and reports.
 
 mod conformance;
+mod dialogue;
 mod folders;
 mod infix;
 mod limits;

@@ -2,6 +2,7 @@
 
 mod arbitrary;
 mod conformance;
+mod dialogue;
 mod extremes;
 mod format;
 mod journal;
