@@ -5,12 +5,11 @@ use std::collections::HashSet;
 use oqf_build::model::Ext;
 
 use super::changes::{Action, Change};
-use super::parts::Kind;
+use super::parts::{Kind, Part};
 use super::{SaveEffect, Side};
 
 pub fn effect(change: &Change) -> Option<SaveEffect> {
     let (part, subject) = (change.part, change.subject());
-    let is_once = part.facts.get("once").is_some();
     let effect = |kind, is_worse, message: String| SaveEffect {
         kind,
         is_worse,
@@ -25,13 +24,17 @@ pub fn effect(change: &Change) -> Option<SaveEffect> {
             let message = format!("{subject} was {from}; old saves load through its `was`");
             Some(effect("renamed", false, message))
         }
-        (Action::Renamed { from }, Kind::Choice) if is_once => {
+        (Action::Removed { twin: Some(twin) }, Kind::Conversation | Kind::Node)
+            if has_once_choice(part) =>
+        {
             let message = format!(
-                "{subject} was choice {from}; saves remember a `once` choice by its position, so players can take it again"
+                "{subject} seems to be {} now; saves remember its `once` choices under the old id, so players can take them again",
+                *twin.id
             );
             Some(SaveEffect {
-                help: Some("add new choices after it".to_owned()),
-                ..effect("moved", true, message)
+                help: Some("keep the old id".to_owned()),
+                place: (Side::New, twin.id.span),
+                ..effect("removed", true, message)
             })
         }
         (Action::Removed { twin }, Kind::Quest | Kind::Step | Kind::Reward | Kind::Param) => {
@@ -75,4 +78,8 @@ pub fn effect(change: &Change) -> Option<SaveEffect> {
         }
         _ => None,
     }
+}
+
+fn has_once_choice(part: &Part) -> bool {
+    part.facts.get("once").is_some() || part.children.iter().any(has_once_choice)
 }

@@ -159,7 +159,7 @@ fn two_headless_outlines_are_one_quest() {
 }
 
 #[test]
-fn an_inserted_choice_is_one_addition_but_moves_a_once_choice() {
+fn a_once_choice_can_be_moved_or_reworded_but_its_node_keeps_its_id() {
     let old = "OQD1\nC\thi\t\tn\nN\tn\t\t\t\t\t\tHello\nO\t\t\to\t\t\tA gift?\nO\t\t\t\t\t\tBye\n";
     let new = old.replace("Hello\n", "Hello\nO\t\t\t\t\t\tNews?\n");
     let reworded = old.replace("A gift?", "A present?");
@@ -167,13 +167,15 @@ fn an_inserted_choice_is_one_addition_but_moves_a_once_choice() {
         ("old.oqd", old),
         ("new.oqd", &new),
         ("reworded.oqd", &reworded),
+        ("renamed.oqd", &old.replace("\tn", "\tm")),
     ]);
-    let out = folder.oqf("diff old.oqd new.oqd", 1).out;
+    let out = folder.oqf("diff old.oqd new.oqd", 0).out;
     assert_has(
         &out,
         "+ conversation hi, node n, choice 0\n      text: News?",
     );
-    assert_has(&out, "! conversation hi, node n, choice 1 was choice 0");
+    let out = folder.oqf("diff old.oqd renamed.oqd", 1).out;
+    assert_has(&out, "! conversation hi, node n seems to be m now");
     assert_has(
         &folder.oqf("diff old.oqd reworded.oqd", 0).out,
         "choice 0: text\n      - A gift?",
