@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use oqf::playthrough::Line;
+use oqf::playthrough::{DialogueMove, Line};
 use oqf::{Objective, ObjectiveKind, QuestId, QuestStatus, Runtime, Slot, StepId, StepState};
 
 use super::words;
@@ -94,6 +94,10 @@ fn step(game: &Runtime, quest: QuestId, step: StepId) -> String {
         .map(|(var, count)| (format!("var {var}"), count));
     for (input, progress) in objective.into_iter().chain(vars) {
         line += &format!("  [{input}] {}/{}", progress.count, progress.target);
+    }
+    if let Some(conversation) = game.conversation_for(step) {
+        let converse = DialogueMove::Converse(conversation.to_string());
+        line += &format!("  [{}]", Line::Dialogue(converse));
     }
     line
 }

@@ -5,6 +5,7 @@ mod narrate;
 pub mod prompt;
 mod remarks;
 pub mod script;
+mod speech;
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -56,6 +57,7 @@ impl Session {
             output::note(&format!("since this save, {change}"));
         }
         self.tell_events();
+        self.show_speech();
         Ok(())
     }
 
@@ -86,6 +88,7 @@ impl Session {
         let result = self.game.play(line);
         self.tell_events();
         let took_effect = result.map_err(|error| error.to_string())?;
+        self.show_speech();
         Ok(self.remarks.on(&self.game, line, took_effect))
     }
 
@@ -103,6 +106,12 @@ impl Session {
             for line in journal::lines(&self.game) {
                 self.say(&line);
             }
+        }
+    }
+
+    fn show_speech(&mut self) {
+        for line in speech::lines(&self.game) {
+            self.say(&line);
         }
     }
 

@@ -1,6 +1,6 @@
 //! Events, for a person to read.
 
-use oqf::{Event, Runtime};
+use oqf::{DialogueEvent, Event, Runtime};
 
 use super::words;
 
@@ -20,8 +20,24 @@ pub fn event(game: &Runtime, event: &Event) -> String {
         } => {
             format!("reward {reward}: {kind} {reference} {amount}")
         }
-        Event::FlagSet { flag, value, .. } => format!("flag {flag} is {value}"),
-        Event::Emitted { event, .. } => format!("event {event} is sent"),
+        Event::FlagSet { flag, value, .. }
+        | Event::Dialogue {
+            what: DialogueEvent::FlagSet { flag, value },
+            ..
+        } => format!("flag {flag} is {value}"),
+        Event::Emitted { event, .. }
+        | Event::Dialogue {
+            what: DialogueEvent::Emitted { event, .. },
+            ..
+        } => format!("event {event} is sent"),
+        Event::Dialogue { conversation, what } => match what {
+            DialogueEvent::Started { .. } => format!("{conversation} begins"),
+            DialogueEvent::Chose { node, choice } => {
+                format!("{conversation}#{node}: choice {choice} is taken")
+            }
+            DialogueEvent::Ended { at, .. } => format!("{conversation} ends at {at}"),
+            _ => event.wire().to_string(),
+        },
         Event::Outcome {
             quest,
             outcome,

@@ -13,6 +13,7 @@ const HELP: &str = "\
 offer QUEST, accept QUEST, decline QUEST, abandon QUEST
 kill ACTOR [n], collect ITEM [n], reach LOCATION, interact OBJECT, event NAME [n]
 talk ACTOR [conversation[#exit]], custom QUEST#STEP
+converse CONVERSATION, advance, choose INDEX, leave
 flag NAME [VALUE], var NAME VALUE…, bind QUEST NAME VALUE…
 clock 2027-01-28T09:00:00Z, wait PT10M
 force QUEST#STEP STATE, reload
@@ -35,6 +36,9 @@ pub fn run(mut session: Session) -> Exit {
             None => break,
             Some(Ok(text)) => match text.trim_start_matches('\u{feff}') {
                 text if ["quit", "exit"].contains(&text.trim()) => break,
+                text if at_terminal && session.game.speech().is_some() => {
+                    answer(&mut session, &spelt_out(text))
+                }
                 text => answer(&mut session, text),
             },
             Some(Err(error)) if error.kind() == io::ErrorKind::InvalidData => {
@@ -55,6 +59,15 @@ pub fn run(mut session: Session) -> Exit {
     Ok(ExitCode::from(u8::from(slipped && !at_terminal)))
 }
 
+/// In a conversation, a player can advance with an empty line and choose with a bare number.
+fn spelt_out(text: &str) -> String {
+    match text.trim() {
+        "" => "advance".to_owned(),
+        index if index.parse::<usize>().is_ok() => format!("choose {index}"),
+        _ => text.to_owned(),
+    }
+}
+
 /// An error is `column: message`.
 fn answer(session: &mut Session, text: &str) -> Result<(), String> {
     match text.trim() {
@@ -65,7 +78,9 @@ fn answer(session: &mut Session, text: &str) -> Result<(), String> {
                 if let Some(remark) = session.play(&line).map_err(|error| format!("1: {error}"))? {
                     output::note(&remark);
                 }
-                session.show_journal();
+                if session.game.speech().is_none() {
+                    session.show_journal();
+                }
             }
         }
     }

@@ -2,10 +2,10 @@
 
 use std::collections::HashSet;
 
-use oqf::playthrough::Line;
+use oqf::playthrough::{DialogueMove, Line};
 use oqf::{
-    ActorId, EventId, FlagId, GlobalId, Id, ItemId, LocationId, ObjectId, ObjectiveKind, Pack,
-    QuestId, QuestStatus, Runtime, VarId,
+    ActorId, ConversationId, EventId, FlagId, GlobalId, Id, ItemId, LocationId, ObjectId,
+    ObjectiveKind, Pack, QuestId, QuestStatus, Runtime, VarId,
 };
 use oqf_build::nearest::Speller;
 use oqf_build::read::quote;
@@ -59,6 +59,13 @@ impl Remarks {
             Line::Vars(values) => values
                 .iter()
                 .find_map(|(name, _)| self.unknown::<VarId>(pack, "variable", name)),
+            Line::Dialogue(DialogueMove::Converse(name)) => {
+                self.unknown::<ConversationId>(pack, "conversation", name)
+            }
+            Line::Dialogue(_) if !took_effect => Some(match game.speech() {
+                Some(speech) => format!("{} waits for a choice", speech.conversation),
+                None => oqf::Error::NoConversation.to_string(),
+            }),
             _ => None,
         }
     }

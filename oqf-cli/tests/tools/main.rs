@@ -2,6 +2,7 @@
 
 mod build;
 mod convert;
+mod dialogue;
 mod diff;
 mod fmt;
 mod graph;
