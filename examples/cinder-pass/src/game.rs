@@ -3,7 +3,7 @@
 use std::error::Error;
 use std::fmt::Display;
 
-use oqf::{Event, LocaleId, RewardKind, Runtime, Translator};
+use oqf::{ActorId, Event, LocaleId, RewardKind, Runtime, Translator};
 
 use crate::quests::{CustomReward, PACK, Vars, location, outcome, quest};
 use crate::screen;
@@ -12,7 +12,7 @@ use crate::world::{PLACES, Place, pick};
 /// The game keeps its own calendar: a day passes when the player sleeps.
 const DAY: i64 = 24 * 60 * 60 * 1000;
 
-type Deed = Result<(), Box<dyn Error>>;
+pub type Deed = Result<(), Box<dyn Error>>;
 
 pub struct Game {
     pub quests: Runtime,
@@ -46,8 +46,13 @@ impl Game {
         println!("{}", self.phrase(key, values));
     }
 
-    fn pick<I: Copy + ToString>(&self, present: &[I], name: &str) -> Result<I, String> {
+    pub fn pick<I: Copy + ToString>(&self, present: &[I], name: &str) -> Result<I, String> {
         pick(present, name).ok_or_else(|| self.phrase("@ui.absent", &[&name]))
+    }
+
+    pub fn name_of(&self, actor: ActorId) -> &str {
+        self.words
+            .lookup(PACK.label(actor).unwrap_or(actor.as_str()))
     }
 
     pub fn find_place(&self, name: &str) -> Result<&'static Place, String> {
@@ -84,6 +89,7 @@ impl Game {
             return Err(self.phrase("@ui.across", &[]).into());
         }
         self.place = place;
+        self.quests.leave_conversation();
         screen::look(self);
         Ok(self.quests.reach(place.id)?)
     }
@@ -94,21 +100,10 @@ impl Game {
         Ok(self.quests.collect(item, 1)?)
     }
 
-    pub fn talk(&mut self, name: &str) -> Deed {
-        let actor = self.pick(self.place.actors, name)?;
-        self.say(
-            "@ui.talk",
-            &[&self.words.lookup(PACK.label(actor).unwrap_or(name))],
-        );
-        Ok(self.quests.talk(actor)?)
-    }
-
     pub fn fight(&mut self, name: &str) -> Deed {
         let actor = self.pick(self.place.actors, name)?;
-        self.say(
-            "@ui.fight",
-            &[&self.words.lookup(PACK.label(actor).unwrap_or(name))],
-        );
+        self.say("@ui.fight", &[&self.name_of(actor)]);
+        self.quests.leave_conversation();
         Ok(self.quests.kill(actor)?)
     }
 

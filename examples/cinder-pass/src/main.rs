@@ -3,6 +3,7 @@
 mod game;
 mod saves;
 mod screen;
+mod talk;
 mod world;
 
 mod quests {
@@ -16,7 +17,8 @@ use game::Game;
 
 const HELP: &str = "\
 go PLACE, take ITEM, talk NAME, fight NAME, use THING, accept QUEST,
-look, journal, sleep, save [FILE], load [FILE], language [fr], help, quit";
+look, journal, sleep, save [FILE], load [FILE], language [fr], help, quit
+In a conversation, answer with a number.";
 
 fn main() -> Result<(), Box<dyn Error>> {
     let mut game = Game::new()?;
@@ -41,7 +43,7 @@ fn obey(game: &mut Game, verb: &str, noun: &str) -> Result<(), Box<dyn Error>> {
     match verb {
         "go" => game.go(noun)?,
         "take" => game.take(noun)?,
-        "talk" => game.talk(noun)?,
+        "talk" => talk::talk(game, noun)?,
         "fight" => game.fight(noun)?,
         "use" => game.operate(noun)?,
         "accept" => game.accept(noun)?,
@@ -51,7 +53,10 @@ fn obey(game: &mut Game, verb: &str, noun: &str) -> Result<(), Box<dyn Error>> {
         "journal" => screen::journal(game),
         "save" => saves::save(game, noun)?,
         "load" => saves::load(game, noun)?,
-        _ => println!("{HELP}"),
+        _ => match verb.parse() {
+            Ok(number) => talk::answer(game, number)?,
+            Err(_) => println!("{HELP}"),
+        },
     }
     Ok(())
 }

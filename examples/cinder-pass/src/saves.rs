@@ -6,7 +6,7 @@ use std::fs;
 use serde::{Deserialize, Serialize};
 
 use crate::game::Game;
-use crate::screen;
+use crate::{screen, talk};
 
 #[derive(Serialize, Deserialize)]
 struct SaveFile {
@@ -46,5 +46,5 @@ pub fn load(game: &mut Game, file: &str) -> Result<(), Box<dyn Error>> {
     }
     (game.place, game.coins) = (place, save.coins);
     screen::look(game);
-    Ok(())
+    talk::listen(game)
 }

@@ -3,7 +3,7 @@
 use std::io::Write;
 use std::process::{Command, Stdio};
 
-const RAISE_BRIDGE: &str = "accept broken_bridge, talk warden, take rope, go mill, take plank, \
+const RAISE_BRIDGE: &str = "accept broken_bridge, talk warden, 1, take rope, go mill, take plank, \
     take plank, go bridge, use winch";
 const FIREWOOD: &str =
     "accept firewood, go forest, take log, take log, take log, go village, talk warden";
@@ -34,13 +34,15 @@ fn fighting_opens_the_sequel() {
 #[test]
 fn paying_takes_ten_coins() {
     let paid = "The troll takes your coins";
-    assert!(!play(&[RAISE_BRIDGE, "talk troll"]).contains(paid));
-    assert!(play(&[RAISE_BRIDGE, FIREWOOD, "go bridge, talk troll"]).contains(paid));
+    assert!(!play(&[RAISE_BRIDGE, "talk troll, 1"]).contains(paid));
+    let rich = |answer| play(&[RAISE_BRIDGE, FIREWOOD, "go bridge, talk troll", answer]);
+    assert!(rich("1").contains(paid));
+    assert!(!rich("2").contains(paid));
 }
 
 #[test]
 fn the_raft_fails_the_quest() {
-    let screen = play(&["accept broken_bridge, talk warden, go bridge, use raft"]);
+    let screen = play(&["accept broken_bridge, talk warden, 1, go bridge, use raft"]);
     assert!(screen.contains("The Broken Bridge failed"), "{screen}");
     assert!(!screen.contains("The Dark Beacon"), "{screen}");
 }
@@ -70,4 +72,14 @@ fn the_language_can_change_at_any_time() {
         "{screen}"
     );
     assert!(!screen.contains('@'), "{screen}");
+}
+
+#[test]
+fn a_conversation_is_saved_where_it_stands() {
+    let screen = play(&["accept broken_bridge, talk warden, 2, save talking.save"]);
+    assert!(screen.contains("Warden Ilse: “A troll."), "{screen}");
+    let screen = play(&["language fr, load talking.save, 1"]);
+    assert!(screen.contains("  2. Pas aujourd’hui.\n"), "{screen}");
+    assert!(screen.contains("Il y a des planches au moulin"), "{screen}");
+    assert!(screen.contains("[x]"), "{screen}");
 }
