@@ -2,7 +2,7 @@
 //!
 //! Both importers feed one [`flow::Flow`], which [`link`] turns into nodes. The scripts are read
 //! here because the crates that compile these languages keep their syntax trees private, and their
-//! bytecode no longer says what stood on which line.
+//! bytecode no longer says which construct a script used.
 
 mod export;
 mod expression;
