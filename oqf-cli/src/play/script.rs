@@ -9,12 +9,13 @@ use super::Session;
 use crate::failure::Failure;
 use crate::{output, source};
 
-const SHOWN_ERRORS: usize = 20;
+/// Of errors, and of notes.
+const SHOWN: usize = 20;
 const BUFFERED_BYTES: usize = 1 << 16;
 
 /// Plays nothing unless every line can be read, and saves nothing unless every line can be played.
 pub fn run(mut session: Session, path: &Path) -> Result<(), Failure> {
-    let name = path.display();
+    let (name, mut notes) = (path.display(), 0);
     for (number, line) in read(path)? {
         session.say(&format!("> {line}"));
         let remark = session.play(&line);
@@ -24,8 +25,14 @@ pub fn run(mut session: Session, path: &Path) -> Result<(), Failure> {
         let remark =
             remark.map_err(|error| Failure::Failed(format!("{name}:{number}: {error}")))?;
         if let Some(remark) = remark {
-            output::note(&format!("{name}:{number}: {remark}"));
+            notes += 1;
+            if notes <= SHOWN {
+                output::note(&format!("{name}:{number}: {remark}"));
+            }
         }
+    }
+    if notes > SHOWN {
+        output::note(&format!("{name}: and {} more notes", notes - SHOWN));
     }
     session.show_journal();
     session.flush()?;
@@ -38,7 +45,7 @@ fn read(path: &Path) -> Result<Vec<(usize, Line)>, Failure> {
     for (number, text) in (1..).zip(text.lines().flat_map(|line| line.split('\r'))) {
         match Line::parse(text) {
             Ok(line) => lines.extend(line.map(|line| (number, line))),
-            Err(_) if errors.len() == SHOWN_ERRORS => break,
+            Err(_) if errors.len() == SHOWN => break,
             Err(error) => errors.push(format!(
                 "{}:{number}:{}",
                 path.display(),
