@@ -131,6 +131,8 @@ codes! {
     MixedTextKeys = "mixed-text-keys", StrictWarning;
     ExtValueInvalid = "ext-value-invalid", Warning;
     VarTypeConflict = "var-type-conflict", Warning;
+    StraySpace = "stray-space", Error;
+    ConstraintInvalid = "constraint-invalid", Warning;
     UnknownGameName = "unknown-game-name", Error;
     NeverSettles = "never-settles", Error;
     QuestNeverOffered = "quest-never-offered", StrictError;

@@ -15,7 +15,7 @@ pub fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) ->
         .into_iter()
         .filter(|&name| name != word && name.len().abs_diff(word.len()) <= reach)
         .map(|name| (strsim::osa_distance(&lowercase, &name.to_lowercase()), name))
-        .filter(|&(distance, _)| distance <= reach)
+        .filter(|&(distance, _)| distance <= reach && distance < word.len())
         .min()
         .map(|(_, name)| name)
 }

@@ -99,10 +99,13 @@ impl<'a> Checker<'a, '_> {
 
     fn unlisted(&mut self, (what, known): &List, (name, span): (&str, Span)) -> Option<Finding> {
         let known = known.as_ref().filter(|known| !known.has(name))?;
-        let otherwise = format!(
-            "add {} to `{what}s` under `[game]` in `oqf.toml`",
-            quote(name)
-        );
+        let otherwise = match known.has(&format!("{what}.{name}")) {
+            true => format!("`oqf.toml` lists it with `{what}.` before it: remove that"),
+            false => format!(
+                "add {} to `{what}s` under `[game]` in `oqf.toml`",
+                quote(name)
+            ),
+        };
         let message = format!("the game has no {what} {}", named(name));
         let mut finding = Finding::new(Code::UnknownGameName, message)
             .label(span, format!("not among the game's `{what}s`"))

@@ -2,7 +2,7 @@
 
 use std::cell::OnceCell;
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::code::Code;
 use crate::config::Config;
@@ -16,6 +16,8 @@ pub struct Index<'a> {
     pub flags: Known<'a>,
     pub game: super::game::Vocabulary<'a>,
     pub homes: Homes<'a>,
+    /// The first quest with each step id.
+    holders: OnceCell<FxHashMap<&'a str, &'a str>>,
     unread: &'a [&'a str],
     unread_words: OnceCell<FxHashSet<&'a str>>,
 }
@@ -88,6 +90,7 @@ impl<'a> Index<'a> {
             },
             game: super::game::Vocabulary::new(pack, &config.game),
             homes: Homes::of(pack),
+            holders: OnceCell::new(),
             unread,
             unread_words: OnceCell::new(),
         }
@@ -99,6 +102,27 @@ impl<'a> Index<'a> {
 
     pub fn quest(&self, id: &str) -> Option<&Declared<'a>> {
         Some(&self.quests[self.position(id)?])
+    }
+
+    /// The quest and step that `name` may mean, as `STEP` or as `QUEST.STEP`.
+    pub fn step_elsewhere<'n>(&self, name: &'n str) -> Option<(&'a str, &'n str)> {
+        let dotted = name.split_once('.').and_then(|(quest, step)| {
+            let quest = self
+                .quest(quest)
+                .filter(|quest| quest.steps.find(step).is_some())?;
+            Some((quest.quest.id.as_str(), step))
+        });
+        let holders = || {
+            let quests = self.quests.iter().rev().map(|declared| declared.quest);
+            let pairs = quests.flat_map(|quest| {
+                quest
+                    .steps
+                    .iter()
+                    .map(|step| (step.id.as_str(), quest.id.as_str()))
+            });
+            pairs.collect()
+        };
+        dotted.or_else(|| Some((*self.holders.get_or_init(holders).get(name)?, name)))
     }
 
     /// Whether a parse error may have cost the declaration of `id`.

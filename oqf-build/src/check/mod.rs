@@ -9,6 +9,7 @@ mod game;
 mod index;
 mod objectives;
 mod reads;
+mod spaces;
 mod time;
 
 use crate::code::Code;
@@ -20,6 +21,9 @@ use crate::read::quote;
 pub use dialogue::missable_exits;
 use index::{Declared, Index};
 use reads::{Local, Reads};
+
+/// A help line lists the names to choose from if there are no more than this.
+const LISTED: usize = 6;
 
 /// Checks `pack`. `unread` is the text of the files with parse errors, which may declare quests
 /// that the pack lacks.
@@ -39,6 +43,7 @@ pub fn pack(pack: &Pack, config: &Config, unread: &[&str], findings: &mut Vec<Fi
         checker.declarations(position, own);
         checker.objectives(own, &mut local);
         checker.unused_params(own, &local);
+        checker.constraints(own.quest);
         checker.durations(own.quest);
         checker.cycles(own, &local.edges);
         checker.extensions(own.quest);
@@ -50,6 +55,7 @@ pub fn pack(pack: &Pack, config: &Config, unread: &[&str], findings: &mut Vec<Fi
     }
     checker.event_collisions();
     checker.text_keys();
+    checker.stray_spaces(pack);
     checker.former_ids();
     checker.dialogue(pack);
 }
@@ -102,7 +108,17 @@ impl<'a> Checker<'a, '_> {
         (holder, what): (&str, &str),
         known: impl IntoIterator<Item = &'n str>,
     ) -> Finding {
-        let otherwise = format!("declare the {what} {}, or correct the name", quote(name));
+        let mut known = known.into_iter();
+        let mut few = Vec::from_iter(known.by_ref().take(LISTED + 1));
+        few.sort_unstable();
+        let otherwise = match few.len() {
+            1..=LISTED => {
+                let names = Vec::from_iter(few.iter().map(|name| quote(name)));
+                format!("declare it, or use one that is there: {}", names.join(", "))
+            }
+            _ => format!("declare the {what} {}, or correct the name", quote(name)),
+        };
+        let known = few.into_iter().chain(known);
         Finding::new(code, format!("{holder} has no {what} {}", named(name)))
             .label(span, format!("unknown {what}"))
             .help(self.speller.help(name, known, &otherwise))

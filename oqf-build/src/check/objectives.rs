@@ -7,7 +7,7 @@ use super::reads::Local;
 use super::{Checker, Owner, named, the_quest};
 use crate::code::Code;
 use crate::finding::Finding;
-use crate::model::{Detail, Objective, OwnName, Param, Span, Text};
+use crate::model::{Detail, Objective, OwnName, Param, Quest, Span, Text};
 use crate::read::quote;
 
 /// A place in an objective where a parameter can stand, and the type that it takes there.
@@ -125,6 +125,32 @@ impl<'a> Checker<'a, '_> {
         };
         local.used_params[position as usize] = true;
         Ok(&params[position as usize])
+    }
+
+    pub(super) fn constraints(&mut self, quest: &'a Quest) {
+        for param in &quest.params {
+            let (ParamType::Number, Some(text)) = (param.kind, &param.constraint) else {
+                continue;
+            };
+            let (min, max) = param.bounds();
+            let is_read = |side: &str, bound: f64| side.trim().is_empty() || bound.is_finite();
+            let sides = text.split_once("..").filter(|_| !text.contains("..."));
+            let (fault, effect) = match sides {
+                Some(_) if min > max => (
+                    "is an empty range",
+                    "no value fits, so the quest is never offered",
+                ),
+                Some((low, high)) if is_read(low, min) && is_read(high, max) => continue,
+                _ => (
+                    "is not a range",
+                    "this does not limit the number as it reads",
+                ),
+            };
+            let finding = Finding::new(Code::ConstraintInvalid, format!("{} {fault}", quote(text)))
+                .label(text.span, effect)
+                .help("write the least value and then the greatest, as in `1..5`; either may be left out");
+            self.report(quest, finding);
+        }
     }
 
     pub(super) fn unused_params(&mut self, own: &Declared<'a>, local: &Local) {

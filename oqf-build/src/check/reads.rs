@@ -10,7 +10,7 @@ use crate::code::Code;
 use crate::finding::Finding;
 use crate::model::{Condition, Expr, Path, PathError, Span};
 use crate::nearest::one_of;
-use crate::read::quote;
+use crate::read::{infix, quote};
 
 /// Step `to` reads step `from`. Both are the positions of the first steps with their ids.
 #[derive(Clone, Copy)]
@@ -151,7 +151,17 @@ impl<'a> Checker<'a, '_> {
                 if cell.depend_on(step, matches!(path, Path::Count(_)), span) {
                     return None;
                 }
-                self.unknown_step(cell.own, name_in(text, span, step))
+                let finding = self.unknown_step(cell.own, name_in(text, span, step));
+                match self.index.step_elsewhere(step) {
+                    Some(_) if matches!(path, Path::Count(_)) => {
+                        finding.note("`count` reads only the steps of its own quest")
+                    }
+                    Some((quest, step)) => finding.note(format!(
+                        "a step of another quest is read as {}",
+                        quote(&format!("step.{quest}#{step}"))
+                    )),
+                    None => finding,
+                }
             }
             Path::Param(name) => return self.use_param(cell.own, cell.local, (name, span)).err(),
             Path::Step {
@@ -183,6 +193,13 @@ impl<'a> Checker<'a, '_> {
                 Some(_) => None,
                 None => Some(checker.unknown_step(target, at(step))),
             })?,
+            Path::Outcome {
+                quest: name,
+                name: None,
+            } if self.index.quest(name).is_none() => {
+                let finding = self.within(at(name), |_, _| None)?;
+                finding.note("an outcome is read as `outcome.QUEST.NAME`")
+            }
             Path::Outcome { quest, name: None } => self.within(at(quest), |_, target| {
                 let example = target.outcome_names().next().unwrap_or("NAME");
                 let finding = Finding::new(
@@ -342,7 +359,7 @@ pub(super) fn bad_path(text: &str, span: Span, fault: PathError) -> Finding {
         PathError::UnknownNamespace => (
             Code::UnknownVariableNamespace,
             format!("{} is not a namespace", quote(namespace)),
-            one_of(namespace, Path::NAMESPACES.iter().copied()),
+            infix::namespace_help(text),
         ),
         PathError::NoName => (
             Code::ConditionInvalid,

@@ -53,7 +53,12 @@ impl Reader<'_> {
                 "write `key = value`, with strings in straight double quotes and each key once";
             error(
                 self.span(fault.span),
-                format!("invalid TOML: {fault}"),
+                format!(
+                    "invalid TOML: {}",
+                    fault
+                        .to_string()
+                        .replace("invalid TOML value", "unknown value")
+                ),
                 help,
             )
         })?;
@@ -100,7 +105,12 @@ impl Reader<'_> {
             "warn" => Setting::Warn,
             "deny" => Setting::Deny,
             _ => {
-                let help = one_of(word, ["allow", "warn", "deny"]);
+                let help = match word {
+                    "error" | "forbid" => "did you mean `deny`?".to_owned(),
+                    "warning" => "did you mean `warn`?".to_owned(),
+                    "off" | "ignore" => "did you mean `allow`?".to_owned(),
+                    _ => one_of(word, ["allow", "warn", "deny"]),
+                };
                 return Err(error(
                     self.span(value.span),
                     format!("{} is not a level", quote(word)),
@@ -146,10 +156,16 @@ impl Reader<'_> {
 
     fn typed<T>(&self, value: &Value, read: Option<T>, wanted: &str) -> Parsed<T> {
         read.ok_or_else(|| {
+            let help = match value.as_str() {
+                Some(_) if wanted.starts_with("a list") => "put it in `[` and `]`".to_owned(),
+                Some(text) if !text.is_empty() => format!("write {wanted}, with no quotes"),
+                _ => format!("write {wanted} here"),
+            };
+            let found = value.as_ref().type_str();
             error(
                 self.span(value.span),
-                format!("expected {wanted}"),
-                format!("write {wanted} here"),
+                format!("expected {wanted}, found this {found}"),
+                help,
             )
         })
     }

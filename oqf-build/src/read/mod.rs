@@ -4,6 +4,7 @@ pub mod compact;
 mod error;
 pub mod infix;
 pub mod json;
+mod mistaken;
 pub mod outline;
 mod size;
 pub mod twins;
@@ -31,6 +32,14 @@ impl Extension {
             "oqd" => Some(Self::Oqd),
             "json" => Some(Self::Json),
             _ => None,
+        }
+    }
+
+    fn as_str(self) -> &'static str {
+        match self {
+            Self::Oqf => "oqf",
+            Self::Oqd => "oqd",
+            Self::Json => "json",
         }
     }
 }
@@ -77,6 +86,12 @@ pub fn file(path: &Path, text: &str, file: FileId) -> (Content, Vec<Finding>) {
         _ => Content::Quests(compact::read(text, file, &mut findings), Spelling::Compact),
     };
     size::check_content(&mut content, &mut findings);
+    if !findings.is_empty()
+        && let Some(cause) = mistaken::cause(Extension::of(path), text, file)
+    {
+        findings = vec![*cause];
+        content.mark_damaged();
+    }
     (content, findings)
 }
 
@@ -92,10 +107,10 @@ pub fn unrelated(file: FileId) -> Box<Finding> {
 fn read_json(text: &str, file: FileId, findings: &mut Vec<Finding>) -> Content {
     let (tree, syntax) = json::Tree::parse(text, file);
     let mut content = match tree.root() {
-        Some(root) if root.get("oqf").is_some() => {
+        Some(root) if root.has_key_in_any_case("oqf") => {
             Content::Quests(json::read(root, findings), Spelling::Json)
         }
-        Some(root) if root.get("oqd").is_some() => {
+        Some(root) if root.has_key_in_any_case("oqd") => {
             Content::Dialogue(json::dialogue::read(root, findings), Spelling::Json)
         }
         _ if syntax.is_ok() => Content::Unrelated,

@@ -31,6 +31,7 @@ pub fn link(mut flow: Flow, dialect: &Dialect) -> Imported {
     let mut speakers = Speakers::default();
     flow.speakers
         .drain(..)
+        .filter(|entry| !entry.id.is_empty())
         .for_each(|entry| speakers.add(entry));
     for (mut beat, id) in beats.into_iter().zip(&ids) {
         if beat.is_absorbed {

@@ -67,6 +67,21 @@ fn yarn_reports_what_it_cannot_keep() {
 }
 
 #[test]
+fn a_variable_or_speaker_with_no_name_stays_out_of_the_dialogue() {
+    for (name, script) in [
+        ("s.ink", "# oqf_speakers: |Ann\n~ = 5\nHi".to_owned()),
+        (
+            "s.yarn",
+            format!("// oqf-speakers: |Ann\n{}", yarn("<<set $ to 5>>\nHi")),
+        ),
+    ] {
+        let run = Folder::with(&[(name, &script)]).ok(&format!("import {name} --to oqd"));
+        assert!(run.stdout.ends_with("\t\t\t\t\t\tHi\n"), "{}", run.stdout);
+        assert!(run.stderr.contains("5"), "{}", run.stderr);
+    }
+}
+
+#[test]
 fn a_broken_script_is_an_error_with_its_line() {
     for (name, script, message) in [
         ("s.ink", "A\n/* open", "s.ink:2: this `/*`"),

@@ -52,7 +52,7 @@ fn mistakes_are_named_and_underlined() {
         ("kill rat 0", "0", "whole number from 1"),
         ("kill rat 2.5", "2.5", "whole number from 1"),
         ("reach pier 2", "2", "`reach LOCATION`"),
-        ("kill rat or flag.a", "or", "after `and`"),
+        ("kill rat or flag.a", "or", "a step for each"),
         ("flag.a and kill rat", "kill", "cannot stand in a condition"),
         ("flags.a", "flags", "did you mean `flag`?"),
         ("step.a == done", "done", "the string `\"done\"`"),

@@ -8,6 +8,7 @@ mod limits;
 mod reading;
 mod reports;
 mod settings;
+mod slips;
 mod structure;
 
 use oqf_build::pipeline::{self, Compilation, Options};

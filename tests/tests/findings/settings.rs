@@ -54,7 +54,7 @@ fn mistakes_in_the_file_are_explained() {
         ("game.once = ['slay dragon']", "expected an input"),
         ("game.once = ['wait PT1H']", "limited to once"),
         ("levels.deadend = 'allow'", "did you mean `dead-end`?"),
-        ("levels.dead-end = 'off'", "`allow`, `warn`, `deny`"),
+        ("levels.dead-end = 'off'", "did you mean `allow`"),
         ("levels.unknown-step-ref = 'warn'", "cannot be lowered"),
         ("strict = true\nstrict = false", "invalid TOML"),
     ] {

@@ -1,7 +1,7 @@
 //! Compact dialogue: `A`, `C`, `N`, `O` and `X` records under an `OQD1` header.
 
 use super::quest::{optional, required_text};
-use super::{Records, effects, values};
+use super::{Records, columns, effects, values};
 use crate::finding::Finding;
 use crate::model::{Choice, Conversation, Dialogue, Effects, FileId, Node, Text};
 use crate::read::{OrReport, Parsed, error, is_flooded};
@@ -41,7 +41,10 @@ impl<'a> Reader<'a> {
         while self.records.advance() && !is_flooded(self.findings) {
             let before = self.findings.len();
             self.record().or_report(self.findings);
-            if self.findings.len() > before {
+            if self
+                .records
+                .settle(columns::OF_DIALOGUE, self.findings, before)
+            {
                 match self.dialogue.conversations.last_mut() {
                     Some(conversation) => conversation.damaged = true,
                     None => self.lost_speakers = true,

@@ -1,6 +1,7 @@
 //! The compact spelling: TAB-separated records under an `OQF1` header.
 
 mod cell;
+mod columns;
 pub mod dialogue;
 pub mod effects;
 mod quest;
@@ -8,6 +9,7 @@ mod record;
 pub mod values;
 
 pub use cell::Cell;
+pub(super) use columns::UNQUOTE;
 pub use record::Records;
 
 use super::{OrReport, Parsed, error, is_flooded, too_many_steps};
@@ -20,6 +22,13 @@ pub fn is_compact(text: &str) -> bool {
     let mut records = Records::new(text, 0);
     if !records.advance() {
         return false;
+    }
+    // A header may have slipped down, under a title.
+    let mut ahead = records.clone();
+    if (0..5).any(|_| {
+        ahead.advance() && ahead.cells.len() == 1 && ahead.cells[0].raw.trim_end() == "OQF1"
+    }) {
+        return true;
     }
     let first = records.cells[0].raw.trim_start().trim_start_matches('"');
     match first.as_bytes() {
@@ -87,7 +96,10 @@ impl<'a> Reader<'a> {
         while self.records.advance() && !is_flooded(self.findings) {
             let before = self.findings.len();
             self.record().or_report(self.findings);
-            if self.findings.len() > before {
+            if self
+                .records
+                .settle(columns::OF_QUESTS, self.findings, before)
+            {
                 match &mut self.quest {
                     Some(quest) => quest.damaged = true,
                     None => self.lost_dictionary = true,

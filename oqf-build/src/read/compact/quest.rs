@@ -1,4 +1,4 @@
-//! The `Q`, `P`, `R` and `S` records. A bad cell costs only itself.
+//! The `Q`, `P`, `R` and `S` records. What is beside a bad cell is still read.
 
 use oqf::{ParamType, RewardKind};
 

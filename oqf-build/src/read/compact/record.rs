@@ -6,12 +6,17 @@ use crate::model::{Condition, Entry, FileId, Span, Text};
 use crate::read::{Parsed, error, infix, quote};
 
 /// A cursor over the lines that are neither blank nor comments.
+#[derive(Clone)]
 pub struct Records<'a> {
     text: &'a str,
     file: FileId,
     at: usize,
     /// The current line's cells, the record's letter first, without the empty ones at its end.
     pub cells: Vec<Cell<'a>>,
+    /// The current line holds a quote or a CR, apart from its line end.
+    pub(super) is_odd: bool,
+    /// The header has empty cells after it, as when a spreadsheet saved the file.
+    pub(super) is_padded: bool,
 }
 
 impl<'a> Records<'a> {
@@ -21,6 +26,8 @@ impl<'a> Records<'a> {
             file,
             at: 0,
             cells: Vec::new(),
+            is_odd: false,
+            is_padded: false,
         }
     }
 
@@ -32,7 +39,7 @@ impl<'a> Records<'a> {
                 self.cells.pop();
             }
             let blank = self.cells.iter().all(|cell| cell.is_blank());
-            if !blank && !self.cells[0].raw.starts_with('#') {
+            if !blank && (!self.cells[0].raw.starts_with('#') || self.hides_a_line()) {
                 return true;
             }
         }
@@ -40,15 +47,23 @@ impl<'a> Records<'a> {
         false
     }
 
+    /// Whether the current line, a comment, runs on over a lone CR.
+    fn hides_a_line(&self) -> bool {
+        self.is_odd && self.cells.iter().any(|cell| cell.raw.contains('\r'))
+    }
+
     fn split_line(&mut self) {
         let bytes = self.text.as_bytes();
         let (mut at, length) = (self.at, bytes.len());
         let (mut start, mut escaped) = (at, false);
         self.cells.clear();
+        self.is_odd = false;
         while at < length {
             match bytes[at] {
                 b'\n' => break,
                 b'\\' => escaped = true,
+                b'"' => self.is_odd = true,
+                b'\r' => self.is_odd |= at + 1 < length && bytes[at + 1] != b'\n',
                 b'\t' => {
                     self.push(start, at, escaped);
                     (start, escaped) = (at + 1, false);
@@ -100,10 +115,15 @@ impl<'a> Records<'a> {
         if let Some(cell) = self.get(column) {
             return Ok(cell);
         }
-        let help = format!(
-            "it goes after TAB number {column} of the line; an empty cell still needs its TAB"
-        );
-        Err(error(self.span(), format!("{what} is missing"), help))
+        let help = format!("it goes after TAB number {column}; an empty cell still needs its TAB");
+        let mut finding = error(self.span(), format!("{what} is missing"), help);
+        finding.labels[0].text = match self.cells.len() - 1 {
+            last if last < column => {
+                format!("the last cell of this line is after TAB number {last}")
+            }
+            _ => format!("TAB number {column} of this line has nothing after it"),
+        };
+        Err(finding)
     }
 
     /// The condition in `column`, if there is one.
@@ -161,6 +181,10 @@ impl<'a> Records<'a> {
                 ),
                 "export the sheet as tab-separated text".to_owned(),
             ),
+            [b'O', b'Q', b'F' | b'D', b'1'] => (
+                "the file has a second header".to_owned(),
+                "indices belong to their file, so keep joined files apart".to_owned(),
+            ),
             [] | [b' ', ..] => (
                 "this line is indented".to_owned(),
                 "a record starts with its letter, and a comment with `#`".to_owned(),
@@ -180,6 +204,7 @@ impl<'a> Records<'a> {
         let span = self.span();
         let line = self.text[span.start as usize..span.end as usize].trim_end();
         if line == magic {
+            self.is_padded = self.text[span.end as usize..].starts_with('\t');
             return Ok(());
         }
         self.at = 0;
@@ -191,7 +216,10 @@ impl<'a> Records<'a> {
             Some(rest) if rest.starts_with([',', ';']) => {
                 "export the sheet as tab-separated text, not as CSV".to_owned()
             }
-            _ => format!("a compact file opens with `{magic}` on a line of its own"),
+            _ if line.starts_with(&format!("\"{magic}\"")) => super::UNQUOTE.to_owned(),
+            _ => format!(
+                "a compact file opens with `{magic}` on a line of its own; only `#` comments may come before it"
+            ),
         };
         let message = format!("expected the header `{magic}`, found {}", quote(line));
         Err(error(span, message, help))

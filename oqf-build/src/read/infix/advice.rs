@@ -1,12 +1,13 @@
 //! Errors in infix text, worded after what the author most likely meant.
 
-use oqf::ObjectiveKind;
+use oqf::{ObjectiveKind, QuestStatus, StepState};
 
 use super::token::{Token, Tokens};
 use crate::finding::Finding;
 use crate::limits;
-use crate::model::{Path, PathError, Span};
+use crate::model::{Path, PathError, Span, Text};
 use crate::nearest::{nearest, one_of};
+use crate::read::compact::UNQUOTE;
 use crate::read::{Parsed, error, quote};
 
 pub fn expected(tokens: &Tokens, wanted: &str, help: &str) -> Box<Finding> {
@@ -24,7 +25,9 @@ pub fn leftover(tokens: &Tokens) -> Box<Finding> {
         Token::Compare(_) => "comparisons do not chain: write `a < b and b < c`",
         Token::Close => "remove it, or add the `(` that it closes",
         Token::Not => "`not` goes before a whole comparison: `not flag.a in [1, 2]`",
-        Token::Comma => "join conditions with `and` or `or`, and write decimals with a dot",
+        Token::Comma => {
+            "join conditions with `and` or `or`; write a list as `[1, 2]`, and a decimal as `1.5`"
+        }
         _ => "join conditions with `and` or `or`, and compare values with `==`",
     };
     expected(tokens, "`and`, `or` or the end of the condition", help)
@@ -41,7 +44,10 @@ pub fn stray_letter(letter: char, span: Span) -> Box<Finding> {
             return error(span, message, "delete it, and type a space");
         }
         '\'' => "write strings in double quotes: `\"`",
-        '=' => "the comparisons are `==`, `!=`, `<`, `<=`, `>`, `>=` and `in`",
+        '=' => "write `==`; the other comparisons are `!=`, `<`, `<=`, `>`, `>=` and `in`",
+        '≥' => "write `>=`",
+        '≤' => "write `<=`",
+        '≠' => "write `!=`",
         '&' => "write `and`",
         '|' => "write `or`",
         '!' => "write `not`",
@@ -67,7 +73,8 @@ pub fn not_a_path(tokens: &Tokens, fault: PathError) -> Box<Finding> {
     let (word, span) = (tokens.word(), tokens.span());
     if tokens.objective_kind().is_some() {
         let message = format!("the objective {} cannot stand in a condition", quote(word));
-        let help = "a `complete` or `fail` cell takes one objective, before its condition";
+        let help = "only `complete` and `fail` take an objective, and it comes first; \
+                    a second one needs a step of its own";
         return error(span, message, help);
     }
     if fault == PathError::Malformed {
@@ -75,16 +82,73 @@ pub fn not_a_path(tokens: &Tokens, fault: PathError) -> Box<Finding> {
         return error(span, format!("{} is not a path", quote(word)), help);
     }
     let Some((namespace, _)) = word.split_once('.') else {
-        let [step, flag, text] = [["step.", ""], ["flag.", ""], ["\"", "\""]]
-            .map(|[before, after]| quote(&[before, word, after].concat()));
-        let help = format!("write a path such as {step} or {flag}, or the string {text}");
-        return error(span, format!("{} has no namespace", quote(word)), help);
+        return bare_word(word, span);
     };
     error(
         span.part(word, 0, namespace.len()),
         format!("{} is not a namespace", quote(namespace)),
-        one_of(namespace, Path::NAMESPACES.iter().copied()),
+        namespace_help(word),
     )
+}
+
+fn bare_word(word: &str, span: Span) -> Box<Finding> {
+    let [step, flag, var, text] = [["step.", ""], ["flag.", ""], ["var.", ""], ["\"", "\""]]
+        .map(|[before, after]| quote(&[before, word, after].concat()));
+    if StepState::from_word(word).is_some() || QuestStatus::from_word(word).is_some() {
+        let message = format!("the state {} needs quotes", quote(word));
+        return error(span, message, format!("write {text}"));
+    }
+    if word == "null" {
+        let help = "a flag is `false` until it is set, and a missing variable equals nothing";
+        return error(span, "conditions have no `null`", help);
+    }
+    let help = format!("write a path such as {step}, {flag} or {var}, or the string {text}");
+    error(span, format!("{} has no namespace", quote(word)), help)
+}
+
+/// For a path whose namespace is unknown.
+pub fn namespace_help(path: &str) -> String {
+    let namespace = path.split('.').next().unwrap_or(path);
+    match nearest(namespace, Path::NAMESPACES.iter().copied()) {
+        Some(name) => format!("did you mean `{name}`?"),
+        None => format!(
+            "if the game supplies this, write {}; the namespaces are `{}`",
+            quote(&format!("var.{path}")),
+            Path::NAMESPACES.join("`, `")
+        ),
+    }
+}
+
+/// The current token does not belong in an objective of this `kind`, where `wanted` is due.
+pub fn in_objective(tokens: &Tokens, kind: ObjectiveKind, wanted: &str) -> Box<Finding> {
+    let usage = usage(kind);
+    let help = match tokens.token {
+        Token::Or => {
+            "a step has one objective: make a step for each, and a third that unlocks on either"
+                .to_owned()
+        }
+        Token::Word => {
+            format!("write {usage}, where an id has no spaces; a condition may follow after `and`")
+        }
+        _ => format!("write {usage}; a condition may follow after `and`"),
+    };
+    expected(tokens, wanted, &help)
+}
+
+/// `talk to ines` would wait for an actor named `to`.
+pub fn refuse_preposition(actor: &Text, rest: &Text) -> Parsed<()> {
+    if !["to", "with"]
+        .iter()
+        .any(|word| actor.eq_ignore_ascii_case(word))
+    {
+        return Ok(());
+    }
+    let message = format!("`talk` takes its actor at once, with no {}", quote(actor));
+    Err(error(
+        actor.span,
+        message,
+        format!("write {}", quote(&format!("talk {}", **rest))),
+    ))
 }
 
 /// A cell that opens with a plain word and then an id was meant as an objective.
@@ -118,7 +182,7 @@ pub fn unknown_kind(word: &str, span: Span) -> Box<Finding> {
     error(span, message, help)
 }
 
-pub fn usage(kind: ObjectiveKind) -> String {
+fn usage(kind: ObjectiveKind) -> String {
     let rest = match kind {
         ObjectiveKind::Kill => "ACTOR [count]",
         ObjectiveKind::Collect => "ITEM [count]",
@@ -128,7 +192,7 @@ pub fn usage(kind: ObjectiveKind) -> String {
         ObjectiveKind::Talk => "ACTOR [conversation[#node]]",
         ObjectiveKind::Custom => "KIND [words…]",
     };
-    format!("write `{kind} {rest}`; a condition may follow after `and`")
+    format!("`{kind} {rest}`")
 }
 
 /// A spreadsheet wraps a cell in quotes and doubles those inside. With none inside, the result
@@ -145,6 +209,6 @@ pub fn refuse_quoted(text: &str, span: Span) -> Parsed<()> {
     Err(error(
         span,
         "this cell is wrapped in quotes, as a spreadsheet saves it",
-        "remove the outer quotes and undouble the inner ones, or export with quoting turned off",
+        UNQUOTE,
     ))
 }

@@ -139,6 +139,10 @@ impl Tokens<'_> {
                 let help = "a list holds only numbers, \"strings\", `true` and `false`";
                 Err(advice::expected(self, "a plain value", help))
             }
+            Token::Compare(_) => {
+                let help = "the comparisons are `==`, `!=`, `<`, `<=`, `>`, `>=` and `in`, each between two values";
+                Err(advice::expected(self, "a value", help))
+            }
             _ => {
                 let help = "write a path such as `flag.met`, a number or a \"string\" here";
                 Err(advice::expected(self, "a value", help))

@@ -9,6 +9,7 @@ mod token;
 
 use super::Parsed;
 use crate::model::{Condition, Objective, Span};
+pub(crate) use advice::namespace_help;
 pub(super) use advice::{too_deep, unknown_kind};
 use token::Tokens;
 

@@ -22,7 +22,7 @@ impl Tokens<'_> {
             }
             _ => {
                 let wanted = "`and` or the end of the objective";
-                return Err(advice::expected(self, wanted, &advice::usage(kind)));
+                return Err(advice::in_objective(self, kind, wanted));
             }
         };
         Ok((Some(objective), condition))
@@ -42,7 +42,7 @@ impl Tokens<'_> {
         self.advance()?;
         if !matches!(self.token, Token::Word) {
             let wanted = format!("an id after `{kind}`");
-            return Err(advice::expected(self, &wanted, &advice::usage(kind)));
+            return Err(advice::in_objective(self, kind, &wanted));
         }
         let subject = self.text();
         let detail = if kind == ObjectiveKind::Custom {
@@ -51,6 +51,9 @@ impl Tokens<'_> {
             self.advance()?;
             self.detail(kind)?
         };
+        if let Detail::Dialogue(conversation) = &detail {
+            advice::refuse_preposition(&subject, conversation)?;
+        }
         Ok(Objective {
             kind: Spanned::new(kind, kind_span),
             subject,

@@ -8,6 +8,8 @@ use crate::model::{Span, Text};
 use crate::nearest::one_of;
 use crate::read::{OrReport, Parsed, error, is_flooded, quote};
 
+const BOOLEAN: &str = "`true` or `false`";
+
 #[derive(Clone, Copy)]
 pub struct Node<'a> {
     pub(super) tree: &'a Tree<'a>,
@@ -78,8 +80,18 @@ impl<'a> Node<'a> {
             b'n' => "`null`",
             _ => "a number",
         };
+        let inner = self.raw().trim_matches('"');
+        let is_quoted_scalar = match wanted {
+            "a number" => super::number(inner).is_some(),
+            BOOLEAN => matches!(inner, "true" | "false"),
+            _ => false,
+        };
         let help = match self.first_byte() {
             b'n' => "leave the key out to say that there is none".to_owned(),
+            b'"' if is_quoted_scalar => "remove the quotes".to_owned(),
+            _ if wanted == "a list" => {
+                "put it in `[` and `]`, even if it is the only one".to_owned()
+            }
             _ => format!("write {wanted} here"),
         };
         error(
@@ -119,6 +131,14 @@ impl<'a> Node<'a> {
         }
     }
 
+    pub fn has_key_in_any_case(self, key: &str) -> bool {
+        let is_key = |name: Node| {
+            name.string()
+                .is_ok_and(|name| name.eq_ignore_ascii_case(key))
+        };
+        self.pairs().is_ok_and(|pairs| pairs.step_by(2).any(is_key))
+    }
+
     /// One key of an object, whatever others it has.
     pub fn field(self, key: &'static str) -> Field<'a> {
         Field {
@@ -134,7 +154,13 @@ impl<'a> Node<'a> {
         keys: [&'static str; N],
         findings: &mut Vec<Finding>,
     ) -> Option<[Field<'a>; N]> {
-        let mut pairs = self.pairs().or_report(findings)?;
+        let shape = |finding: Box<Finding>| match self.first_byte() {
+            b'n' => finding,
+            _ => {
+                Box::new(finding.help(format!("write an object, such as `{{\"{}\": …}}`", keys[0])))
+            }
+        };
+        let mut pairs = self.pairs().map_err(shape).or_report(findings)?;
         let mut fields = keys.map(|key| Field {
             node: None,
             key,
@@ -196,7 +222,7 @@ impl<'a> Node<'a> {
         match self.first_byte() {
             b't' => Ok(true),
             b'f' => Ok(false),
-            _ => Err(self.mistyped("`true` or `false`")),
+            _ => Err(self.mistyped(BOOLEAN)),
         }
     }
 

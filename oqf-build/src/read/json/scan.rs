@@ -4,7 +4,7 @@ use super::tree::{Token, Tree};
 use crate::finding::Finding;
 use crate::limits;
 use crate::model::{FileId, Span};
-use crate::read::{Parsed, error};
+use crate::read::{Parsed, error, quote};
 
 impl<'a> Tree<'a> {
     /// After a syntax error, the tree holds all that came before it.
@@ -199,15 +199,27 @@ impl Scanner<'_> {
             Some('}' | ']') if after_comma => "remove the comma after the last item",
             Some('/' | '#') => "JSON has no comments",
             Some('\'' | '“' | '”') => "JSON strings take straight double quotes",
+            Some(letter) if letter.is_whitespace() => "this is not an ordinary space: retype it",
+            Some(letter) if letter.is_alphabetic() => {
+                "keys and strings go in double quotes; the only bare words are `true` and `false`"
+            }
             _ => "look for a missing comma, quote or bracket just before this",
         };
-        let found = self
-            .letter()
-            .map_or("the end of the file".to_owned(), |letter| {
-                format!("`{letter}`")
-            });
-        let message = format!("invalid JSON: expected {wanted}, found {found}");
-        error(self.here(), message, help)
+        let rest = &self.tree.text[self.at..];
+        let word = rest
+            .find(|letter: char| !letter.is_alphanumeric())
+            .unwrap_or(rest.len());
+        let mut span = self.here();
+        span.end = span.end.max((self.at + word) as u32);
+        let found = match &self.tree.text[self.at..span.end as usize] {
+            "" => "the end of the file".to_owned(),
+            words => quote(words),
+        };
+        error(
+            span,
+            format!("invalid JSON: expected {wanted}, found {found}"),
+            help,
+        )
     }
 }
 

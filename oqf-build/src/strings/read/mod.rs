@@ -14,7 +14,7 @@ use super::Format;
 use crate::code::Code;
 use crate::finding::Finding;
 use crate::model::{FileId, Span, Text};
-use crate::read::Parsed;
+use crate::read::{Parsed, error};
 
 /// One key of a table. The span of each text covers its whole spelling, quotes included.
 #[derive(Clone, Debug, Default)]
@@ -58,17 +58,34 @@ impl Table {
         let source = Source { file, text };
         // Decoding took one off. The libraries would skip another, and give places without it.
         if text.starts_with('\u{feff}') {
-            return Err(fault(
+            return Err(error(
                 source.span(0..0),
                 "the file has two byte-order marks",
+                "save it as UTF-8 again",
             ));
         }
-        match format {
-            Format::Json => json::read(source),
-            Format::Csv => csv::read(source),
-            Format::Po => po::read(source),
-            Format::Xliff => xliff::read(source),
-        }
+        let (table, shape) = match format {
+            Format::Json => (
+                json::read(source),
+                r#"a table is one object: `{"KEY": "TEXT"}`"#,
+            ),
+            Format::Csv => (
+                csv::read(source),
+                r#"a row is `KEY,TEXT`; a text with `,` or `"` goes in quotes, with each `"` doubled"#,
+            ),
+            Format::Po => (
+                po::read(source),
+                r#"an entry is `msgctxt "KEY"`, `msgid "TEXT"` and `msgstr "TRANSLATION"`, a line each"#,
+            ),
+            Format::Xliff => (
+                xliff::read(source),
+                r#"export XLIFF 1.2, with a `<trans-unit id="KEY">` for each text"#,
+            ),
+        };
+        table.map_err(|mut finding| {
+            finding.help.get_or_insert_with(|| shape.to_owned());
+            finding
+        })
     }
 
     /// The last entry of each key.

@@ -48,7 +48,7 @@ fn logic(flow: &mut Flow, code: &str) {
     let (name, rest) = word(code);
     let assigned = rest
         .strip_prefix('=')
-        .filter(|_| !flow.variables.is_hidden(name));
+        .filter(|_| !name.is_empty() && !flow.variables.is_hidden(name));
     if let Some(value) = assigned.and_then(|value| flow.variables.literal(value)) {
         let set = flow.variables.assign(name, value, &mut flow.warnings);
         return flow.effect(Effect::Set(set));

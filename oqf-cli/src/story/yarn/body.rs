@@ -187,7 +187,7 @@ impl Reader<'_> {
     }
 
     fn set(&mut self, assignment: &str) -> Option<()> {
-        let (name, value) = assigned(assignment)?;
+        let (name, value) = assigned(assignment).filter(|(name, _)| !name.is_empty())?;
         let flow = &mut *self.flow;
         let value = flow.variables.literal(value)?;
         let set = flow.variables.assign(name, value, &mut flow.warnings);

@@ -1,0 +1,50 @@
+//! Faults of a whole file, each of which would otherwise show as an error on many of its lines.
+
+use super::{Extension, error};
+use crate::finding::Finding;
+use crate::model::{FileId, Span};
+
+/// The one cause of a file's parse errors, if it is among the usual ones.
+pub fn cause(extension: Option<Extension>, text: &str, file: FileId) -> Option<Box<Finding>> {
+    let line_at = |start: usize| {
+        let line = text[start..].lines().next().unwrap_or_default();
+        Span::new(file, start, start + line.trim_end().len())
+    };
+    let line_with = |opening: &str| match text.starts_with(opening) {
+        true => Some(0),
+        false => text.find(&format!("\n{opening}")).map(|at| at + 1),
+    };
+    if let Some(start) = line_with("<<<<<<< ") {
+        let help =
+            "keep the lines that you want, and remove the `<<<<<<<`, `=======` and `>>>>>>>` lines";
+        return Some(error(
+            line_at(start),
+            "the file has an unresolved merge conflict",
+            help,
+        ));
+    }
+    let body = text.trim_start();
+    let first = line_at(text.len() - body.len());
+    if body.starts_with("```") {
+        let help = "remove this line, and the one like it at the end";
+        return Some(error(
+            first,
+            "the file is wrapped in a Markdown code fence",
+            help,
+        ));
+    }
+    let (holds, fits) = match body.as_bytes() {
+        [b'{', ..] if body[1..].trim_start().starts_with('"') => ("JSON", Extension::Json),
+        [b'O', b'Q', b'F', b'1', ..] => ("compact quests", Extension::Oqf),
+        [b'O', b'Q', b'D', b'1', ..] => ("compact dialogue", Extension::Oqd),
+        _ => return None,
+    };
+    (extension != Some(fits)).then(|| {
+        let message = format!("the file holds {holds}, which its extension does not say");
+        error(
+            first,
+            message,
+            format!("rename it to end in `.{}`", fits.as_str()),
+        )
+    })
+}
