@@ -95,6 +95,11 @@ impl Capture<'_> {
         state.status(t, quest) != QuestStatus::Unseen
             || record.runs > 0
             || record.declined
+            || self
+                .engine
+                .log
+                .iter()
+                .any(|log| !log.0[quest as usize].is_empty())
             || t.quests
                 .rewards
                 .range(quest)

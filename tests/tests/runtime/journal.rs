@@ -158,3 +158,14 @@ fn events_by_name_act_as_their_inputs() {
         assert_eq!(drain(&mut named), drain(&mut typed), "{line}");
     }
 }
+
+#[test]
+fn the_route_of_a_quest_that_is_unseen_again_is_saved() {
+    let source = "quest job  unlock: flag.open  withdraw\ngo  complete: reach inn  outcome: done";
+    let mut game = started(
+        source,
+        "flag open; accept job; abandon job; flag open false",
+    );
+    game.load(&game.save()).unwrap();
+    assert_eq!(game.route(quest(&game, "job")).count(), 3);
+}
