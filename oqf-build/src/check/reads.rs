@@ -337,7 +337,7 @@ impl<'a> Cell<'a, '_> {
 }
 
 /// A name and its place. It is a slice of the path `text`, so that follows from its address.
-fn name_in<'n>(text: &str, span: Span, name: &'n str) -> (&'n str, Span) {
+pub(super) fn name_in<'n>(text: &str, span: Span, name: &'n str) -> (&'n str, Span) {
     let start = name.as_ptr() as usize - text.as_ptr() as usize;
     (name, span.part(text, start, start + name.len()))
 }

@@ -21,6 +21,8 @@ pub struct Pack<'a> {
 #[derive(Clone, Debug)]
 pub struct Conversation<'a> {
     pub source: &'a model::Conversation,
+    /// No condition of its has a structural error.
+    pub sound: bool,
     /// The quest that binds or talks to it, if there is just one.
     pub quest: Option<u32>,
     /// For each node, the condition of each choice.

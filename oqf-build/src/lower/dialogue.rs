@@ -1,10 +1,12 @@
 //! Conversations, with their choices' conditions lowered.
 
+use std::collections::BTreeSet;
+
 use super::names::distinct;
 use super::{Conditions, Names};
 use crate::finding::Finding;
 use crate::ir;
-use crate::model::{self, Choice, Homes, OwnName};
+use crate::model::{self, Choice, Condition, Homes, OwnName};
 
 pub(super) fn conversations<'a>(
     source: &'a model::Pack,
@@ -12,6 +14,16 @@ pub(super) fn conversations<'a>(
     findings: &mut Vec<Finding>,
 ) -> Vec<ir::Conversation<'a>> {
     let homes = Homes::of(source);
+    let fatal = findings.iter().filter(|finding| finding.code.is_fatal());
+    let faults = BTreeSet::from_iter(
+        fatal
+            .filter_map(Finding::place)
+            .map(|it| (it.file, it.start)),
+    );
+    let is_faulty = |&Condition { span, .. }: &Condition| {
+        let mut within = faults.range((span.file, span.start)..(span.file, span.end));
+        within.next().is_some()
+    };
     let mut all = Vec::new();
     for source in distinct(source.conversations().collect(), |it| &it.id) {
         let conditions = Conditions {
@@ -19,6 +31,7 @@ pub(super) fn conversations<'a>(
             names,
             own: &|path| only(homes.meant(&source.id, OwnName::of(path)?)),
         };
+        let before = findings.len();
         let mut guard = |choice: &'a Choice| {
             let lowered = conditions.lower(choice.condition.as_ref()?);
             Some(lowered.unwrap_or_else(|finding| {
@@ -32,6 +45,10 @@ pub(super) fn conversations<'a>(
         }
         all.push(ir::Conversation {
             source,
+            sound: !source.damaged
+                && !conditions.unresolved.get()
+                && findings.len() == before
+                && !source.conditions().any(is_faulty),
             quest: only(homes.users(&source.id)),
             guards,
         });

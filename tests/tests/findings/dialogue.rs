@@ -90,6 +90,28 @@ fn a_choices_condition_is_checked_like_a_quests() {
 }
 
 #[test]
+fn a_choices_condition_that_cannot_change_is_found_unless_it_has_an_error() {
+    let proved = |condition| {
+        let dialogue = format!("{HEAD}{}", behind(condition, "")).replace('¦', "\t");
+        let files = [("q.oqf", ERRAND), ("d.oqd", &dialogue)];
+        found(&compile_files(&files, &Options::default()))
+    };
+    for constant in [
+        "step.ask == \"Active\"",
+        "flag.a and not flag.a",
+        "count.fetch >= 0",
+    ] {
+        assert_eq!(
+            proved(constant),
+            [format!("warning condition-constant {constant}")]
+        );
+    }
+    assert_eq!(proved("step.ask == \"active\" or flag.a"), NONE);
+    assert_eq!(proved("step.asc"), ["error unknown-step-ref asc"]);
+    assert_eq!(proved("time.hour == \"noon\"").len(), 1);
+}
+
+#[test]
 fn a_bare_step_is_of_the_one_quest_that_names_the_conversation() {
     let other = "quest other\nfetch  start step  complete: reach mine  outcome: o";
     let nodes = behind("step.fetch", "");

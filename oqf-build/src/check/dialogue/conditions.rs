@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use crate::check::index::Declared;
-use crate::check::reads::{bad_path, too_few_operands};
+use crate::check::reads::{bad_path, name_in, too_few_operands};
 use crate::check::{Checker, named, time};
 use crate::code::Code;
 use crate::finding::Finding;
@@ -127,7 +127,7 @@ impl<'a, 'c> Checker<'a, 'c> {
                         let steps = quest.steps.iter().map(|step| step.id.as_str());
                         steps.chain(quest.params.iter().map(|param| param.name.as_str()))
                     });
-                let finding = self.unknown(code, (name, span), (&holder, what), known);
+                let finding = self.unknown(code, name_in(text, span, name), (&holder, what), known);
                 Some(finding.note(
                     "a choice reads the quests that bind or `talk` to its conversation; \
                      a step of any other is `step.QUEST#STEP`",

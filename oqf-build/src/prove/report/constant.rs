@@ -14,7 +14,8 @@ pub const UNLOCK: usize = 0;
 const ACTIVATE: usize = 1;
 const COMPLETE: usize = 2;
 const FAIL: usize = 3;
-const CELLS: [&str; 4] = ["unlock", "activate", "complete", "fail"];
+const CHOICE: usize = 4;
+const CELLS: [&str; 5] = ["unlock", "activate", "complete", "fail", "choice"];
 
 pub struct Constant {
     step: Option<u32>,
@@ -147,6 +148,19 @@ impl Constants {
             finding: finding.help(help),
         });
     }
+}
+
+/// Those of every conversation's choices.
+pub fn of_choices(world: &World<'_>, budget: u64) -> Vec<Finding> {
+    let mut constants = Constants::default();
+    for conversation in world.pack.conversations.iter().filter(|it| it.sound) {
+        let work = &mut Work::new(budget);
+        let guards = conversation.guards.iter().flatten().flatten();
+        for (formula, source) in guards.zip(conversation.source.conditions()) {
+            constants.check(world, formula, source, (None, CHOICE), work);
+        }
+    }
+    constants.found.into_iter().map(|it| it.finding).collect()
 }
 
 /// The common comparisons, which need no solver to be seen to go both ways.

@@ -59,7 +59,9 @@ pub fn findings(
         }
         reporter.unknowns(quest, constants.unknown);
     }
-    causes::link(prover.cx.world, reporter.reports)
+    let mut findings = causes::link(prover.cx.world, reporter.reports);
+    findings.extend(constant::of_choices(prover.cx.world, prover.cx.budget));
+    findings
 }
 
 struct Reporter<'r, 's, 'c, 'w> {
