@@ -246,7 +246,7 @@ fn stands_alone(world: &World<'_>, index: u32) -> bool {
                 Variable::Var(_) | Variable::Time(_) => true,
                 Variable::Flag(flag) => {
                     world.rules.game_sets(flag)
-                        && !world.rules.limits_flag(flag)
+                        && !world.rules.once.limits_flag(flag)
                         && world.writers(flag).iter().all(|it| it.quest() == index)
                 }
                 _ => false,
@@ -264,14 +264,14 @@ fn is_limited(world: &World<'_>, quest: &Quest<'_>) -> bool {
         step.objectives()
             .into_iter()
             .flatten()
-            .any(|it| world.rules.may_limit(quest, step, it))
+            .any(|it| world.rules.once.may_limit(quest, step, it))
     });
     quest.each_step_literal(&mut |literal| {
         limited |= literal
             .atom
             .variables()
             .iter()
-            .any(|it| matches!(it, Variable::Flag(flag) if world.rules.limits_flag(flag)));
+            .any(|it| matches!(it, Variable::Flag(flag) if world.rules.once.limits_flag(flag)));
     });
     limited
 }

@@ -103,7 +103,7 @@ impl<'w> Prover<'_, 'w> {
                 && quest
                     .unlock
                     .as_ref()
-                    .is_none_or(|unlock| willing(world, unlock).holds(is_sure)),
+                    .is_none_or(|unlock| willing(world, unlock, None).holds(is_sure)),
             reruns_freely,
             runs_at_once: reruns_freely
                 && is_untimed

@@ -22,7 +22,7 @@ const COMES: u8 = 1 << 6;
 pub struct Outlook<'o, 'w> {
     world: &'o World<'w>,
     engine: Engine,
-    spent: Vec<u32>,
+    spent: super::rules::Spent,
     marks: Vec<u8>,
     /// For each quest, when it first turned out that it may be offered.
     pub ranks: Vec<u32>,
@@ -105,9 +105,8 @@ impl<'o, 'w> Outlook<'o, 'w> {
     pub fn allows(&self, quest: u32, claim: Claim) -> bool {
         let has = |variable, bit| self.marks[self.world.mark(variable)] & bit != 0;
         match claim {
-            Claim::Offered | Claim::Opens | Claim::Loses(Aim::End) => {
-                has(Variable::Status(quest), OFFERED)
-            }
+            Claim::Offered => has(Variable::Status(quest), OFFERED),
+            Claim::Opens | Claim::Loses(Aim::End) => has(Variable::Status(quest), OPEN),
             Claim::Unlocks(step) => has(Variable::Step(quest, step), AVAILABLE),
             Claim::Completes(step) => has(Variable::Step(quest, step), FINISHES),
             Claim::Fails(step) => has(Variable::Step(quest, step), FAILED),
@@ -276,10 +275,10 @@ impl<'o, 'w> Outlook<'o, 'w> {
 
     fn may_count(&self, quest: u32, index: u32, objective: &Objective<'_>, fails: bool) -> bool {
         let world = self.world;
-        if self.spent.is_empty() {
+        if world.rules.once.is_empty() {
             return true;
         }
-        let supply = world.rules.supply(
+        let supply = world.rules.once.supply(
             &self.spent,
             world.quest(quest),
             world.step(quest, index),

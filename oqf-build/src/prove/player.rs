@@ -4,7 +4,7 @@ use oqf::engine::{Engine, Happening, Input, Name, Notice};
 use oqf::playthrough::Line;
 use oqf::{Error, ObjectiveKind, Value};
 
-use super::rules::line_of;
+use super::rules::{Spent, line_of};
 use super::world::World;
 use crate::ir::{Slot, Variable};
 
@@ -63,8 +63,7 @@ impl From<Error> for Halt {
 #[derive(Clone)]
 pub struct Player {
     pub engine: Engine,
-    /// How much of each `once` entry is used up.
-    pub spent: Vec<u32>,
+    pub spent: Spent,
     /// What was played, if that is being written down.
     pub lines: Option<Vec<Line>>,
     /// Unset, an input is applied and left unsettled.
@@ -73,10 +72,9 @@ pub struct Player {
 
 impl Player {
     pub fn new(world: &World<'_>) -> Self {
-        let spent = vec![0; world.rules.once.len()];
         Self {
             engine: Engine::at_epoch(&world.t),
-            spent,
+            spent: Spent::new(),
             lines: None,
             settles: true,
         }
@@ -97,7 +95,7 @@ impl Player {
             Line::Clock(at) => *at >= self.engine.state.now.at,
             _ => true,
         };
-        if !allowed || !(self.spent.is_empty() || world.rules.spend(&mut self.spent, line)) {
+        if !allowed || !world.rules.once.spend(&mut self.spent, line) {
             return Err(Halt::Refused);
         }
         if let Some(lines) = &mut self.lines {
@@ -199,7 +197,7 @@ impl Player {
             objective.subject,
             objective.topic,
             &self.lines,
-            self.spent.is_empty(),
+            world.rules.once.is_empty(),
         ) {
             let topic = objective.topic.and_then(Slot::given).unwrap_or("");
             let mut happening = Happening {
@@ -279,4 +277,14 @@ pub fn setting_lines<'v>(
     }
     lines.extend((!vars.is_empty()).then_some(Line::Vars(vars)));
     lines
+}
+
+/// The game that a playthrough leads to.
+pub fn replay(world: &World<'_>, lines: &[Line]) -> Player {
+    let mut player = Player::new(world);
+    for line in lines {
+        player.engine.notices.clear();
+        let _ = player.line(world, line);
+    }
+    player
 }

@@ -8,7 +8,7 @@ use oqf::playthrough::Line;
 use rustc_hash::FxHashMap;
 
 use super::campaign::{Goal, Observer, Plan, Planner, Run, Sweep, Task};
-use super::claim::{Answer, Claim};
+use super::claim::{Aim, Answer, Claim};
 use super::ledger::Witness;
 use super::local::Local;
 use super::outlook::Readers;
@@ -147,6 +147,52 @@ impl<'s, 'c, 'w> Speller<'s, 'c, 'w> {
                 _ => whole.trim_from(lines.clone(), lines.len().saturating_sub(TAIL)),
             });
         whole.cut(merged(shortened)).or(Some(lines))
+    }
+
+    /// For a quest deep in a campaign that gets stuck all by itself: the play from its offer on, in a
+    /// pack of its own. That is what a designer needs, and costs nothing for the quests before it.
+    pub fn own_softlock<R>(
+        &self,
+        quest: u32,
+        tell: impl FnOnce(&Judge<'_, '_>, Vec<Line>) -> R,
+    ) -> Option<R> {
+        const FEW_QUESTS: usize = 4;
+        let (Prover { cx, ledger, .. }, claim) = (self.prover, Claim::Loses(Aim::End));
+        let body = cx
+            .body(quest)
+            .filter(|_| scene::members(cx.world, quest, Extent::Cone, FEW_QUESTS).is_none())?;
+        let Answer::Shown(route) = body.local.sheet[claim] else {
+            return None;
+        };
+        let scene = Scene::new(cx.world, quest, Extent::Body, false).filter(Scene::is_closed)?;
+        let own = scene.world(cx.world);
+        let (readers, sheets) = (Readers::of(&own), [ledger.sheet(quest).clone()]);
+        let judge = Some(Judge::new(&own, &readers, &sheets, 0));
+        let test = Test {
+            world: &own,
+            quest: 0,
+            claim,
+            judge,
+            budget: cx.budget,
+        };
+        let mut player = Player {
+            lines: Some(Vec::new()),
+            ..Player::new(&own)
+        };
+        body.acts(route)?
+            .iter()
+            .try_for_each(|act| player.act(&own, &[0], 0, act))
+            .ok()?;
+        let lines = test.cut(player.lines?)?;
+        let first = if lines.len() > MOST_LINES {
+            lines.len() - TAIL
+        } else {
+            0
+        };
+        Some(tell(
+            test.judge.as_ref()?,
+            merged(test.trim_from(lines, first)),
+        ))
     }
 
     fn test(&self, quest: u32, claim: Claim) -> Test<'s, 'w> {
@@ -366,17 +412,6 @@ impl<'s, 'c, 'w> Speller<'s, 'c, 'w> {
                 .or_insert(acts)
                 .clone(),
         )
-    }
-
-    /// The game that a playthrough leads to.
-    pub fn replay(&self, lines: &[Line]) -> Player {
-        let world = self.prover.cx.world;
-        let mut player = Player::new(world);
-        for line in lines {
-            player.engine.notices.clear();
-            let _ = player.line(world, line);
-        }
-        player
     }
 }
 

@@ -1,5 +1,7 @@
 //! Whether one particular game can still attain a quest's aim.
 
+use std::cell::OnceCell;
+
 use super::claim::{Aim, Answer, Sheet};
 use super::outlook::{Outlook, Readers};
 use super::player::Player;
@@ -14,7 +16,9 @@ pub struct Judge<'j, 'w> {
     readers: &'j Readers,
     sheets: &'j [Sheet],
     pub quest: u32,
-    cone: Vec<u32>,
+    cone: OnceCell<Vec<u32>>,
+    /// The quest's steps as a pack of their own, if they need nothing else.
+    body: OnceCell<Option<Scene<'w>>>,
 }
 
 pub fn blank_sheets(world: &World<'_>) -> Vec<Sheet> {
@@ -34,18 +38,24 @@ impl<'j, 'w> Judge<'j, 'w> {
         sheets: &'j [Sheet],
         quest: u32,
     ) -> Self {
-        let cone = scene::members(world, quest, Extent::Cone, usize::MAX).unwrap_or_default();
         Self {
             world,
             readers,
             sheets,
             quest,
-            cone,
+            cone: OnceCell::new(),
+            body: OnceCell::new(),
         }
     }
 
+    fn cone(&self) -> &[u32] {
+        self.cone.get_or_init(|| {
+            scene::members(self.world, self.quest, Extent::Cone, usize::MAX).unwrap_or_default()
+        })
+    }
+
     pub fn outlook(&self, game: &Player) -> Outlook<'j, 'w> {
-        Outlook::new(self.world, self.readers, game, &self.cone, self.sheets)
+        Outlook::new(self.world, self.readers, game, self.cone(), self.sheets)
     }
 
     /// True only if it is proved that no further play attains the aim.
@@ -73,8 +83,17 @@ impl<'j, 'w> Judge<'j, 'w> {
         if aim == Aim::End && !is_open {
             return Some(false);
         }
+        let body = || Scene::new(world, quest, Extent::Body, false).filter(Scene::is_closed);
+        if aim == Aim::End
+            && world.quests().len() > 1
+            && let Some(scene) = self.body.get_or_init(body)
+        {
+            let (own, sheets) = (scene.world(world), &self.sheets[quest as usize..][..1]);
+            let game = scene.resume(&own, world, game);
+            return Judge::new(&own, &Readers::of(&own), sheets, 0).verdict(&game, aim, work);
+        }
         let outlook = self.outlook(game);
-        work.spend(self.cone.len());
+        work.spend(self.cone().len());
         if !outlook.may_attain(quest, aim) {
             return Some(true);
         }

@@ -3,6 +3,7 @@
 use oqf::playthrough::Line;
 
 use super::claim::{Aim, Answer, Claim};
+use super::player::replay;
 use super::prover::{Prover, is_essential};
 use super::report;
 use super::spell::Speller;
@@ -100,8 +101,13 @@ impl Prover<'_, '_> {
         };
         let loss = |aim, verdict| {
             let (verdict, playthrough) = shown(Claim::Loses(aim), verdict);
-            let reason = speller.zip(playthrough.as_ref()).map(|(speller, lines)| {
-                report::why_lost(self, &self.judge(index), &speller.replay(lines)).text
+            let reason = playthrough.as_ref().map(|lines| {
+                report::why_lost(
+                    self.ledger.sheet(index),
+                    &self.judge(index),
+                    &replay(self.cx.world, lines),
+                )
+                .text
             });
             Loss {
                 verdict,

@@ -1,9 +1,14 @@
 //! The prover, through the one compiler.
 
+mod arbitrary;
+mod campaigns;
 mod conformance;
+mod exhaustive;
+mod properties;
+mod stranded;
 
 use oqf::{Pack, Runtime, playthrough::Line};
-use oqf_build::code::Code;
+
 use oqf_build::pipeline::{Compilation, Options, compile_files};
 use oqf_build::prove::QuestProof;
 
@@ -26,10 +31,7 @@ fn proofs(compilation: &Compilation, playthroughs: bool) -> Vec<QuestProof> {
 
 /// Each proof finding as its code, and `quest` or `quest#step`, sorted.
 fn proof_findings(compilation: &Compilation) -> Vec<String> {
-    let findings = compilation
-        .findings
-        .iter()
-        .filter(|it| (Code::NeverSettles..=Code::ProofIncomplete).contains(&it.code));
+    let findings = compilation.findings.iter().filter(|it| it.code.is_proof());
     let mut findings: Vec<String> = findings
         .map(|it| {
             let step = it

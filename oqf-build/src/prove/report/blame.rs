@@ -127,12 +127,12 @@ pub fn of_finish(prover: &Prover<'_, '_>, quest: u32, at: u32) -> Blame {
     ) {
         let mut blame = Blame::at(
             objective.kind.span.to(objective.subject.span),
-            "whatever meets this",
+            "this is never met before the step fails",
             "make the step fail on something else, or on a higher count",
         );
         blame.labels.push((
             fail.kind.span.to(fail.subject.span),
-            "also meets this, and failing is checked first".to_owned(),
+            "the same input counts here, and failing is checked first".to_owned(),
         ));
         return blame;
     }
@@ -311,8 +311,8 @@ fn conflict(world: &World<'_>, parts: &[&Formula<'_>], quest: u32) -> Blame {
             {
                 format!("`{}` ends only once", world.quest(of).id())
             }
-            (Some(_), Some(_)) => "the way to one rules out the other".to_owned(),
-            _ => "these contradict each other".to_owned(),
+            (Some(_), Some(_)) => "the way to this rules out the other part".to_owned(),
+            _ => "this contradicts the other part".to_owned(),
         },
         _ => {
             return Blame::at(
@@ -322,13 +322,10 @@ fn conflict(world: &World<'_>, parts: &[&Formula<'_>], quest: u32) -> Blame {
             );
         }
     };
-    let mut blame = Blame::at(
-        parts[1].span(),
-        format!("never together with this: {text}"),
-        help,
-    );
-    blame
-        .labels
-        .push((parts[0].span(), "this can hold, but".to_owned()));
+    let mut blame = Blame::at(parts[1].span(), text, help);
+    blame.labels.push((
+        parts[0].span(),
+        "this can only hold without the other part".to_owned(),
+    ));
     blame
 }

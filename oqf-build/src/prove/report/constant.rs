@@ -98,12 +98,10 @@ impl Constants {
         work: &mut Work,
     ) {
         let literals = formula.literals();
-        let fixed = literals.iter().find(|&&it| {
-            !varies(it)
-                && self
-                    .value(world, &Formula::Literal(it.clone()), work)
-                    .is_some()
-        });
+        let fixed = literals
+            .iter()
+            .filter(|it| !varies(it))
+            .find_map(|&it| Some((it, self.value(world, &Formula::Literal(it.clone()), work)?)));
         // Comparisons that each vary, and share no variable, can be met and missed together.
         let whole = if fixed.is_some() || repeats_a_variable(&literals) {
             self.value(world, formula, work)
@@ -124,15 +122,15 @@ impl Constants {
                     "nothing can make this true"
                 },
             ),
-            (None, Some(literal)) => Finding::new(
+            (None, Some((literal, value))) => Finding::new(
                 Code::ConditionConstant,
-                format!("a comparison in this `{name}` condition always has the same result"),
+                format!("part of this `{name}` condition is always {value}"),
             )
             .label(literal.span, "no value changes this"),
             (None, None) => return,
         };
         let help = match fixed
-            .and_then(|literal| range_of(world, *literal.atom.variables().first()?))
+            .and_then(|(literal, _)| range_of(world, *literal.atom.variables().first()?))
         {
             Some(range) => format!("{range}; compare it with one of those"),
             None if whole == Some(true) => {

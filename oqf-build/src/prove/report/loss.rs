@@ -10,9 +10,9 @@ use crate::code::Code;
 use crate::finding::Finding;
 use crate::ir::{Atom, Variable};
 use crate::model::Span;
-use crate::prove::claim::{Aim, Claim};
+use crate::prove::claim::{Aim, Claim, Sheet};
 use crate::prove::outlook::Outlook;
-use crate::prove::player::Player;
+use crate::prove::player::{Player, replay};
 use crate::prove::prover::Prover;
 use crate::prove::spell::Speller;
 use crate::prove::stuck::Judge;
@@ -24,7 +24,8 @@ pub struct Wait {
     pub labels: Vec<(Span, String)>,
 }
 
-pub fn why_lost(prover: &Prover<'_, '_>, judge: &Judge<'_, '_>, game: &Player) -> Wait {
+/// `sheet` is what is known of the judge's quest.
+pub fn why_lost(sheet: &Sheet, judge: &Judge<'_, '_>, game: &Player) -> Wait {
     let (world, index) = (judge.world, judge.quest);
     let (quest, outlook) = (world.quest(index), judge.outlook(game));
     let mark = |variable| game.engine.state.marks[world.mark(variable)];
@@ -41,7 +42,7 @@ pub fn why_lost(prover: &Prover<'_, '_>, judge: &Judge<'_, '_>, game: &Player) -
                 (it.span, no_longer_holds(world, &game.engine, it))
             });
             return Wait {
-                text: format!("it is never offered after that, since {why}"),
+                text: format!("some play keeps it from ever being offered, since {why}"),
                 labels: vec![(span, why)],
             };
         }
@@ -65,14 +66,14 @@ pub fn why_lost(prover: &Prover<'_, '_>, judge: &Judge<'_, '_>, game: &Player) -
         }
         _ => {
             return Wait {
-                text: "no play finishes it well after that".to_owned(),
+                text: "some play leaves no way to succeed in it".to_owned(),
                 labels: vec![(id, String::new())],
             };
         }
     }
     let reachable = (0..)
         .zip(&quest.outcomes)
-        .filter(|(at, _)| prover.verdict(index, Claim::Reaches(*at)) != Some(false));
+        .filter(|(at, _)| !sheet.is_never(Claim::Reaches(*at)));
     let endings = reachable.filter_map(|(_, outcome)| Some((outcome.failed, outcome.step?)));
     match endings.min() {
         Some((_, ending)) => left_waiting(world, &outlook, game, index, ending),
@@ -126,10 +127,13 @@ pub fn left_waiting(
         }
     }
     let (quest, step) = (world.quest(quest), world.step(quest, at));
-    let used_up = step
-        .objective
-        .as_ref()
-        .is_some_and(|it| world.rules.supply(&game.spent, quest, step, it).is_some());
+    let used_up = step.objective.as_ref().is_some_and(|it| {
+        world
+            .rules
+            .once
+            .supply(&game.spent, quest, step, it)
+            .is_some()
+    });
     let waits_for = step
         .source
         .conditions()
@@ -157,17 +161,34 @@ pub fn left_waiting(
     }
 }
 
+/// A finding with the play that leads to the loss, unless that play cannot be replayed.
 pub fn finding(
     prover: &Prover<'_, '_>,
+    speller: &Speller<'_, '_, '_>,
     index: u32,
     aim: Aim,
-    lines: &[Line],
-    game: &Player,
-) -> Finding {
-    let (id, wait) = (
+) -> Option<Finding> {
+    let (id, sheet) = (
         prover.cx.world.quest(index).id(),
-        why_lost(prover, &prover.judge(index), game),
+        prover.ledger.sheet(index),
     );
+    let tell = |judge: &Judge<'_, '_>, lines: Vec<Line>| {
+        (why_lost(sheet, judge, &replay(judge.world, &lines)), lines)
+    };
+    let own_play = (aim == Aim::End)
+        .then(|| speller.own_softlock(index, tell))
+        .flatten();
+    let heading = if own_play.is_some() {
+        "once it is on offer, this play gets there:"
+    } else {
+        "this play gets there:"
+    };
+    let (wait, lines) = own_play.or_else(|| {
+        Some(tell(
+            &prover.judge(index),
+            speller.playthrough(index, Claim::Loses(aim))?,
+        ))
+    })?;
     let (code, message, help) = match aim {
         Aim::End => (
             Code::Softlock,
@@ -189,9 +210,9 @@ pub fn finding(
     let note = if lines.is_empty() {
         "that is so from the start of a game".to_owned()
     } else {
-        play_note("this play gets there:", id, lines)
+        play_note(heading, id, &lines)
     };
-    finding.note(note).help(help)
+    Some(finding.note(note).help(help))
 }
 
 pub fn never_settles(
@@ -201,7 +222,7 @@ pub fn never_settles(
 ) -> Finding {
     let (world, quest) = (prover.cx.world, prover.cx.world.quest(index));
     let lines = speller.playthrough(index, Claim::Loops).unwrap_or_default();
-    let mut engine = speller.replay(&lines).engine;
+    let mut engine = replay(world, &lines).engine;
     engine.notices.clear();
     let _ = engine.settle(&world.t);
     let steps = engine.notices.iter().filter_map(|notice| match *notice {
@@ -214,10 +235,19 @@ pub fn never_settles(
     let unlocks = steps
         .iter()
         .filter_map(|&step| quest.steps[step as usize].source.unlock.as_ref());
+    let names = steps
+        .iter()
+        .take(4)
+        .map(|&step| format!("`{}`", quest.steps[step as usize].id()));
+    let moving = if steps.is_empty() {
+        "its offer".to_owned()
+    } else {
+        names.collect::<Vec<_>>().join(", ")
+    };
     let mut finding = Finding::new(
         Code::NeverSettles,
         format!(
-            "quest \"{}\" never settles: one input makes it move for ever",
+            "quest \"{}\" never settles: one input makes {moving} move for ever",
             quest.id()
         ),
     )

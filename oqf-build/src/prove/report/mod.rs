@@ -236,16 +236,14 @@ impl Reporter<'_, '_, '_, '_> {
         .into_iter()
         .filter(|(_, lost)| *lost)
         {
-            let finding = match self.speller.playthrough(index, Claim::Loses(aim)) {
-                Some(lines) => {
-                    loss::finding(prover, index, aim, &lines, &self.speller.replay(&lines))
-                }
-                None => incomplete(
+            let unknown = || {
+                incomplete(
                     quest.source,
                     &["whether it can get stuck".to_owned()],
                     prover.cx.budget,
-                ),
+                )
             };
+            let finding = loss::finding(prover, self.speller, index, aim).unwrap_or_else(unknown);
             self.push(Place::quest(index), finding);
         }
     }
@@ -335,7 +333,7 @@ fn incomplete(quest: &crate::model::Quest, unknown: &[String], budget: u64) -> F
     )
     .label(quest.id.span, "")
     .help(format!(
-        "simplify the quest, or give proofs more work than {budget} in oqf.toml: `budget = {}`",
+        "simplify the quest, or raise `budget` in oqf.toml from {budget}, say to {}",
         budget.saturating_mul(10)
     ))
 }

@@ -18,7 +18,7 @@ pub fn keep_only_body<'w>(
             reads_streak |= variable == Variable::Streak(index);
             remembers |= match variable {
                 Variable::Flag(flag) => {
-                    !world.rules.game_sets(flag) || world.rules.limits_flag(flag)
+                    !world.rules.game_sets(flag) || world.rules.once.limits_flag(flag)
                 }
                 Variable::Reached(of, _)
                 | Variable::Runs(of)

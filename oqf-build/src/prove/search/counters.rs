@@ -60,7 +60,7 @@ impl Counters {
             .clone()
             .map(|row| {
                 let (quest, step) = world.step_at(world.t.objectives.step.at(row));
-                world.rules.may_limit(
+                world.rules.once.may_limit(
                     world.quest(quest),
                     world.step(quest, step),
                     objective(world, row),

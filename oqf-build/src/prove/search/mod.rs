@@ -3,6 +3,7 @@
 //! Positions that do something new are taken first and depth first, so most of what can happen is
 //! found within a few plays, long before the search has covered everything.
 
+mod aims;
 mod counters;
 mod eager;
 mod graph;
@@ -63,6 +64,29 @@ struct Frontier<'s> {
     position: Position,
     /// Those not yet tried, last first, each with whether to stop after the input itself.
     moves: Option<Vec<(Move<'s>, bool)>>,
+    /// The less likely moves have yet to be listed.
+    has_others: bool,
+}
+
+impl<'s> Frontier<'s> {
+    fn list_moves(&mut self, stage: &mut Stage<'s, '_>, work: &mut Work) {
+        let moves;
+        (moves, self.has_others) = match self.has_others {
+            true => (stage.other_moves(&self.position, work), false),
+            false => stage.moves(&mut self.position, work),
+        };
+        work.spend(moves.len());
+        let outside_may_cut_in = !stage.scene.is_closed() && !self.position.midway;
+        let cut = moves.iter().filter(|it| {
+            outside_may_cut_in && matches!(it, Move::Act(_) | Move::Wait(_) | Move::Outside(..))
+        });
+        let cut: Vec<_> = cut.map(|it| (it.clone(), true)).collect();
+        self.moves = Some(
+            cut.into_iter()
+                .chain(moves.into_iter().rev().map(|it| (it, false)))
+                .collect(),
+        );
+    }
 }
 
 pub struct Search<'s, 'w> {
@@ -138,35 +162,36 @@ impl<'s, 'w: 's> Search<'s, 'w> {
             if !work.spend(Self::cost_of_move(self.stage.world)) {
                 return;
             }
-            let mut open = self.frontier[node as usize]
-                .take()
-                .expect("a queued node is on the frontier");
-            let moves = open.moves.get_or_insert_with(|| {
-                let moves = self.stage.moves(&mut open.position, work);
-                work.spend(moves.len());
-                let may_be_cut = |it: &&Move<'_>| {
-                    !self.stage.scene.is_closed()
-                        && matches!(it, Move::Act(_) | Move::Wait(_) | Move::Outside(..))
-                };
-                let cut: Vec<_> = moves
-                    .iter()
-                    .filter(may_be_cut)
-                    .filter(|_| !open.position.midway)
-                    .map(|it| (it.clone(), true))
-                    .collect();
-                cut.into_iter()
-                    .chain(moves.into_iter().rev().map(|it| (it, false)))
-                    .collect()
-            });
-            let (next, last) = (moves.pop(), moves.is_empty());
-            let position = if last {
+            // A node that got a route late is queued twice.
+            let Some(mut open) = self.frontier[node as usize].take() else {
                 self.queue.pop();
+                continue;
+            };
+            if open.moves.is_none() {
+                open.list_moves(&mut self.stage, work);
+            }
+            let next = open.moves.as_mut().and_then(Vec::pop);
+            let is_last = open.moves.as_ref().is_none_or(Vec::is_empty);
+            if is_last {
+                self.queue.pop();
+            }
+            let position = if is_last && !open.has_others {
                 self.graph.nodes[node as usize].expanded = true;
                 open.position
             } else {
-                let position = open.position.clone();
-                self.frontier[node as usize] = Some(open);
-                position
+                if is_last {
+                    open.moves = None;
+                    let order = -i64::from(node);
+                    self.queue.push((
+                        Priority {
+                            novel: false,
+                            order,
+                            ..priority
+                        },
+                        node,
+                    ));
+                }
+                self.frontier[node as usize].insert(open).position.clone()
             };
             if let Some((next, cut)) = next {
                 work.spend(position.zones.as_ref().map_or(0, Zones::weight) / 2);
@@ -210,9 +235,13 @@ impl<'s, 'w: 's> Search<'s, 'w> {
                 Some(clocks.after_input(&world.t, &mut position.player.engine, zones, timing));
         }
         position.midway = position.player.engine.is_unsettled() && result.is_ok();
+        let fits = |&entry: &u32| {
+            wait.is_none_or(|wait| wait.certain) || self.trail.can_schedule(entry, timing.as_ref())
+        };
         let parent = self.graph.nodes[from as usize]
             .trail
-            .filter(|_| !cut && !was_midway);
+            .filter(|_| !cut && !was_midway)
+            .filter(fits);
         let mut entry = None;
         let mut trail_entry = |trail: &mut Trail<'s>| {
             Some(
@@ -259,7 +288,21 @@ impl<'s, 'w: 's> Search<'s, 'w> {
         }
         self.write_key(&position);
         let to = match self.index.get(self.key.as_slice()) {
-            Some(&known) => known,
+            Some(&known) => {
+                if parent.is_some() && self.awaits_a_route(known) {
+                    self.graph.nodes[known as usize].trail = trail_entry(&mut self.trail);
+                    visit(&position, known, false);
+                    self.enqueue(
+                        known,
+                        position,
+                        Priority {
+                            novel: false,
+                            ..priority
+                        },
+                    );
+                }
+                known
+            }
             None => {
                 let favour = matches!(next, Move::Outside(..)) || position.player.spent != spent;
                 let novel = self.is_novel(&mut position, &next);
@@ -331,12 +374,11 @@ impl<'s, 'w: 's> Search<'s, 'w> {
         if let (Some(clocks), Some(zones)) = (&stage.clocks, &position.zones) {
             clocks.write_key(&stage.world.t, engine, zones, &mut self.key);
         }
+        let spent = position.player.spent.iter();
         self.key.extend(
-            position
-                .player
-                .spent
-                .iter()
-                .flat_map(|spent| spent.to_le_bytes()),
+            spent
+                .flat_map(|(entry, uses)| [entry, uses])
+                .flat_map(|it| it.to_le_bytes()),
         );
         self.key.push(position.midway.into());
     }
@@ -421,10 +463,28 @@ impl<'s, 'w: 's> Search<'s, 'w> {
             stand_ins,
         });
         self.index.insert(self.key.as_slice().into(), node);
-        if is_over {
-            self.frontier.push(None);
-            return node;
+        self.frontier.push(None);
+        self.enqueue(node, position, priority);
+        node
+    }
+
+    /// Whether a node has only been reached in a way that no game can play, and nothing has been tried from it.
+    fn awaits_a_route(&self, node: u32) -> bool {
+        let untried = self.frontier[node as usize]
+            .as_ref()
+            .is_some_and(|it| it.moves.is_none() && !it.has_others);
+        untried && self.graph.nodes[node as usize].trail.is_none()
+    }
+
+    fn enqueue(&mut self, node: u32, position: Position, priority: Priority) {
+        let Node {
+            trail, expanded, ..
+        } = self.graph.nodes[node as usize];
+        if expanded {
+            return;
         }
+        let (world, focus) = (self.stage.world, self.stage.scene.focus);
+        let marks = position.player.engine.state.marks.as_slice();
         let (mut progress, mut row) = (0, 0);
         while row < marks.len() {
             progress += match marks[row] {
@@ -448,12 +508,12 @@ impl<'s, 'w: 's> Search<'s, 'w> {
             },
             ..priority
         };
-        self.frontier.push(Some(Box::new(Frontier {
+        self.frontier[node as usize] = Some(Box::new(Frontier {
             position,
             moves: None,
-        })));
+            has_others: false,
+        }));
         self.queue.push((priority, node));
-        node
     }
 }
 

@@ -4,20 +4,24 @@ use std::rc::Rc;
 
 use oqf::playthrough::Line;
 use oqf::{QuestStatus, Value};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
 use super::Position;
+use super::aims::{self, Aim};
 use super::counters::Counters;
 use super::eager::Eager;
 use super::key::Keys;
 use super::time::{Clocks, Wait};
 use super::values::{Values, combinations};
 use crate::ir::Variable;
-use crate::prove::logic::{Satisfied, satisfy};
-use crate::prove::player::{Act, NUDGE, setting_lines};
+
+use crate::prove::player::{Act, NUDGE};
 use crate::prove::scene::Scene;
 use crate::prove::work::Work;
 use crate::prove::world::*;
+
+/// Past this many settings or stretches, those that meet a condition are tried well before the rest.
+const FEW_MOVES: usize = 12;
 
 #[derive(Clone)]
 pub enum Move<'w> {
@@ -44,8 +48,9 @@ pub struct Stage<'s, 'w> {
     eager: Eager,
     values: Values<'s>,
     status_is_read: Vec<bool>,
-    /// By step, for those whose conditions read several of the game's variables.
-    shortcuts: FxHashMap<(u32, usize), Option<Rc<[Line]>>>,
+    aims: Vec<Aim<'s>>,
+    /// The game may use these up while nothing listens.
+    once: Vec<&'s Line>,
 }
 
 impl<'s, 'w> Stage<'s, 'w> {
@@ -63,7 +68,7 @@ impl<'s, 'w> Stage<'s, 'w> {
         let counters = Counters::new(world);
         let (values, clocks) = (Values::new(world, &counters), Clocks::new(world));
         let mut status_is_read = vec![false; world.pack.quests.len()];
-        let mut shortcut_cells = FxHashMap::default();
+
         for index in world.quests() {
             world.quest(index).each_literal(&mut |literal| {
                 for variable in literal.atom.variables() {
@@ -72,25 +77,6 @@ impl<'s, 'w> Stage<'s, 'w> {
                     }
                 }
             });
-            for (row, step) in world
-                .t
-                .quests
-                .steps
-                .range(index)
-                .zip(&world.quest(index).steps)
-            {
-                for (cell, condition) in step.conditions().into_iter().enumerate() {
-                    let mut count = 0;
-                    condition.inspect(|it| {
-                        it.each_literal(&mut |literal| {
-                            count += usize::from(world.is_up_to_game(literal))
-                        })
-                    });
-                    if count > 2 {
-                        shortcut_cells.insert((row, cell), None);
-                    }
-                }
-            }
         }
         Self {
             scene,
@@ -104,60 +90,125 @@ impl<'s, 'w> Stage<'s, 'w> {
             counters,
             values,
             status_is_read,
-            shortcuts: shortcut_cells,
+            aims: aims::of_world(world),
+            once: world.rules.once.heard_in(world),
         }
     }
 
-    /// The likeliest to make progress come first.
-    pub fn moves(&mut self, position: &mut Position, work: &mut Work) -> Vec<Move<'s>> {
+    /// The likeliest to make progress come first. Where the game has many settings or waits to
+    /// choose from, only a few are given, and the flag says that [`Stage::other_moves`] has the rest.
+    pub fn moves(&mut self, position: &mut Position, work: &mut Work) -> (Vec<Move<'s>>, bool) {
         let mut moves = Vec::new();
         if position.midway {
             self.keys.refresh(&position.player.engine);
             moves.extend([Move::Settle, Move::Pass]);
             self.add_outside(position, &mut moves);
-            return moves;
+            return (moves, false);
         }
         if let Some(row) = self.eager.next(&position.player.engine) {
             let (quest, step) = self.world.step_at(row);
-            return vec![Move::Act(Act::Count {
-                quest,
-                step,
-                fails: false,
-                amount: None,
-            })];
+            return (
+                vec![Move::Act(Act::Count {
+                    quest,
+                    step,
+                    fails: false,
+                    amount: None,
+                })],
+                false,
+            );
         }
         self.keys.refresh(&position.player.engine);
         self.add_quests(position, &mut moves);
         self.add_counts(position, &mut moves);
-        self.add_shortcuts(position, work, &mut moves);
+        let stretches = self.stretches(position, work);
+        let is_wide = stretches.len() > FEW_MOVES || self.values.choices > FEW_MOVES;
+        if is_wide {
+            self.add_aimed(position, stretches, work, &mut moves);
+        } else {
+            self.add_settings(position, &mut moves);
+            self.add_waits(position, &stretches, work, &mut moves);
+        }
+        moves.extend(
+            self.once
+                .iter()
+                .map(|&line| Move::Act(Act::Line(line.clone()))),
+        );
+        self.add_outside(position, &mut moves);
+        (moves, is_wide)
+    }
+
+    pub fn other_moves(&mut self, position: &Position, work: &mut Work) -> Vec<Move<'s>> {
+        let (mut moves, stretches) = (Vec::new(), self.stretches(position, work));
+        self.keys.refresh(&position.player.engine);
         self.add_settings(position, &mut moves);
+        self.add_waits(position, &stretches, work, &mut moves);
+        moves
+    }
+
+    /// Those that a wait may end in, starting with the present one.
+    fn stretches(&mut self, position: &Position, work: &mut Work) -> Vec<(i64, i64)> {
+        let (Some(clocks), Some(zones)) = (&self.clocks, &position.zones) else {
+            return Vec::new();
+        };
+        let (stretches, all) = clocks.stretches(position.player.engine.state.now.at, zones);
+        self.exact &= all;
+        work.spend(stretches.len() / 4);
+        stretches
+    }
+
+    fn add_waits(
+        &mut self,
+        position: &Position,
+        stretches: &[(i64, i64)],
+        work: &mut Work,
+        moves: &mut Vec<Move<'s>>,
+    ) {
         if let (Some(clocks), Some(zones)) = (&self.clocks, &position.zones) {
-            let (waits, all) = clocks.waits(position.player.engine.state.now.at, zones);
+            let (waits, all) = clocks.waits(stretches, zones);
             self.exact &= all;
             work.spend(waits.len() * zones.weight() / 4);
             moves.extend(waits.into_iter().map(|wait| Move::Wait(Box::new(wait))));
         }
-        moves.extend(
-            self.relevant_once()
-                .map(|line| Move::Act(Act::Line(line.clone()))),
-        );
-        self.add_outside(position, &mut moves);
-        moves
     }
 
-    /// The game may use these up while nothing listens.
-    fn relevant_once(&self) -> impl Iterator<Item = &'s Line> {
-        let t = &self.world.t;
-        self.world.rules.once.iter().filter(|line| match line {
-            Line::Happen { kind, subject, .. } => {
-                t.meta.loose_objectives.at(0) < t.objectives.len()
-                    || t.find_symbol(oqf::table::SymbolKind::subject_of(*kind), subject)
-                        .is_some()
-            }
-            Line::Custom { quest, .. } => t.find_quest(quest).is_some(),
-            Line::Flag(flag, _) => self.world.cell(Variable::Flag(flag)).is_some(),
-            _ => false,
-        })
+    fn add_aimed(
+        &mut self,
+        position: &Position,
+        stretches: Vec<(i64, i64)>,
+        work: &mut Work,
+        moves: &mut Vec<Move<'s>>,
+    ) {
+        let (world, engine) = (self.world, &position.player.engine);
+        let mut chosen = vec![0];
+        for aim in self
+            .aims
+            .iter_mut()
+            .filter(|aim| aim.is_ripe(world, engine))
+        {
+            moves.extend(
+                Some(aim.lines(world, work))
+                    .filter(|lines| !lines.is_empty())
+                    .map(Move::Several),
+            );
+            chosen.extend(
+                stretches
+                    .iter()
+                    .position(|stretch| aim.suits(world, engine, stretch.0)),
+            );
+        }
+        for timer in 0..world.t.timers.len() {
+            let due = engine
+                .calendar
+                .end(world.t.period(timer), engine.state.now.at);
+            chosen.push(stretches.partition_point(|stretch| stretch.1 <= due));
+        }
+        chosen.sort_unstable();
+        chosen.dedup();
+        let chosen: Vec<_> = chosen
+            .into_iter()
+            .filter_map(|at| stretches.get(at).copied())
+            .collect();
+        self.add_waits(position, &chosen, work, moves);
     }
 
     fn add_quests(&self, position: &Position, moves: &mut Vec<Move<'s>>) {
@@ -206,34 +257,6 @@ impl<'s, 'w> Stage<'s, 'w> {
             }
         }
         moves.extend(acts.into_iter().map(Move::Act));
-    }
-
-    fn add_shortcuts(&mut self, position: &Position, work: &mut Work, moves: &mut Vec<Move<'s>>) {
-        let (world, marks) = (self.world, &position.player.engine.state.marks);
-        let mut waiting: Vec<_> = self.shortcuts.iter_mut().collect();
-        waiting.retain(|((row, cell), _)| {
-            let is_open = marks[world.t.status_mark(world.t.steps.quest.at(*row)) as usize] == OPEN;
-            is_open
-                && marks[*row as usize] & [LOCKED, AVAILABLE, ACTIVE, AVAILABLE | ACTIVE][*cell]
-                    != 0
-        });
-        waiting.sort_by_key(|(place, _)| **place);
-        for (&(row, cell), lines) in waiting {
-            let lines = lines.get_or_insert_with(|| {
-                let (quest, step) = world.step_at(row);
-                let condition =
-                    world.step(quest, step).conditions()[cell].expect("it reads variables");
-                let up_to_game =
-                    condition.with_fixed(&mut |it| (!world.is_up_to_game(it)).then_some(true));
-                match work.within(work.left() / 4, |work| {
-                    satisfy(world.pack, &up_to_game, work)
-                }) {
-                    Satisfied::By(valuation) => setting_lines(&valuation).into(),
-                    _ => Rc::default(),
-                }
-            });
-            moves.extend((!lines.is_empty()).then(|| Move::Several(lines.clone())));
-        }
     }
 
     fn add_settings(&mut self, position: &Position, moves: &mut Vec<Move<'s>>) {

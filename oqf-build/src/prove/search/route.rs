@@ -24,6 +24,18 @@ impl<'s> Trail<'s> {
         self.0.push((parent, kept, timing));
         self.0.len() as u32
     }
+
+    /// Whether real times exist for the route to `entry`, and then one more move.
+    pub(super) fn can_schedule(&self, entry: u32, next: Option<&Timing>) -> bool {
+        let link = |entry: u32| self.0.get((entry as usize).checked_sub(1)?);
+        let earlier = std::iter::successors(link(entry), |(parent, ..)| link(*parent));
+        let mut timings: Vec<&Timing> = next
+            .into_iter()
+            .chain(earlier.filter_map(|(.., timing)| timing.as_ref()))
+            .collect();
+        timings.reverse();
+        schedule(&timings).is_some()
+    }
 }
 
 struct Link {

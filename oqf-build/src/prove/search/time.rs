@@ -124,16 +124,20 @@ impl Clocks {
         }
     }
 
-    pub fn waits(&self, now: i64, zones: &Zones) -> (Vec<Wait>, bool) {
-        let [calendar, play] = &zones.0;
-        let longest = |zone: &Zone| zone.timers().map(|running| running.span).max().unwrap_or(0);
-        let span = longest(calendar).max(longest(play));
-        let (stretches, mut whole) = self.timeline.stretches_from(now, span, self.turns);
+    /// The stretches that a wait may end in, and whether those stand for all.
+    pub fn stretches(&self, now: i64, zones: &Zones) -> (Vec<(i64, i64)>, bool) {
+        self.timeline
+            .stretches_from(now, zones.longest(), self.turns)
+    }
+
+    /// The waits into these stretches, of which the first is the present one, and whether those are all.
+    pub fn waits(&self, stretches: &[(i64, i64)], zones: &Zones) -> (Vec<Wait>, bool) {
+        let ([calendar, play], span, mut whole) = (&zones.0, zones.longest(), true);
         let here = stretches[0];
         let (play_choices, all_of_play) = play.waits(0, (0, ENDLESS));
         let calendar_is_idle = self.timeline.is_blank() && calendar.timers().next().is_none();
         let mut waits = Vec::new();
-        for stretch in stretches {
+        for &stretch in stretches {
             let (choices, all) = calendar.waits(here.0, stretch);
             whole &= all && all_of_play;
             for (fired, calendar_then) in choices {
@@ -268,6 +272,15 @@ impl Clocks {
 }
 
 impl Zones {
+    fn longest(&self) -> i64 {
+        let spans = self
+            .0
+            .iter()
+            .flat_map(Zone::timers)
+            .map(|running| running.span);
+        spans.max().unwrap_or(0)
+    }
+
     pub fn weight(&self) -> usize {
         self.0.iter().map(|zone| zone.size() * zone.size()).sum()
     }

@@ -24,6 +24,8 @@ pub type Binding = Vec<(String, Value<'static>)>;
 pub struct Values<'w> {
     pub flags: Vec<Setting<'w>>,
     pub vars: Vec<Setting<'w>>,
+    /// How many values those have in all.
+    pub choices: usize,
     /// By quest.
     pub bindings: Vec<Vec<Binding>>,
     /// Whether these stand for all values, through any sequence of inputs.
@@ -53,6 +55,7 @@ impl<'w> Values<'w> {
         let mut values = Self {
             flags: Vec::new(),
             vars: Vec::new(),
+            choices: 0,
             bindings: Vec::new(),
             exact: telling.exact && domains.is_some(),
         };
@@ -74,6 +77,7 @@ impl<'w> Values<'w> {
             .into_iter()
             .filter(|(variable, _)| world.control(*variable) == Control::Game)
         {
+            values.choices += choices.len();
             match (variable, world.cell(variable)) {
                 (Variable::Flag(name), Some(cell)) => values.flags.push(Setting {
                     name,
@@ -194,7 +198,7 @@ impl<'w> Telling<'_, 'w> {
     }
 
     fn add_flags(&mut self) {
-        for line in &self.world.rules.once {
+        for line in self.world.rules.once.heard_in(self.world) {
             if let Line::Flag(flag, value) = line {
                 // Another value that reads the same is not limited, and the game has no end of those.
                 self.values.push((Variable::Flag(flag), value.clone()));
@@ -264,7 +268,7 @@ impl<'w> Telling<'_, 'w> {
                         .filter_map(|it| it.subject.given())
                         .map(Value::from),
                 );
-                names.extend(world.rules.once.iter().filter_map(|line| match line {
+                names.extend(world.rules.once.lines.iter().filter_map(|line| match line {
                     Line::Happen { kind, subject, .. } if *kind == objective.kind => {
                         Some(Value::from(subject))
                     }

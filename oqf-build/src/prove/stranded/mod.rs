@@ -14,7 +14,7 @@ use oqf::playthrough::Line;
 
 use super::claim::{Aim, Claim};
 use super::outlook::Readers;
-use super::player::Player;
+use super::player::{Player, replay};
 use super::scene::{Extent, Scene};
 use super::stuck::{Judge, blank_sheets};
 use super::work::Work;
@@ -192,7 +192,7 @@ impl Case<'_, '_> {
                 saves.complete = false;
                 break;
             }
-            let save = self.old.speller.replay(&lines);
+            let save = replay(self.old.prover.cx.world, &lines);
             let Some(game) = trial.load(world, &save, &lines) else {
                 continue;
             };
@@ -267,7 +267,7 @@ impl Case<'_, '_> {
         mut lines: Vec<Line>,
     ) -> Vec<Line> {
         let tail = lines.split_off(lines.len().saturating_sub(MOST_TRIMMED));
-        let mut start = self.old.speller.replay(&lines);
+        let mut start = replay(self.old.prover.cx.world, &lines);
         start.lines = Some(lines.clone());
         let play = |save: &mut Player, line: &Line| save.line(old.world, line);
         lines.extend(trim(tail, start, play, |save, result| {
@@ -285,14 +285,15 @@ impl Case<'_, '_> {
     fn describe(&self, trial: &Trial<'_, '_>, playthrough: Vec<Line>) -> Option<Stranding> {
         let (world, save) = (
             self.new.prover.cx.world,
-            self.old.speller.replay(&playthrough),
+            replay(self.old.prover.cx.world, &playthrough),
         );
         let game = trial.load(self.old.prover.cx.world, &save, &playthrough)?;
         let quest = world.quest(self.quest).id().to_owned();
         let (fate, wait, step) = match trial.harms[0] {
             Harm::Loses(aim) => {
                 let fate = if aim == Aim::End { "end" } else { "succeed in" };
-                let wait = report::why_lost(self.new.prover, &trial.new, &game);
+                let wait =
+                    report::why_lost(self.new.prover.ledger.sheet(self.quest), &trial.new, &game);
                 (format!("{fate} quest \"{quest}\""), wait, None)
             }
             Harm::Skips(at, _) => {

@@ -33,7 +33,7 @@ impl Trial<'_, '_> {
         game.engine.missing_clocks = 0;
         lines
             .iter()
-            .for_each(|line| _ = new.rules.spend(&mut game.spent, line));
+            .for_each(|line| _ = new.rules.once.spend(&mut game.spent, line));
         game.line(new, &NUDGE).ok().map(|()| game)
     }
 

@@ -42,7 +42,7 @@ pub(super) struct Finality<'t> {
 }
 
 /// The formula as it reads while the game does what it can to meet it.
-pub fn willing<'w>(world: &World<'w>, formula: &Formula<'w>) -> Formula<'w> {
+pub fn willing<'w>(world: &World<'w>, formula: &Formula<'w>, reader: Option<u32>) -> Formula<'w> {
     let at_will = |literal: &Literal<'w>| {
         let variables = literal.atom.variables();
         world.is_up_to_game(literal)
@@ -56,7 +56,9 @@ pub fn willing<'w>(world: &World<'w>, formula: &Formula<'w>) -> Formula<'w> {
         [variable] if is_absolute(*variable) => Some(holds_at(literal, FARTHEST)),
         _ => None,
     };
-    let formula = formula.with_fixed(&mut |literal| in_the_end(literal));
+    let formula = formula.with_fixed(&mut |literal| {
+        in_the_end(literal).or(is_matched_at_will(world, formula, literal, reader).then_some(true))
+    });
     let wanted: Vec<_> = formula
         .literals()
         .into_iter()
@@ -88,6 +90,36 @@ pub fn willing<'w>(world: &World<'w>, formula: &Formula<'w>) -> Formula<'w> {
     })
 }
 
+/// A game variable that a formula reads only once can be put on either side of any of the pack's numbers.
+fn is_matched_at_will(
+    world: &World<'_>,
+    formula: &Formula<'_>,
+    literal: &Literal<'_>,
+    reader: Option<u32>,
+) -> bool {
+    let is_number = |variable| match variable {
+        Variable::Count(..)
+        | Variable::Runs(_)
+        | Variable::OutcomeRuns(..)
+        | Variable::Streak(_) => true,
+        Variable::Param(quest, param) => {
+            reader == Some(quest)
+                && world.quest(quest).params[param as usize].kind == oqf::ParamType::Number
+        }
+        _ => false,
+    };
+    let is_free = |variable| {
+        let reads = formula
+            .literals()
+            .into_iter()
+            .flat_map(|it| it.atom.variables());
+        matches!(variable, Variable::Var(_))
+            && world.control(variable) == Control::Game
+            && reads.filter(|&&it| it == variable).count() == 1
+    };
+    matches!(*literal.atom.variables(), [left, right] if (is_number(right) && is_free(left)) || (is_number(left) && is_free(right)))
+}
+
 impl<'t, 'w> Theory<'t, 'w> {
     /// Of final states; with `focus`, of those in which that quest is stuck open.
     pub fn of_final_states(
@@ -107,7 +139,7 @@ impl<'t, 'w> Theory<'t, 'w> {
         if let Some(quest) = focus {
             let open = theory.is(Variable::Status(quest), OPEN);
             theory.cnf.clause(&[open]);
-            theory.pending.push((quest, true));
+            theory.pending.push_back((quest, true));
         }
         theory
     }
@@ -129,7 +161,7 @@ impl<'t, 'w> Theory<'t, 'w> {
                 .iter()
                 .any(|it| matches!(it, Variable::Time(_)))
         });
-        let unmet = willing(self.world, condition).negation();
+        let unmet = willing(self.world, condition, reader).negation();
         Cnf::formula(self, &unmet, &mut |theory, literal| {
             theory.for_good(literal, reader, reads_time)
         })
@@ -156,7 +188,10 @@ impl<'t, 'w> Theory<'t, 'w> {
                     let Some(objective) = &step.objective else {
                         return unknown;
                     };
-                    let driven = !world.rules.may_limit(world.quest(quest), step, objective);
+                    let driven = !world
+                        .rules
+                        .once
+                        .may_limit(world.quest(quest), step, objective);
                     let met = objective
                         .target
                         .given()
@@ -236,7 +271,7 @@ impl<'t, 'w> Theory<'t, 'w> {
     }
 
     fn reruns(&mut self, quest: u32) -> Lit {
-        self.pending.push((quest, false));
+        self.pending.push_back((quest, false));
         let finality = self
             .finality
             .as_mut()
@@ -310,7 +345,7 @@ impl<'t, 'w> Theory<'t, 'w> {
                 [LOCKED, AVAILABLE, ACTIVE].map(|it| self.is(Variable::Step(index, at), it));
             let [counts, counts_against] = step
                 .objectives()
-                .map(|it| it.map(|it| !world.rules.may_limit(quest, step, it)));
+                .map(|it| it.map(|it| !world.rules.once.may_limit(quest, step, it)));
             let unmet = self.out_of_reach(step.unlock.as_ref().filter(|_| !step.start), reader);
             self.cnf.clause(&[!open, !locked, unmet]);
             let unmet = self.out_of_reach(step.activate.as_deref(), reader);

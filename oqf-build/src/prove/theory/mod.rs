@@ -8,6 +8,8 @@ mod finality;
 mod history;
 mod rivalry;
 
+use std::collections::VecDeque;
+
 use rustc_hash::FxHashMap;
 
 pub use finality::{Habits, willing};
@@ -31,7 +33,7 @@ pub struct Theory<'t, 'w> {
     marks: FxHashMap<Variable<'w>, Vec<Lit>>,
     /// Whether a quest's steps are encoded too.
     encoded: FxHashMap<u32, bool>,
-    pending: Vec<(u32, bool)>,
+    pending: VecDeque<(u32, bool)>,
     finality: Option<finality::Finality<'t>>,
 }
 
@@ -51,7 +53,7 @@ impl<'t, 'w> Theory<'t, 'w> {
             cnf: Cnf::new(),
             marks,
             encoded,
-            pending: Vec::new(),
+            pending: VecDeque::new(),
             finality: None,
         }
     }
@@ -231,7 +233,9 @@ impl<'t, 'w> Theory<'t, 'w> {
 
     /// Whether the literals can hold together, if the budget is enough to tell.
     pub fn allows(&mut self, assumptions: &[Lit], work: &mut Work) -> Option<bool> {
-        while let Some((quest, with_steps)) = self.pending.pop() {
+        // The nearest quests usually settle a question, so it is put again each time that they have grown.
+        let mut next_try = 8.max(4 * self.encoded.len());
+        while let Some((quest, with_steps)) = self.pending.pop_front() {
             let was = self.encoded.get(&quest).copied();
             if was.is_none() {
                 self.encoded.insert(quest, false);
@@ -245,6 +249,12 @@ impl<'t, 'w> Theory<'t, 'w> {
             }
             if work.is_spent() {
                 return None;
+            }
+            if self.encoded.len() >= next_try {
+                next_try *= 4;
+                if !self.cnf.solve(assumptions, work)? {
+                    return Some(false);
+                }
             }
         }
         self.cnf.solve(assumptions, work)

@@ -1,0 +1,515 @@
+//! Small random packs, each with the inputs that stand for all that its game can do.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fmt::Write;
+
+use fastrand::Rng;
+
+/// A pack, and the world that it is played in.
+#[derive(Default)]
+pub struct Sample {
+    /// The outline of each quest.
+    pub quests: Vec<String>,
+    pub settings: String,
+    pub inputs: BTreeSet<String>,
+    pub once: Vec<String>,
+    pub timed: bool,
+    pub weekly: bool,
+    pub on_play_clock: bool,
+    /// Its inputs leave some play out, so what they cannot do may yet be possible.
+    pub partial: bool,
+}
+
+impl Sample {
+    pub fn source(&self) -> String {
+        self.quests.concat()
+    }
+
+    /// The pack in which one quest's steps read only variables that nothing sets.
+    pub fn source_without_vars(&self, quest: usize) -> String {
+        let mut quests = self.quests.clone();
+        let (head, steps) = self.quests[quest].split_once('\n').unwrap();
+        quests[quest] = format!("{head}\n{}", steps.replace("var.", "var.unset_"));
+        quests.concat()
+    }
+}
+
+/// What a quest has, so that others can refer to it.
+#[derive(Clone, Copy)]
+struct Outline {
+    steps: usize,
+    endings: usize,
+    repeats: bool,
+    daily: bool,
+    expires: bool,
+    params: bool,
+    /// Its steps all repeat, so they may read each other in a circle.
+    circular: bool,
+}
+
+/// Each pack draws on a few features only, which keeps its states few and makes those features meet.
+struct Features {
+    flags: bool,
+    closed_flags: bool,
+    vars: bool,
+    counts: bool,
+    shared: bool,
+    repeats: bool,
+    withdraw: bool,
+    once: bool,
+    pairs: bool,
+    play_clock: bool,
+}
+
+pub struct Dice {
+    rng: Rng,
+    outlines: Vec<Outline>,
+    has: Features,
+    sample: Sample,
+    flags: BTreeMap<&'static str, BTreeSet<&'static str>>,
+    vars: BTreeMap<&'static str, BTreeSet<&'static str>>,
+    names: usize,
+}
+
+impl Dice {
+    pub fn roll(seed: u64) -> Sample {
+        let mut rng = Rng::with_seed(seed);
+        let mut one_in = |n| rng.u32(..n) == 0;
+        let has = Features {
+            flags: one_in(2),
+            closed_flags: one_in(2),
+            vars: one_in(4),
+            counts: one_in(3),
+            shared: one_in(2),
+            repeats: one_in(3),
+            withdraw: one_in(3),
+            once: one_in(5),
+            pairs: one_in(12),
+            play_clock: one_in(3),
+        };
+        let (timed, params) = (one_in(4), one_in(8));
+        let count = *rng.choice(&[1, 1, 2, 2, 2, 3, 3, 4, 5]).unwrap();
+        let outlines = (0..count).map(|quest| {
+            let steps = rng.usize(1..=[8, 5, 4, 3, 2][count - 1]);
+            let repeats = has.repeats && rng.bool();
+            Outline {
+                steps,
+                endings: rng.usize(1..=steps.min(2)),
+                repeats,
+                daily: repeats && timed && rng.bool(),
+                expires: timed && rng.u8(..5) == 0,
+                params: params && quest == 0,
+                circular: rng.u8(..8) == 0,
+            }
+        });
+        let mut dice = Self {
+            outlines: outlines.collect(),
+            rng,
+            has,
+            sample: Sample {
+                timed,
+                ..Sample::default()
+            },
+            flags: BTreeMap::new(),
+            vars: BTreeMap::new(),
+            names: 0,
+        };
+        (0..count).for_each(|quest| dice.quest(quest));
+        dice.finish()
+    }
+
+    fn one_in(&mut self, n: u32) -> bool {
+        self.rng.u32(..n) == 0
+    }
+
+    fn pick<T: Copy>(&mut self, from: &[T]) -> T {
+        from[self.rng.usize(..from.len())]
+    }
+
+    fn allow(&mut self, input: impl Into<String>) {
+        self.sample.inputs.insert(input.into());
+    }
+
+    fn finish(mut self) -> Sample {
+        let mut game = String::new();
+        if self.has.closed_flags {
+            let declared = self.pick(&[&[][..], &[], &["g"]]);
+            self.flags.retain(|flag, _| declared.contains(flag));
+            writeln!(game, "flags = {declared:?}").unwrap();
+        }
+        for (flag, values) in std::mem::take(&mut self.flags) {
+            values
+                .iter()
+                .for_each(|value| self.allow(format!("flag {flag} {value}")));
+        }
+        let mut settings = vec![String::new()];
+        for (var, values) in std::mem::take(&mut self.vars) {
+            let with = |rest: &String| {
+                Vec::from_iter(values.iter().map(|it| format!("{rest} {var} {it}")))
+            };
+            settings = settings.iter().flat_map(with).collect();
+        }
+        settings
+            .iter()
+            .filter(|it| !it.is_empty())
+            .for_each(|it| self.allow(format!("var{it}")));
+        if self.has.once {
+            let happens = |input: &&String| {
+                ["kill", "reach", "event e"]
+                    .iter()
+                    .any(|it| input.starts_with(it))
+            };
+            let inputs = self.sample.inputs.iter().filter(happens).cloned().collect();
+            self.sample.once = self.rng.choose_multiple(Vec::into_iter(inputs), 2);
+            writeln!(game, "once = {:?}", self.sample.once).unwrap();
+        }
+        if !game.is_empty() {
+            self.sample.settings = format!("[game]\n{game}");
+        }
+        self.sample
+    }
+
+    fn objective(&mut self, quest: usize, step: usize) -> String {
+        self.names += 1;
+        let count = if self.has.counts {
+            self.rng.u32(1..=3)
+        } else {
+            1
+        };
+        let mut count = count.to_string();
+        if self.outlines[quest].params && self.one_in(2) {
+            count = "$n".to_owned();
+        }
+        let name = match self.has.shared && !self.one_in(3) {
+            true => self.rng.usize(..2),
+            false => self.names + 1,
+        };
+        let (objective, inputs) = match self.rng.u8(..if self.has.shared { 20 } else { 16 }) {
+            0..=4 => (
+                format!("kill k{name} {count}"),
+                vec![format!("kill k{name}")],
+            ),
+            5..=8 => {
+                let item = if count == "$n" {
+                    "$what".to_owned()
+                } else {
+                    format!("i{name}")
+                };
+                let items = if count == "$n" {
+                    vec!["i0".to_owned(), "other".to_owned()]
+                } else {
+                    vec![item.clone()]
+                };
+                let most = if self.has.counts || self.outlines[0].params {
+                    4
+                } else {
+                    1
+                };
+                let amounts =
+                    |item| (1..=most).map(move |amount| format!("collect {item} {amount}"));
+                (
+                    format!("collect {item} {count}"),
+                    items.iter().flat_map(amounts).collect(),
+                )
+            }
+            9..=12 => (format!("reach p{name}"), vec![format!("reach p{name}")]),
+            13 | 14 => (
+                format!("event e{name} {count}"),
+                vec![format!("event e{name}")],
+            ),
+            15 => (
+                "custom rite".to_owned(),
+                vec![format!("custom q{quest}#s{step}")],
+            ),
+            16..=18 => {
+                let talk = self.pick(&["talk n", "talk n c", "talk n c#x", "talk n c#y"]);
+                (talk.to_owned(), vec![talk.to_owned()])
+            }
+            _ => {
+                let event = self.pick(&["actor.killed", "item.collected", "flag.set"]);
+                (
+                    format!("event {event} {count}"),
+                    vec![format!("event {event}")],
+                )
+            }
+        };
+        inputs.into_iter().for_each(|input| self.allow(input));
+        objective
+    }
+
+    fn scalar_test(&mut self, is_flag: bool) -> String {
+        let name = self.pick(if is_flag {
+            &["f", "f", "g"]
+        } else {
+            &["v", "v", "w"]
+        });
+        let (test, values): (_, &[_]) = match self.rng.u8(..10) {
+            0 => (" == 2", &["2"]),
+            1 => (" > 1", &["2", "3"]),
+            2 => (" != true", &["true"]),
+            _ => ("", &["true"]),
+        };
+        let known = if is_flag {
+            &mut self.flags
+        } else {
+            &mut self.vars
+        };
+        let unset = if is_flag { "false" } else { "null" };
+        known
+            .entry(name)
+            .or_default()
+            .extend(values.iter().chain([&unset]));
+        format!("{}.{name}{test}", if is_flag { "flag" } else { "var" })
+    }
+
+    fn time_test(&mut self) -> String {
+        self.sample.weekly |= self.one_in(12);
+        let test = match self.sample.weekly && self.rng.bool() {
+            true => self.pick(&["time.weekday == 5", "time.weekday < 3"]),
+            false => self.pick(&[
+                "time.hour >= 12",
+                "time.hour < 6",
+                "time.hour >= 18",
+                "time.day >= 2",
+                "time.day < 1",
+            ]),
+        };
+        test.to_owned()
+    }
+
+    fn pair_test(&mut self, readable: usize) -> String {
+        self.sample.partial = true;
+        self.vars
+            .entry("v")
+            .or_default()
+            .extend(["null", "0", "1", "2"]);
+        let op = self.pick(&["==", "<", ">=", "!="]);
+        let other = match self.rng.u8(..3) {
+            0 if readable > 0 => format!("count.s{}", self.rng.usize(..readable)),
+            1 => format!("runs.q{}", self.rng.usize(..self.outlines.len())),
+            _ => {
+                self.flags
+                    .entry("f")
+                    .or_default()
+                    .extend(["false", "1", "2"]);
+                "flag.f".to_owned()
+            }
+        };
+        format!("var.v {op} {other}")
+    }
+
+    fn test_of_quest(&mut self, quest: usize) -> String {
+        let outline = self.outlines[quest];
+        let ending = self.rng.usize(..outline.endings);
+        match self.rng.u8(..12) {
+            0..=2 if outline.steps > outline.endings => {
+                let step = self.rng.usize(..outline.steps - outline.endings);
+                format!("step.q{quest}#s{step}{}", self.state_test())
+            }
+            3 | 4 => {
+                let op = self.pick(&["==", "==", "!="]);
+                let status = self.pick(&["closed", "closed", "open", "offered", "unseen"]);
+                format!("quest.q{quest} {op} \"{status}\"")
+            }
+            5 | 6 if outline.daily => format!("streak.q{quest} >= {}", self.rng.u8(1..=3)),
+            5..=7 if outline.repeats => {
+                let (part, op) = (
+                    self.pick(&["", ".end0"]),
+                    self.pick(&[">=", ">=", "==", "<"]),
+                );
+                format!("runs.q{quest}{part} {op} {}", self.rng.u8(1..=3))
+            }
+            8 if outline.expires => format!("outcome.q{quest}.expired"),
+            _ => format!("outcome.q{quest}.end{ending}"),
+        }
+    }
+
+    fn state_test(&mut self) -> &'static str {
+        let others = [
+            " == \"failed\"",
+            " == \"failed\"",
+            " == \"active\"",
+            " != \"active\"",
+            " == \"locked\"",
+            " == \"available\"",
+            " in [\"done\", \"failed\"]",
+            " == \"skipped\"",
+        ];
+        if self.one_in(3) {
+            self.pick(&others)
+        } else {
+            ""
+        }
+    }
+
+    /// `readable` is how many of the quest's first steps it may read.
+    fn test(&mut self, own: usize, readable: usize) -> String {
+        loop {
+            return match self.rng.u8(..24) {
+                0..=7 if readable > 0 => {
+                    format!("step.s{}{}", self.rng.usize(..readable), self.state_test())
+                }
+                8 | 9 if readable > 0 && self.has.counts => {
+                    let op = self.pick(&[">=", ">=", "==", "<"]);
+                    format!(
+                        "count.s{} {op} {}",
+                        self.rng.usize(..readable),
+                        self.rng.u8(1..=3)
+                    )
+                }
+                10..=13 if self.has.flags => self.scalar_test(true),
+                14 | 15 if self.has.vars => self.scalar_test(false),
+                16 | 17 if self.sample.timed => self.time_test(),
+                18 if self.has.pairs => self.pair_test(readable),
+                19 if self.outlines[own].params && readable > 0 => self
+                    .pick(&["param.n > 1", "param.what == \"i0\""])
+                    .to_owned(),
+                20..=23 => {
+                    let quest = self.rng.usize(..self.outlines.len());
+                    if quest == own
+                        && !(self.outlines[own].repeats && self.one_in(2))
+                        && !self.one_in(20)
+                    {
+                        continue;
+                    }
+                    let test = self.test_of_quest(quest);
+                    if quest == own && test.starts_with("step.") {
+                        continue;
+                    }
+                    test
+                }
+                _ => continue,
+            };
+        }
+    }
+
+    fn condition(&mut self, own: usize, readable: usize, depth: u8) -> String {
+        match self.rng.u8(..if depth == 0 { 6 } else { 11 }) {
+            0..=4 => self.test(own, readable),
+            5 => format!("not ({})", self.test(own, readable)),
+            joint => {
+                let [left, right] = [(); 2].map(|()| self.condition(own, readable, depth - 1));
+                format!("({left} {} {right})", if joint < 9 { "and" } else { "or" })
+            }
+        }
+    }
+
+    fn step(&mut self, own: usize, index: usize) -> String {
+        let outline = self.outlines[own];
+        let ordinary = outline.steps - outline.endings;
+        let readable = if outline.circular {
+            ordinary
+        } else {
+            index.min(ordinary)
+        };
+        let mut cells = vec![format!("s{index}")];
+        if (outline.circular && index < ordinary) || self.one_in(10) {
+            cells.push("repeat".to_owned());
+        }
+        match self.rng.u8(..8) {
+            _ if index == 0 && !self.one_in(6) => {}
+            0 => {}
+            1..=4 if readable > 0 => {
+                let negation = if outline.circular && self.rng.bool() {
+                    "not "
+                } else {
+                    ""
+                };
+                cells.push(format!(
+                    "unlock: {negation}step.s{}",
+                    self.rng.usize(..readable)
+                ))
+            }
+            _ => cells.push(format!("unlock: {}", self.condition(own, readable, 2))),
+        }
+        if self.one_in(12) {
+            cells.push(format!("activate: {}", self.condition(own, readable, 1)));
+        }
+        for (cell, counts, tests) in [
+            (
+                "complete",
+                !self.one_in(if outline.circular { 2 } else { 6 }),
+                self.one_in(6),
+            ),
+            ("fail", self.one_in(5), self.one_in(8)),
+        ] {
+            let objective = counts.then(|| self.objective(own, index));
+            let condition = tests.then(|| self.condition(own, readable, 1));
+            let goal: Vec<_> = objective.into_iter().chain(condition).collect();
+            cells.extend((!goal.is_empty()).then(|| format!("{cell}: {}", goal.join(" and "))));
+        }
+        if self.sample.timed && self.one_in(5) {
+            cells.push(format!(
+                "deadline: {}",
+                self.pick(&["PT12H", "PT12H", "P1D", "day"])
+            ));
+            if self.has.play_clock && self.rng.bool() {
+                self.sample.on_play_clock = true;
+                cells.push("clock: play".to_owned());
+            }
+        }
+        if self.has.flags && self.one_in(3) {
+            cells.push(format!("rewards: r{}", self.rng.u8(..2)));
+        }
+        if index >= ordinary {
+            let failed = if self.one_in(5) { " failed" } else { "" };
+            cells.push(format!("outcome: end{}{failed}", index - ordinary));
+        }
+        cells.join("\n    ") + "\n"
+    }
+
+    fn quest(&mut self, own: usize) {
+        let outline = self.outlines[own];
+        let mut text = format!("quest q{own}");
+        for (mark, is_set) in [
+            ("repeat", outline.repeats),
+            ("withdraw", self.has.withdraw && self.rng.bool()),
+            ("essential", self.one_in(4)),
+        ] {
+            text += &if is_set {
+                format!("  {mark}")
+            } else {
+                String::new()
+            };
+        }
+        if outline.daily || (outline.repeats && self.sample.timed && self.rng.bool()) {
+            text += if outline.daily {
+                "  cooldown: day"
+            } else {
+                "  cooldown: PT12H"
+            };
+        }
+        if outline.expires {
+            text += self.pick(&["  expire: P1D", "  expire: day"]);
+        }
+        if (own > 0 && !self.one_in(3)) || (self.outlines.len() > 1 && self.one_in(6)) {
+            text += &format!("  unlock: {}", self.condition(own, 0, 1));
+        } else {
+            self.allow(format!("offer q{own}"));
+        }
+        self.allow(format!("accept q{own}"));
+        text += "\n";
+        if outline.params {
+            text += "param n  type: number  constraint: 1..2\nparam what  type: item\n";
+            for (n, what) in [(1, "i0"), (2, "i0"), (1, "other"), (2, "other")] {
+                self.allow(format!("bind q{own} n {n} what \"{what}\""));
+            }
+            // A parameter may name any item that another step waits for.
+            self.sample.partial |= self.outlines.len() > 1 || outline.steps > 2;
+        }
+        for reward in 0..if self.has.flags { 2 } else { 0 } {
+            let (flag, value) = (
+                self.pick(&["f", "f", "g"]),
+                self.pick(&["", "", "", " 0", "  payload: {value = 2}"]),
+            );
+            let outcome = if self.one_in(3) {
+                "  outcome: end0"
+            } else {
+                ""
+            };
+            text += &format!("reward r{reward}  gives: flag {flag}{value}{outcome}\n");
+        }
+        (0..outline.steps).for_each(|step| text += &self.step(own, step));
+        self.sample.quests.push(text);
+    }
+}

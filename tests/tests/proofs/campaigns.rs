@@ -1,0 +1,199 @@
+//! Campaigns shaped like a large online game's, whose defects are known by construction.
+
+use std::collections::BTreeSet;
+use std::fmt::Write;
+
+use fastrand::Rng;
+
+use crate::{compile, proof_findings};
+
+const DEPTH: usize = 80;
+const CIRCLES: usize = 4;
+
+/// A quest that is finished in every complete game, or a group of rivals of which one is.
+struct Link {
+    /// What later quests ask of it.
+    done: String,
+    blocked: bool,
+}
+
+struct Campaign {
+    rng: Rng,
+    source: String,
+    size: usize,
+    /// The quests that are never offered.
+    blocked: BTreeSet<String>,
+}
+
+impl Campaign {
+    fn new(size: usize, seed: u64) -> Self {
+        let mut campaign = Self {
+            rng: Rng::with_seed(seed),
+            source: String::new(),
+            size,
+            blocked: BTreeSet::new(),
+        };
+        let mut tiers: Vec<Vec<Link>> = Vec::new();
+        let mut made = 0;
+        for depth in 0..DEPTH {
+            let mut tier = Vec::new();
+            let circles = (1..=CIRCLES).filter(|nth| depth == DEPTH - 5 * nth);
+            tier.extend(circles.map(|nth| campaign.circle(&mut made, nth + 1, &tiers)));
+            while made < size * (depth + 1) / DEPTH || tier.len() < 2 {
+                tier.push(campaign.link(&mut made, &tiers));
+            }
+            tiers.push(tier);
+        }
+        campaign
+    }
+
+    /// A prerequisite from the last tier, and sometimes others from further back.
+    fn needs(&mut self, tiers: &[Vec<Link>]) -> Link {
+        let Some(last) = tiers.last() else {
+            return Link {
+                done: String::new(),
+                blocked: false,
+            };
+        };
+        let mut links = vec![&last[self.rng.usize(..last.len())]];
+        for _ in 0..*self.rng.choice(&[0, 0, 0, 1, 1, 2]).unwrap() {
+            let tier = &tiers[self.rng.usize(tiers.len().saturating_sub(6)..tiers.len())];
+            links.push(&tier[self.rng.usize(..tier.len())]);
+        }
+        let any_of = self.rng.u8(..3) == 0;
+        let parts: Vec<_> = links.iter().map(|link| link.done.as_str()).collect();
+        Link {
+            done: format!("({})", parts.join(if any_of { " or " } else { " and " })),
+            blocked: if any_of {
+                links.iter().all(|it| it.blocked)
+            } else {
+                links.iter().any(|it| it.blocked)
+            },
+        }
+    }
+
+    fn link(&mut self, made: &mut usize, tiers: &[Vec<Link>]) -> Link {
+        let needs = self.needs(tiers);
+        let count = if self.rng.u8(..12) == 0 {
+            self.rng.usize(2..=4)
+        } else {
+            1
+        };
+        let ids: Vec<_> = (*made..*made + count)
+            .map(|nth| format!("q{nth}"))
+            .collect();
+        let withdraw = count > 1 && self.rng.bool();
+        *made += count;
+        for id in &ids {
+            let rivals = ids
+                .iter()
+                .filter(|&it| it != id)
+                .map(|it| format!("not outcome.{it}.done"));
+            let parts: Vec<_> = [needs.done.clone()]
+                .into_iter()
+                .filter(|it| !it.is_empty())
+                .chain(rivals)
+                .collect();
+            self.quest(id, &parts.join(" and "), withdraw, needs.blocked);
+        }
+        // Most later quests take any of the rivals, and some ask for one in particular.
+        let asked = if self.rng.u8(..3) == 0 {
+            &ids[count - 1..]
+        } else {
+            &ids
+        };
+        let done: Vec<_> = asked
+            .iter()
+            .map(|id| format!("outcome.{id}.done"))
+            .collect();
+        Link {
+            done: format!("({})", done.join(" or ")),
+            blocked: needs.blocked,
+        }
+    }
+
+    fn circle(&mut self, made: &mut usize, length: usize, tiers: &[Vec<Link>]) -> Link {
+        let (first, needs) = (*made, self.needs(tiers));
+        *made += length;
+        for nth in 0..length {
+            let unlock = format!(
+                "{} and outcome.q{}.done",
+                needs.done,
+                first + (nth + 1) % length
+            );
+            self.quest(&format!("q{}", first + nth), &unlock, false, true);
+        }
+        Link {
+            done: format!("outcome.q{first}.done"),
+            blocked: true,
+        }
+    }
+
+    fn objective(&mut self) -> String {
+        let (name, count) = (self.rng.usize(..self.size / 20), self.rng.u32(1..=12));
+        match self.rng.u8(..4) {
+            0 => format!("kill beast{name} {count}"),
+            1 => format!("collect item{name} {count}"),
+            2 => format!("reach place{name}"),
+            _ => format!("talk person{name}"),
+        }
+    }
+
+    fn quest(&mut self, id: &str, unlock: &str, withdraw: bool, blocked: bool) {
+        self.blocked
+            .extend(blocked.then(|| format!("quest-never-offered {id}")));
+        let unlock = if unlock.is_empty() {
+            String::new()
+        } else {
+            format!("  unlock: {unlock}")
+        };
+        writeln!(
+            self.source,
+            "quest {id}{}{unlock}",
+            if withdraw { "  withdraw" } else { "" }
+        )
+        .unwrap();
+        let tasks: Vec<_> = (0..self.rng.usize(1..=4))
+            .map(|nth| format!("step.t{nth}"))
+            .collect();
+        for nth in 0..tasks.len() {
+            let objective = self.objective();
+            writeln!(self.source, "t{nth}  complete: {objective}").unwrap();
+        }
+        let giver = self.rng.usize(..self.size / 20);
+        writeln!(
+            self.source,
+            "hand_in  unlock: {}  complete: talk person{giver}  outcome: done",
+            tasks.join(" and ")
+        )
+        .unwrap();
+    }
+}
+
+fn check(size: usize, seed: u64) {
+    let campaign = Campaign::new(size, seed);
+    let found: BTreeSet<String> = proof_findings(&compile(&campaign.source, ""))
+        .into_iter()
+        .collect();
+    let wrong: Vec<_> = found.symmetric_difference(&campaign.blocked).collect();
+    assert!(
+        wrong.is_empty(),
+        "seed {seed}, {} wrong: {:?}",
+        wrong.len(),
+        &wrong[..wrong.len().min(20)]
+    );
+    assert!(
+        campaign.blocked.len() > (2..=CIRCLES + 1).sum(),
+        "the circles block other quests"
+    );
+}
+
+#[test]
+fn planted_circles_are_found_with_all_that_they_block() {
+    (0..3).for_each(|seed| check(600, seed));
+}
+
+#[test]
+fn twenty_thousand_quests_leave_nothing_unknown() {
+    check(20_000, 7);
+}
