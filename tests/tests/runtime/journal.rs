@@ -169,3 +169,16 @@ fn the_route_of_a_quest_that_is_unseen_again_is_saved() {
     game.load(&game.save()).unwrap();
     assert_eq!(game.route(quest(&game, "job")).count(), 3);
 }
+
+#[test]
+fn a_copy_plays_on_another_thread_and_leaves_the_game_alone() {
+    let game = started(BOUNTY, HUNTING);
+    let try_out = || {
+        let mut copy = game.clone();
+        play(&mut copy, "kill wolf 2");
+        copy
+    };
+    let copy = std::thread::scope(|scope| scope.spawn(try_out).join().unwrap());
+    let bounty = quest(&game, "bounty");
+    assert_eq!((game.runs(bounty), copy.runs(bounty)), (0, 1));
+}
