@@ -1,7 +1,7 @@
-//! The sizes past which a pack is refused. Each is far above real use.
+//! The sizes past which a pack is refused. Each is far above real use, and docs/limits.md lists them.
 
 /// Bytes in one file.
-pub const FILE_BYTES: usize = 256 << 20;
+pub const FILE_BYTES: usize = 160 << 20;
 /// Bytes in `oqf.toml`.
 pub const SETTINGS_BYTES: usize = 8 << 20;
 /// Bytes in one line of a compact or outline file.
@@ -9,7 +9,7 @@ pub const LINE_BYTES: usize = 4 << 20;
 /// Lines in one compact or outline file.
 pub const LINES: usize = 2_000_000;
 /// Keys and values in one JSON file.
-pub const JSON_VALUES: usize = 30_000_000;
+pub const JSON_VALUES: usize = 12_000_000;
 /// Levels in one condition's tree. Every later stage may recurse this deep.
 pub const NESTING: usize = 100;
 /// Quests in one pack.

@@ -7,6 +7,8 @@ use std::ops::Index;
 use std::path::{Path, PathBuf};
 use std::{fmt, fs, io};
 
+use encoding_rs::DecoderResult;
+
 use crate::limits;
 use crate::model::{FileId, Span};
 use crate::read::{Parsed, error};
@@ -86,26 +88,34 @@ pub fn load(path: &Path) -> io::Result<Vec<u8>> {
     Ok(bytes)
 }
 
-/// The text of UTF-8, or of UTF-16 with its byte-order mark. After an error the text is still
-/// there, with U+FFFD for what could not be decoded.
+/// The text of UTF-8, or of UTF-16 with its byte-order mark. After an error there is still a text,
+/// for the report to show and for the ids in it.
 pub fn decode(bytes: &[u8], file: FileId) -> (String, Parsed<()>) {
-    let (text, encoding, malformed) = encoding_rs::UTF_8.decode(bytes);
+    // Unoptimised, the library takes a second for each megabyte of garbage that it replaces.
+    let mut decoder = encoding_rs::UTF_8.new_decoder();
+    let room = decoder.max_utf8_buffer_length_without_replacement(bytes.len());
+    let mut text = String::with_capacity(room.unwrap_or(bytes.len()));
+    let (result, read) = decoder.decode_to_string_without_replacement(bytes, &mut text, true);
+    let malformed = (result != DecoderResult::InputEmpty).then_some(text.len());
+    if malformed.is_some() {
+        text.push(char::REPLACEMENT_CHARACTER);
+        let rest = &bytes[read..bytes.len().min(read + limits::LINE_BYTES)];
+        text.push_str(&String::from_utf8_lossy(rest));
+    }
+    text.shrink_to_fit();
     let help = "save the file as UTF-8";
-    let place = |letter: char| {
-        let at = text.find(letter)?;
-        Some(Span::new(file, at, at + letter.len_utf8()))
-    };
-    let verdict = if let Some(span) = place('\0') {
+    let verdict = if let Some(at) = text.find('\0') {
         let message = "the file holds NUL bytes: it is binary, or UTF-16 with no byte-order mark";
-        Err(error(span, message, help))
-    } else if let Some(span) = malformed.then_some('\u{fffd}').and_then(place) {
+        Err(error(Span::new(file, at, at + 1), message, help))
+    } else if let Some(at) = malformed {
         let message = format!(
             "the file is not valid {}: it may be in a legacy encoding such as Windows-1252",
-            encoding.name()
+            decoder.encoding().name()
         );
-        Err(error(span, message, help))
+        let end = at + char::REPLACEMENT_CHARACTER.len_utf8();
+        Err(error(Span::new(file, at, end), message, help))
     } else {
         Ok(())
     };
-    (text.into_owned(), verdict)
+    (text, verdict)
 }

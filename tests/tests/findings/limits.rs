@@ -104,6 +104,67 @@ fn sizes_past_a_limit_are_refused() {
 }
 
 #[test]
+fn random_bytes_are_one_error() {
+    let mut random = fastrand::Rng::with_seed(1);
+    let bytes = Vec::from_iter(std::iter::repeat_with(|| random.u8(..)).take(100_000));
+    for name in ["q.oqf", "q.oqd", "q.json", "oqf.toml"] {
+        assert_says(
+            &pipeline::compile_files(&[(name, &bytes)], &Options::default()),
+            "binary",
+        );
+    }
+}
+
+#[test]
+fn long_chains_of_steps_and_of_quests_are_proved_on_a_small_stack() {
+    let clean = |compilation: &Compilation| assert_eq!(compilation.findings, []);
+    let step = |n| format!("s{n}  unlock: step.s{}  complete: kill rat{n}\n", n - 1);
+    let steps = String::from_iter((1..4999).map(step));
+    on_small_stack(
+        "q.oqf",
+        format!("s0  complete: kill rat\n{steps}end  unlock: step.s4998  outcome: won"),
+        clean,
+    );
+    let quest = |n| {
+        format!(
+            "quest q{n}  unlock: outcome.q{}.won\nend  complete: kill rat  outcome: won\n",
+            n - 1
+        )
+    };
+    let quests = String::from_iter((1..3000).map(quest));
+    on_small_stack(
+        "q.oqf",
+        format!("quest q0\nend  outcome: won\n{quests}"),
+        clean,
+    );
+}
+
+#[test]
+fn the_manual_states_the_limits() {
+    let manual = include_str!("../../../docs/limits.md").replace(',', "");
+    let sizes = [
+        limits::FILE_BYTES,
+        limits::SETTINGS_BYTES,
+        limits::LINE_BYTES,
+    ];
+    let counts = [
+        limits::LINES,
+        limits::JSON_VALUES,
+        limits::NESTING,
+        limits::QUESTS,
+        limits::STEPS,
+        limits::PARSE_ERRORS,
+    ];
+    let sizes = sizes.map(|size| format!("| {} MiB |", size >> 20));
+    for cell in sizes
+        .into_iter()
+        .chain(counts.map(|count| format!("| {count} |")))
+    {
+        assert!(manual.contains(&cell), "{cell}");
+    }
+}
+
+#[test]
 fn a_long_cycle_needs_no_stack() {
     let step = |n| format!("s{n}  unlock: step.s{}\n", (n + 1) % 5000);
     on_small_stack("q.oqf", (0..5000).map(step).collect(), |compilation| {

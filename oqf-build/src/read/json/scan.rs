@@ -206,9 +206,11 @@ impl Scanner<'_> {
             _ => "look for a missing comma, quote or bracket just before this",
         };
         let rest = &self.tree.text[self.at..];
-        let word = rest
-            .find(|letter: char| !letter.is_alphanumeric())
-            .unwrap_or(rest.len());
+        let letters = rest
+            .chars()
+            .take(100)
+            .take_while(|letter| letter.is_alphanumeric());
+        let word: usize = letters.map(char::len_utf8).sum();
         let mut span = self.here();
         span.end = span.end.max((self.at + word) as u32);
         let found = match &self.tree.text[self.at..span.end as usize] {
