@@ -50,7 +50,18 @@ impl<'a> Reporter<'a> {
 
     pub fn flat(&self, finding: &Finding) -> Flat<'a> {
         let (mut message, mut path) = (finding.message.clone(), finding.path.clone());
-        let place = finding.place();
+        let mut place = finding.place();
+        // Tools expect a quest under the first file that declares it.
+        if let (Code::DuplicateQuestId, [again, first]) = (finding.code, &finding.labels[..])
+            && again.span.file != first.span.file
+        {
+            let (name, line) = (
+                &self.sources[again.span.file].name,
+                self.position(again.span).line,
+            );
+            message = format!("{message} here, and declared again in {name} on line {line}");
+            place = Some(first.span);
+        }
         let source = self
             .sources
             .files
@@ -65,7 +76,7 @@ impl<'a> Reporter<'a> {
                 _ if source.text.is_empty() => Ok(()),
                 (Some(path), _) => write!(message, " at {path}"),
                 (None, Some(Extension::Json)) => {
-                    write!(message, " at line {line}, column {column}")
+                    write!(message, " on line {line}, column {column}")
                 }
                 (None, _) => {
                     path = Some(format!("line {line}"));

@@ -64,7 +64,7 @@ fn the_one_line_form_gives_each_kind_of_location() {
         [
             "a.oqf: error parse-error: `Z` is not a record type on line 3 (line 3)",
             "b.json: error parse-error: expected an object, found a number at quests[0] (quests[0])",
-            "c.json: error parse-error: invalid JSON: expected `:`, found `1` at line 2, column 8",
+            "c.json: error parse-error: invalid JSON: expected `:`, found `1` on line 2, column 8",
             "d.oqf: warning unused-param: parameter \"n\" is never used (quest d)",
             "d.oqf: warning dead-end: step \"idle\" has no outcome, no rewards and nothing depends on it (quest d, step idle)",
         ]
@@ -83,5 +83,19 @@ fn control_characters_never_reach_the_reader() {
         rich(&compilation)
             .lines()
             .all(|line| !line.contains(is_unsafe) && !line.starts_with("cargo"))
+    );
+}
+
+#[test]
+fn a_quest_in_two_files_is_listed_under_the_first() {
+    let files = [
+        ("a.oqf", "quest q\na  outcome: won"),
+        ("b.oqf", "\nquest q\nb  outcome: won"),
+    ];
+    assert_eq!(
+        short(&check(&files)),
+        [
+            "a.oqf: error duplicate-quest-id: the quest id \"q\" is already taken here, and declared again in b.oqf on line 2 (quest q)"
+        ]
     );
 }

@@ -105,6 +105,8 @@ impl Scanner<'_> {
         let start = self.at;
         let index = self.tree.tokens.len();
         if index == limits::JSON_VALUES {
+            // Reading even this much would take more memory than the limit is there to save.
+            (self.tree.tokens, self.open) = (Vec::new(), Vec::new());
             let message = format!("the file holds more than the limit of {index} JSON values");
             return Err(error(self.here(), message, "split it into several files"));
         }
