@@ -55,7 +55,7 @@ fn mistakes_are_named_and_underlined() {
         ("kill rat or flag.a", "or", "a step for each"),
         ("flag.a and kill rat", "kill", "cannot stand in a condition"),
         ("flags.a", "flags", "did you mean `flag`?"),
-        ("step.a == done", "done", "the string `\"done\"`"),
+        ("step.a == done", "done", "write `\"done\"`"),
         ("step.a == “done”", "“", "curly quote"),
         ("flag.a\u{a0}and flag.b", "\u{a0}", "U+00A0"),
         ("flag.a && flag.b", "&", "write `and`"),
