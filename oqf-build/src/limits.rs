@@ -13,7 +13,7 @@ pub const JSON_VALUES: usize = 12_000_000;
 /// Levels in one condition's tree. Every later stage may recurse this deep.
 pub const NESTING: usize = 100;
 /// Quests in one pack.
-pub const QUESTS: usize = 200_000;
+pub const QUESTS: usize = 100_000;
 /// Steps in one quest.
 pub const STEPS: usize = 50_000;
 /// Parse errors in one file. The rest of it is not read.

@@ -1,9 +1,9 @@
 //! Standard output. A reader that has left, as `head` does, is no failure and changes no exit code.
 
-use std::io::{self, BufWriter, Write};
+use std::io::{self, BufWriter, IsTerminal, Write};
 
 use anstream::{AutoStream, ColorChoice};
-use oqf_build::report::printable;
+use oqf_build::report::{is_unprintable, printable};
 
 use crate::failure::Failure;
 
@@ -15,6 +15,26 @@ pub fn wants_color() -> bool {
 /// Prints `text` byte for byte.
 pub fn print(text: &str) -> Result<(), Failure> {
     stream(|out| out.write_all(text.as_bytes()))
+}
+
+/// Prints a file's contents: byte for byte, except that a terminal is shown what it would obey.
+pub fn print_file(text: &str) -> Result<(), Failure> {
+    match io::stdout().is_terminal() {
+        true => print(&defused(text)),
+        false => print(text),
+    }
+}
+
+/// `text` with each control character but TAB and LF as `\uXXXX`, which means the same in JSON.
+pub fn defused(text: &str) -> String {
+    let mut safe = String::with_capacity(text.len());
+    for letter in text.chars() {
+        match is_unprintable(letter) && !matches!(letter, '\t' | '\n') {
+            true => safe.push_str(&format!("\\u{:04x}", u32::from(letter))),
+            false => safe.push(letter),
+        }
+    }
+    safe
 }
 
 /// Prints `text`, with its colours if they are wanted and without them if not.

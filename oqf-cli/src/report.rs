@@ -8,7 +8,7 @@ use oqf_build::files::Sources;
 use oqf_build::finding::Finding;
 use oqf_build::model::Span;
 use oqf_build::pipeline::Compilation;
-use oqf_build::report::{Reporter, is_unprintable, printable, summary};
+use oqf_build::report::{Reporter, printable, summary};
 use serde_json::{Map, Value, json};
 
 use crate::failure::Failure;
@@ -65,15 +65,9 @@ fn write_json(
     // One finding at a time, so that a flood of them needs no memory.
     write!(out, "{{\n  \"findings\": [")?;
     for (index, finding) in compilation.findings.iter().enumerate() {
-        let mut text = String::from(if index == 0 { "\n    " } else { ",\n    " });
-        for letter in format!("{:#}", object(finding, reporter)).chars() {
-            match letter {
-                '\n' => text.push_str("\n    "),
-                _ if is_unprintable(letter) => text.push_str(&format!("\\u{:04x}", letter as u32)),
-                _ => text.push(letter),
-            }
-        }
-        out.write_all(text.as_bytes())?;
+        let comma = if index == 0 { "" } else { "," };
+        let text = output::defused(&format!("\n{:#}", object(finding, reporter)));
+        write!(out, "{comma}{}", text.replace('\n', "\n    "))?;
     }
     let gap = if compilation.findings.is_empty() {
         ""

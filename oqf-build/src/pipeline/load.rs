@@ -109,7 +109,7 @@ impl Loader {
                 if let Some(surplus) = document.quests.get(room) {
                     self.compilation
                         .findings
-                        .push(too_many_quests(surplus.id.span));
+                        .push(read::too_many_quests(surplus.id.span));
                     self.compilation.incomplete = true;
                 }
                 self.quests += document.quests.len();
@@ -134,10 +134,4 @@ fn unreadable(cause: &io::Error, file: FileId) -> Box<Finding> {
     };
     let message = format!("the file cannot be read: {cause}");
     error(Span::new(file, 0, 0), message, help)
-}
-
-fn too_many_quests(span: Span) -> Finding {
-    let limit = limits::QUESTS;
-    let message = format!("the pack has more than the limit of {limit} quests");
-    *error(span, message, "split it into several packs")
 }

@@ -15,7 +15,7 @@ use std::path::Path;
 use crate::finding::Finding;
 use crate::model::{Dialogue, Document, FileId, Span};
 pub use error::{OrReport, Parsed, error, is_flooded, quote};
-pub use size::too_many_steps;
+pub use size::{is_past_limits, too_many_quests};
 
 /// The extensions of a pack's files.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

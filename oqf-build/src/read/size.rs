@@ -5,8 +5,20 @@ use crate::finding::Finding;
 use crate::limits;
 use crate::model::{FileId, Quest, Span};
 
-pub fn too_many_steps(quest: &Quest) -> bool {
+/// Whether a reader, which has kept `quests` and is in the `current` one, can stop.
+pub fn is_past_limits(quests: &[Quest], current: Option<&Quest>) -> bool {
+    quests.len() > limits::QUESTS || current.is_some_and(too_many_steps)
+}
+
+fn too_many_steps(quest: &Quest) -> bool {
     quest.steps.len() > limits::STEPS
+}
+
+/// `surplus` is the first quest past the limit.
+pub fn too_many_quests(surplus: Span) -> Finding {
+    let limit = limits::QUESTS;
+    let message = format!("the pack has more than the limit of {limit} quests");
+    *error(surplus, message, "split it into several packs")
 }
 
 pub(super) fn check_lines(text: &str, file: FileId) -> Parsed<()> {
@@ -40,6 +52,10 @@ pub(super) fn check_content(content: &mut Content, findings: &mut Vec<Finding>) 
     let Content::Quests(document, _) = content else {
         return;
     };
+    if let Some(surplus) = document.quests.get(limits::QUESTS) {
+        findings.push(too_many_quests(surplus.id.span));
+        document.quests.truncate(limits::QUESTS);
+    }
     for quest in &mut document.quests {
         if too_many_steps(quest) {
             let span = quest.steps[limits::STEPS].id.span;

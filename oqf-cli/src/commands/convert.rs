@@ -83,7 +83,7 @@ pub fn run(args: Args) -> Exit {
         }
     };
     match args.out {
-        None => output::print(&text)?,
+        None => output::print_file(&text)?,
         Some(out)
             if is_same_file(&out, &args.file) && args.to.extension() != Extension::of(&out) =>
         {

@@ -48,7 +48,7 @@ pub fn run(args: Args) -> Exit {
     let diff = Diff::between(&old, &new);
     let format = args.format.or(args.json.then_some(Format::Json));
     output::print(&match format.unwrap_or_else(Format::for_stdout) {
-        Format::Json => diff::json::render(&diff),
+        Format::Json => output::defused(&diff::json::render(&diff)),
         format => diff::text::render(&diff, format, output::wants_color()),
     })?;
     Ok(ExitCode::from(u8::from(!diff.harms().is_empty())))

@@ -66,7 +66,7 @@ pub fn run(args: Args) -> Exit {
         );
     }
     let texts: Vec<_> = charts.iter().map(Chart::text).collect();
-    output::print(&texts.join("\n"))?;
+    output::print_file(&texts.join("\n"))?;
     Ok(ExitCode::SUCCESS)
 }
 

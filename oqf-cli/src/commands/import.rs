@@ -100,7 +100,7 @@ pub fn run(args: Args) -> Exit {
     )?;
     match args.out {
         Some(out) => replace::replace_all(&[(out, text)])?,
-        None => output::print(&text)?,
+        None => output::print_file(&text)?,
     }
     Ok(ExitCode::SUCCESS)
 }

@@ -7,17 +7,14 @@ use oqf_build::prove::{Loss, OutcomeProof, QuestProof};
 use serde_json::{Map, Value, json};
 
 use super::Reliance;
+use crate::output;
 
 pub fn write(out: &mut dyn Write, quests: impl Iterator<Item = QuestProof>) -> io::Result<()> {
     out.write_all(b"{\"quests\": {")?;
     for (nth, proof) in quests.enumerate() {
         let separator = if nth == 0 { "" } else { "," };
-        write!(
-            out,
-            "{separator}\n  {}: {}",
-            Value::from(proof.id.as_str()),
-            quest(&proof)
-        )?;
+        let entry = format!("{}: {}", Value::from(proof.id.as_str()), quest(&proof));
+        write!(out, "{separator}\n  {}", output::defused(&entry))?;
     }
     out.write_all(b"\n}}\n")
 }

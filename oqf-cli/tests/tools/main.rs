@@ -9,6 +9,7 @@ mod graph;
 mod manual;
 mod play;
 mod spec;
+mod validate;
 
 use std::fs;
 use std::path::PathBuf;

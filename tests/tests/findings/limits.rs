@@ -96,6 +96,15 @@ fn sizes_past_a_limit_are_refused() {
         "S¦a¦¦¦¦¦¦¦¦¦¦¦A\n".repeat(limits::STEPS + 5)
     );
     assert_says(&check(&[("q.oqf", &steps)]), "steps");
+    let quests = format!("OQF1\n{}", "Q¦q¦1\n".repeat(limits::QUESTS + 5));
+    let options = Options {
+        skip_checks: true,
+        ..Options::default()
+    };
+    assert_says(
+        &pipeline::compile_files(&[("q.oqf", quests.replace('¦', "\t"))], &options),
+        "quests",
+    );
     let flood = check(&[(
         "q.oqf",
         &format!("OQF1\n{}", "?\n".repeat(limits::PARSE_ERRORS * 2)),

@@ -12,7 +12,7 @@ pub use cell::Cell;
 pub(super) use columns::UNQUOTE;
 pub use record::Records;
 
-use super::{OrReport, Parsed, error, is_flooded, too_many_steps};
+use super::{OrReport, Parsed, error, is_flooded, is_past_limits};
 use crate::finding::Finding;
 use crate::model::{Document, Ext, FileId, Quest};
 
@@ -105,7 +105,7 @@ impl<'a> Reader<'a> {
                     None => self.lost_dictionary = true,
                 }
             }
-            if self.quest.as_ref().is_some_and(too_many_steps) {
+            if is_past_limits(&self.document.quests, self.quest.as_ref()) {
                 break;
             }
         }

@@ -20,7 +20,7 @@ use self::lex::Lexer;
 pub use self::names::Record;
 use crate::finding::Finding;
 use crate::model::{Document, Entry, FileId, Quest, Span, Text};
-use crate::read::{is_flooded, too_many_steps};
+use crate::read::{is_flooded, is_past_limits};
 
 /// Reads an outline. `stem` names its quest if it has no `quest` line.
 pub fn read(text: &str, file: FileId, stem: &str, findings: &mut Vec<Finding>) -> Document {
@@ -40,7 +40,8 @@ pub fn read(text: &str, file: FileId, stem: &str, findings: &mut Vec<Finding>) -
             at: 0,
         };
         reader.record(Cells { cursor, findings });
-        if reader.document.quests.last().is_some_and(too_many_steps) {
+        let quests = &reader.document.quests;
+        if is_past_limits(quests, quests.last()) {
             break;
         }
     }
@@ -74,6 +75,10 @@ impl Reader<'_> {
         let (record, id) = cells.cursor.head();
         if record == Record::Quest {
             self.refuse_headless(first, cells.findings);
+            if let Some(previous) = self.document.quests.last_mut() {
+                previous.steps.shrink_to_fit();
+                previous.rewards.shrink_to_fit();
+            }
         }
         let lists = &mut self.document.dictionaries;
         match (record, id) {
