@@ -4,6 +4,7 @@ use alloc::collections::BTreeSet;
 use alloc::vec::Vec;
 use core::fmt;
 
+use crate::gather::gather;
 use crate::table::SymbolKind;
 use crate::{
     ActorId, EventId, FlagId, ItemId, LocationId, ObjectId, ObjectiveKind, Pack, QuestId, StepId,
@@ -43,8 +44,8 @@ impl Pack {
     pub fn awaited(&self) -> Vec<Awaited> {
         let t = &self.table;
         let objectives = (0..t.objectives.len()).filter_map(|row| self.awaited_by(row));
-        let mut awaited = BTreeSet::from_iter(objectives);
-        let own = BTreeSet::from_iter((0..t.rewards.len()).map(|row| t.rewards.symbol.link(row)));
+        let mut awaited: BTreeSet<_> = gather(objectives);
+        let own: BTreeSet<_> = gather((0..t.rewards.len()).map(|row| t.rewards.symbol.link(row)));
         let flags = t.symbols_of(SymbolKind::Flag);
         let flags = flags.filter(|&flag| !own.contains(&Some(flag)));
         awaited.extend(flags.map(|flag| Awaited::Flag(self.id(flag))));
@@ -68,7 +69,7 @@ impl Pack {
             });
         }
         let actors = (0..t.conversations.len()).filter_map(|row| self.actor_of(row));
-        let actors = BTreeSet::from_iter(actors);
+        let actors: BTreeSet<_> = gather(actors);
         awaited.retain(|input| match *input {
             Awaited::Talk(actor, None) => !actors.contains(&actor),
             Awaited::Talk(actor, Some(topic)) => {

@@ -50,6 +50,7 @@ mod data;
 mod dialogue;
 mod error;
 mod event;
+mod gather;
 mod id;
 mod include;
 mod pack;

@@ -213,7 +213,7 @@ impl Engine {
             self.state.granted.remove(reward);
         }
         if let Some(log) = &mut self.log {
-            log.0[quest as usize].clear();
+            log.clear(quest);
         }
         self.take_back(t, quest);
     }

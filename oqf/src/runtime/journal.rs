@@ -94,7 +94,7 @@ impl Runtime {
     #[track_caller]
     pub fn route(&self, quest: QuestId) -> impl DoubleEndedIterator<Item = Move> {
         let log = self.engine.log.as_ref().zip(self.pack.known_row(quest));
-        let entries = log.into_iter().flat_map(|(log, row)| &log.0[row as usize]);
+        let entries = log.into_iter().flat_map(|(log, row)| log.moves(row));
         entries.map(|entry| Move {
             step: self.pack.id(entry.step),
             from: entry.from,

@@ -8,6 +8,7 @@ use core::fmt;
 use core::ops::Range;
 
 use super::Runtime;
+use crate::gather::gather;
 use crate::pack::Aliases;
 use crate::table::{SymbolKind, Table};
 use crate::{
@@ -129,8 +130,6 @@ fn needs_code<'t>(t: &Table<'t>) -> BTreeSet<(&'static str, &'t str)> {
         Some((what, t.word(t.rewards.reference.at(row))))
     });
     let objectives = symbols("the custom objective", SymbolKind::Custom);
-    symbols("the variable", SymbolKind::Var)
-        .chain(objectives)
-        .chain(rewards)
-        .collect()
+    let vars = symbols("the variable", SymbolKind::Var);
+    gather(vars.chain(objectives).chain(rewards))
 }

@@ -8,6 +8,7 @@ use super::Parked;
 use super::document::*;
 use super::parked::ParkedRun;
 use crate::engine::{Cell, Engine, Stamp};
+use crate::gather::gather;
 use crate::runtime::Unread;
 use crate::table::{Column, SymbolKind, Table, uses};
 use crate::{QuestStatus, Value};
@@ -75,7 +76,7 @@ impl Capture<'_> {
             .symbols_of(kind)
             .filter(|&row| self.engine.state.cells[row as usize] != unset);
         let read = set.map(|row| (self.name(&self.t.symbols.name, row), self.value(row)));
-        read.chain(unread.clone()).collect()
+        gather(read.chain(unread.clone()))
     }
 
     fn params(&self, quest: u32, cell: impl Fn(u32) -> u32) -> Values {
@@ -86,7 +87,7 @@ impl Capture<'_> {
                 self.value(cell(param)),
             )
         });
-        values.filter(|(_, value)| *value != Value::Null).collect()
+        gather(values.filter(|(_, value)| *value != Value::Null))
     }
 
     fn is_touched(&self, quest: u32) -> bool {
@@ -121,11 +122,7 @@ impl Capture<'_> {
             .range(quest)
             .filter(|&reward| state.granted.contains(reward));
         let steps = t.quests.steps.range(quest);
-        let log = self
-            .engine
-            .log
-            .iter()
-            .flat_map(|log| &log.0[quest as usize]);
+        let log = self.engine.log.iter().flat_map(|log| log.moves(quest));
         let log = log.map(|entry| MoveDoc {
             step: self.name(&t.steps.name, entry.step),
             from: entry.from,
@@ -142,9 +139,7 @@ impl Capture<'_> {
             started_at,
             outcome_at: self.times(closed.then_some(record.ended)).0,
             params: self.params(quest, |param| t.param_cell(param)),
-            steps: steps
-                .map(|step| (self.name(&t.steps.name, step), self.step(step)))
-                .collect(),
+            steps: gather(steps.map(|step| (self.name(&t.steps.name, step), self.step(step)))),
             flags: Values::new(),
             outcome: self.last_outcome(quest).filter(|_| closed),
             rewards: rewards
@@ -210,7 +205,7 @@ impl Capture<'_> {
         Some(RecordDoc {
             quest: self.name(&t.quests.name, quest),
             runs: record.runs,
-            outcomes: reached.chain(removed).collect(),
+            outcomes: gather(reached.chain(removed)),
             last_outcome: self.last_outcome(quest),
             last_outcome_at,
             streak: record.streak,
@@ -227,7 +222,7 @@ impl QuestDoc {
                 .iter()
                 .map(|(id, step)| (id.clone(), step.state.as_str().into()));
             self.ext
-                .insert(ORPHANED.into(), ExtDoc::Map(states.collect()));
+                .insert(ORPHANED.into(), ExtDoc::Map(gather(states)));
         }
         self.orphans = run.steps.clone();
         self.rewards.extend(run.rewards.iter().cloned());

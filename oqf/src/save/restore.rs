@@ -9,6 +9,7 @@ use super::names::Among;
 use super::{Change, Names, Parked, Save};
 use crate::Value;
 use crate::engine::{Engine, REACHED, Stamp};
+use crate::gather::gather;
 use crate::runtime::Unread;
 use crate::table::{SymbolKind, link, uses};
 
@@ -93,11 +94,8 @@ impl Restored<'_> {
     }
 
     fn quests(&mut self, save: &Save) {
-        let mut records: BTreeMap<_, _> = save
-            .records
-            .iter()
-            .map(|record| (&*record.quest, record))
-            .collect();
+        let mut records: BTreeMap<_, _> =
+            gather(save.records.iter().map(|record| (&*record.quest, record)));
         let mut saved: Vec<_> = save
             .quests
             .iter()

@@ -10,6 +10,7 @@ use super::names::Among;
 use super::parked::ParkedRun;
 use super::restore::Restored;
 use crate::engine::LogEntry;
+use crate::gather::gather;
 use crate::table::traits;
 use crate::{ParamType, QuestStatus, StepState, Value};
 
@@ -60,7 +61,7 @@ impl Restored<'_> {
             .iter()
             .chain(&doc.steps)
             .map(|(id, step)| (id, *step));
-        let saved: BTreeMap<&String, StepDoc> = listed.chain(whole).collect();
+        let saved: BTreeMap<&String, StepDoc> = gather(listed.chain(whole));
         // Steps in play come first: where two former ids lead to one step, theirs is the later.
         let ids = doc
             .steps

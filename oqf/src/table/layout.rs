@@ -86,40 +86,48 @@ pub(super) fn write_blob(out: &mut Vec<u8>, blob: &[u8]) {
     out.extend_from_slice(blob);
 }
 
+/// Fills in the columns of one row.
+type Fields<'a> = &'a dyn Fn(usize, &mut [u32]);
+
 /// Writes each column in as few bytes as its largest value needs.
-pub(super) fn write_section<R, const N: usize>(
-    out: &mut Vec<u8>,
-    rows: &[R],
-    fields: impl Fn(&R) -> [u32; N],
-) {
-    let mut used = [0; N];
+pub(super) fn write_section(out: &mut Vec<u8>, rows: usize, columns: usize, fields: Fields<'_>) {
+    let (mut values, mut used) = (alloc::vec![0; columns], alloc::vec![0; columns]);
+    let (values, used) = (values.as_mut_slice(), used.as_mut_slice());
     used[0] = 1;
-    for row in rows {
-        let (values, mut at) = (fields(row), 0);
-        while at < N {
+    for row in 0..rows {
+        fields(row, values);
+        let mut at = 0;
+        while at < columns {
             used[at] |= values[at];
             at += 1;
         }
     }
-    let widths = used.map(|bits| (32 - bits.leading_zeros()).div_ceil(8) as u8);
-    let stride: usize = widths.iter().map(|&width| usize::from(width)).sum();
-    out.extend_from_slice(&(rows.len() as u32).to_le_bytes());
-    out.extend_from_slice(&widths);
+    out.extend_from_slice(&(rows as u32).to_le_bytes());
+    let (mut filled, mut stride) = (Vec::new(), 0);
+    for (column, bits) in used.iter().enumerate() {
+        let width = (32 - bits.leading_zeros()).div_ceil(8) as usize;
+        out.push(width as u8);
+        filled.extend((width > 0).then_some((column, stride)));
+        stride += width;
+    }
     let mut end = out.len() + stride;
-    out.append(&mut alloc::vec![0; stride * (rows.len() + 1)]);
-    let out = out.as_mut_slice();
-    for row in rows {
-        let (values, mut at) = (fields(row), 0);
-        while at < N {
-            let mut byte = 0;
-            while byte < widths[at] {
-                out[end] = (values[at] >> (8 * byte)) as u8;
-                end += 1;
-                byte += 1;
-            }
+    out.append(&mut alloc::vec![0; stride * (rows + 1) + PADDING]);
+    let (bytes, filled) = (out.as_mut_slice(), filled.as_slice());
+    for row in 0..rows {
+        fields(row, values);
+        let mut at = 0;
+        while at < filled.len() {
+            // The zeros beyond the column's width are overwritten by whatever comes next.
+            let (value, start) = (values[filled[at].0], end + filled[at].1);
+            bytes[start + 3] = (value >> 24) as u8;
+            bytes[start + 2] = (value >> 16) as u8;
+            bytes[start + 1] = (value >> 8) as u8;
+            bytes[start] = value as u8;
             at += 1;
         }
+        end += stride;
     }
+    out.truncate(end);
 }
 
 pub(super) fn seal(mut out: Vec<u8>) -> Vec<u8> {
@@ -281,7 +289,15 @@ macro_rules! schema {
                 layout::write_blob(&mut out, self.constants.as_flattened());
                 layout::write_blob(&mut out, &self.word_bytes);
                 layout::write_blob(&mut out, &self.text_bytes);
-                $(layout::write_section(&mut out, &self.$section, |row| [$(row.$column),*]);)*
+                $(
+                    let rows = self.$section.as_slice();
+                    let columns = size_of::<$Row>() / size_of::<u32>();
+                    layout::write_section(&mut out, rows.len(), columns, &|row, values| {
+                        if let [$($column),*] = values {
+                            $(*$column = rows[row].$column;)*
+                        }
+                    });
+                )*
                 layout::seal(out)
             }
         }
