@@ -74,8 +74,26 @@ impl Event {
         }
     }
 
-    #[inline]
+    /// Nearly every event is a step's move, so only that is built where the game asks.
+    #[inline(always)]
     pub(crate) fn of(pack: &'static Pack, notice: Notice) -> Self {
+        match notice {
+            Notice::Step { step, from, to } => Self::of_step(pack, step, from, to),
+            _ => Self::of_any(pack, notice),
+        }
+    }
+
+    #[inline]
+    fn of_step(pack: &Pack, step: u32, from: StepState, to: StepState) -> Self {
+        Event::Step {
+            quest: pack.id(pack.table.steps.quest.at(step)),
+            step: pack.id(step),
+            from,
+            to,
+        }
+    }
+
+    fn of_any(pack: &'static Pack, notice: Notice) -> Self {
         let t = &pack.table;
         let rewards = &t.rewards;
         let symbol = |reward| rewards.symbol.at(reward) - 1;
@@ -86,12 +104,7 @@ impl Event {
             Notice::Withdrawn { quest } => Event::Withdrawn {
                 quest: pack.id(quest),
             },
-            Notice::Step { step, from, to } => Event::Step {
-                quest: pack.id(t.steps.quest.at(step)),
-                step: pack.id(step),
-                from,
-                to,
-            },
+            Notice::Step { step, from, to } => Self::of_step(pack, step, from, to),
             Notice::Granted { reward, step } => Event::Reward {
                 quest: pack.id(rewards.quest.at(reward)),
                 step: step.map(|step| pack.id(step)),

@@ -1,10 +1,10 @@
 //! The rows of quests, and of what they own.
 
 use oqf::table::*;
-use oqf::{Period, Value};
+use oqf::{Period, StepState, Value};
 
 use super::{Writer, symbols};
-use crate::ir::{self, Variable};
+use crate::ir::{self, Atom, Formula, Variable};
 use crate::model::Ext;
 
 /// Each position, in the order of its name.
@@ -16,6 +16,18 @@ pub(super) fn by_name(names: &[&str]) -> Vec<u32> {
 
 fn bit(set: bool, bit: u32) -> u32 {
     if set { bit } else { 0 }
+}
+
+/// Whether the condition is surely false while every step of the quest is locked.
+fn needs_a_move(formula: &Formula<'_>, quest: u32) -> bool {
+    match formula {
+        Formula::Literal(literal) => matches!(
+            literal.atom,
+            Atom::Mark(Variable::Step(of, _), mask) if of == quest && mask & 1 << StepState::Locked as u8 == 0
+        ),
+        Formula::All(parts) => parts.iter().any(|part| needs_a_move(part, quest)),
+        Formula::Any(parts) => parts.iter().all(|part| needs_a_move(part, quest)),
+    }
 }
 
 impl<'a> Writer<'_, 'a> {
@@ -103,6 +115,8 @@ impl<'a> Writer<'_, 'a> {
             self.rows.steps.len() as u32,
         );
         let owner = Some((quest, Some(index)));
+        let follows =
+            matches!(&step.unlock, Some(unlock) if !step.start && needs_a_move(unlock, quest));
         for reward in &step.grants {
             self.rows.grants.push(GrantRow {
                 reward: bases.reward + reward,
@@ -112,7 +126,8 @@ impl<'a> Writer<'_, 'a> {
             quest,
             traits: bit(step.start, traits::START)
                 | bit(step.repeat, traits::REPEAT)
-                | bit(source.optional, traits::OPTIONAL),
+                | bit(source.optional, traits::OPTIONAL)
+                | bit(follows, traits::FOLLOWS),
             unlock: self.condition(step.unlock.as_ref(), owner),
             activate: self.condition(step.activate.as_deref(), owner),
             complete: self.condition(step.complete.as_deref(), owner),

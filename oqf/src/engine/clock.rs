@@ -74,7 +74,7 @@ impl Engine {
             self.set_due(t, timer, NEVER);
             let quest = t.timers.quest.at(timer);
             match (t.timer_role(timer), t.timers.step.link(timer)) {
-                (_, Some(step)) => self.move_step(t, quest, step, StepState::Failed),
+                (_, Some(step)) => self.miss_deadline(t, step),
                 // `expired` is the last outcome of a quest that can expire.
                 (TimerRole::Expire, _) => {
                     self.end_quest(t, quest, t.quests.outcomes.at(quest) - 1, None)

@@ -124,26 +124,39 @@ impl Engine {
         happening: &Happening<'_>,
         visit: &mut impl FnMut(&mut Self, u32, u32),
     ) {
-        let loose = t.meta.loose_objectives.at(0)..t.objectives.len();
-        if happening.kind == ObjectiveKind::Custom {
+        if matches!(happening.kind, ObjectiveKind::Custom) {
             return self.each_custom_listener(t, happening.subject.row, visit);
         }
         if let Some(subject) = happening.subject.row {
-            self.each_match(t, t.symbols.objectives.range(subject), happening, visit);
-        }
-        let echo = t.echoes.event.link(happening.kind as u32);
-        if echo.is_some() || loose.start < loose.end {
-            self.each_match(t, loose, happening, visit);
-            if let Some(name) = wire_name(happening.kind) {
-                self.each_echo(
-                    t,
-                    Name {
-                        row: echo,
-                        bytes: name.as_bytes(),
-                    },
-                    visit,
-                );
+            let rows = t.symbols.row(subject).range(&t.symbols.objectives);
+            if let Some(first) = self.listening.next(rows.start, rows.end) {
+                self.each_match(t, first..rows.end, happening, visit);
             }
+        }
+        if self.listens_indirectly {
+            self.each_indirect_listener(t, happening, visit);
+        }
+    }
+
+    #[inline(never)]
+    fn each_indirect_listener(
+        &mut self,
+        t: &Table<'_>,
+        happening: &Happening<'_>,
+        visit: &mut impl FnMut(&mut Self, u32, u32),
+    ) {
+        let loose = t.meta.loose_objectives.at(0)..t.objectives.len();
+        self.each_match(t, loose, happening, visit);
+        if let Some(name) = wire_name(happening.kind) {
+            let row = t.echoes.event.link(happening.kind as u32);
+            self.each_echo(
+                t,
+                Name {
+                    row,
+                    bytes: name.as_bytes(),
+                },
+                visit,
+            );
         }
     }
 
@@ -208,7 +221,7 @@ impl Engine {
         );
     }
 
-    #[inline]
+    #[inline(never)]
     fn each_match(
         &mut self,
         t: &Table<'_>,
@@ -224,28 +237,23 @@ impl Engine {
         }
     }
 
+    #[inline]
     fn matches(&self, t: &Table<'_>, objective: u32, happening: &Happening<'_>) -> bool {
-        let rows = &t.objectives;
-        let bound_to = |param, fits: &dyn Fn(&[u8]) -> bool| {
-            let value = self.state.value(t, t.param_cell(param));
-            value.as_str().is_some_and(|text| fits(text.as_bytes()))
-        };
-        if rows.kind.at(objective) != happening.kind as u32 {
+        let (rows, row) = (&t.objectives, t.objectives.row(objective));
+        let bound_to = |param, fits: &dyn Fn(&[u8]) -> bool| self.is_bound_to(t, param, fits);
+        if row.at(&rows.kind) != happening.kind as u32 {
             return false;
         }
-        if let Some(param) = rows.subject_param.link(objective)
+        if let Some(param) = row.link(&rows.subject_param)
             && !bound_to(param, &|subject| subject == happening.subject.bytes)
         {
             return false;
         }
-        if happening.kind != ObjectiveKind::Talk {
+        if !matches!(happening.kind, ObjectiveKind::Talk) {
             return true;
         }
         let heard = happening.topic;
-        match (
-            rows.topic.link(objective),
-            rows.detail_param.link(objective),
-        ) {
+        match (row.link(&rows.topic), row.link(&rows.detail_param)) {
             (Some(topic), _) => heard
                 .row
                 .is_some_and(|row| row == topic || t.symbols.parent.link(row) == Some(topic)),
@@ -257,6 +265,12 @@ impl Engine {
             }
             (None, None) => true,
         }
+    }
+
+    #[cold]
+    fn is_bound_to(&self, t: &Table<'_>, param: u32, fits: &dyn Fn(&[u8]) -> bool) -> bool {
+        let value = self.state.value(t, t.param_cell(param));
+        value.as_str().is_some_and(|text| fits(text.as_bytes()))
     }
 
     /// The value of the counter that an objective adds to.
@@ -297,23 +311,30 @@ impl Engine {
             .min()
     }
 
+    #[inline]
     fn add(&mut self, t: &Table<'_>, objective: u32, amount: u32) {
-        let step = t.objectives.step.at(objective);
-        let noticed = self
-            .gap_to_milestone(t, objective)
-            .is_some_and(|gap| amount >= gap);
-        let counter = match t.steps.fail_counter.link(step) {
-            Some(row) if t.objectives.fails.has(objective, 1) => {
-                &mut self.state.fail_counts[row as usize]
+        let own = t.objectives.row(objective);
+        let step = own.at(&t.objectives.step);
+        let row = t.steps.row(step);
+        let counter = match row.link(&t.steps.fail_counter) {
+            Some(counter) if own.has(&t.objectives.fails, 1) => {
+                &mut self.state.fail_counts[counter as usize]
             }
             _ => &mut self.state.counts[step as usize],
         };
-        *counter = counter.saturating_add(amount);
-        if noticed {
-            let quest = t.steps.quest.at(step);
+        let (before, after) = (*counter, counter.saturating_add(amount));
+        *counter = after;
+        let is_read = row.has(&t.steps.wakes_on, COUNT_READ);
+        let milestone = if is_read {
+            self.milestone_after(t, objective, before).unwrap_or(0)
+        } else {
+            self.state.target(t, objective)
+        };
+        if before < milestone && milestone <= after {
+            let quest = row.at(&t.steps.quest);
             self.wake_step(quest, step);
-            if t.steps.wakes_on.has(step, COUNT_READ) {
-                self.wake_dependents(t, quest, step);
+            if is_read {
+                self.wake_dependents(t, row, t.quests.steps.start(quest));
             }
         }
     }

@@ -8,7 +8,7 @@ use crate::vocabulary::Comparison;
 impl State {
     /// Whether the condition that starts at record `entry` holds, for a quest whose first step is
     /// `base`.
-    #[inline]
+    #[inline(always)]
     pub fn holds(&self, t: &Table<'_>, entry: u32, base: u32) -> bool {
         self.evaluate(t, entry, base, |_, _| {})
     }
@@ -22,20 +22,21 @@ impl State {
         base: u32,
         mut seen: impl FnMut(&Test, bool),
     ) -> bool {
-        let (marks, cells) = (self.marks.as_slice(), self.cells.as_slice());
         let mut at = entry as usize;
         loop {
             let test = Test::decode(&t.tests[at]);
-            let (slot, own) = (test.slot as usize, base as usize + test.slot as usize);
-            let passed = match test.op {
-                op::OWN_STEP => own < marks.len() && marks[own] as u32 & test.operand != 0,
-                op::MARK => marks[slot] as u32 & test.operand != 0,
-                op::IS => cells[slot].0 == Cell::tagged(test.operand).0,
-                op::AT_LEAST => cells[slot].number() >= t.constant(test.operand).number(),
-                op::AT_MOST => cells[slot].number() <= t.constant(test.operand).number(),
-                op::EQUALS => cells[slot].0 == t.constant(test.operand).0,
-                op::COUNTED => own < self.counts.len() && self.counts[own] >= test.operand,
-                _ => self.compare(t, test.slot),
+            // Most tests read a step, and a jump table would cost them as much as the test itself.
+            let passed = if test.op <= op::MARK {
+                let marks = self.marks.as_slice();
+                let mark = test.slot as usize
+                    + if test.op == op::MARK {
+                        0
+                    } else {
+                        base as usize
+                    };
+                mark < marks.len() && marks[mark] as u32 & test.operand != 0
+            } else {
+                self.passes(t, &test, base)
             };
             seen(&test, passed);
             let jump = if passed { test.yes } else { test.no };
@@ -46,7 +47,23 @@ impl State {
         }
     }
 
-    #[inline(never)]
+    #[inline]
+    fn passes(&self, t: &Table<'_>, test: &Test, base: u32) -> bool {
+        let (cells, slot) = (self.cells.as_slice(), test.slot as usize);
+        match test.op {
+            op::IS => cells[slot].0 == Cell::tagged(test.operand).0,
+            op::AT_LEAST => cells[slot].number() >= t.constant(test.operand).number(),
+            op::AT_MOST => cells[slot].number() <= t.constant(test.operand).number(),
+            op::EQUALS => cells[slot].0 == t.constant(test.operand).0,
+            op::COUNTED => {
+                let own = base as usize + slot;
+                own < self.counts.len() && self.counts[own] >= test.operand
+            }
+            _ => self.compare(t, test.slot),
+        }
+    }
+
+    #[cold]
     fn compare(&self, t: &Table<'_>, row: u32) -> bool {
         let rows = &t.comparisons;
         let left = self.side(t, rows.left_side.at(row), rows.left.at(row));

@@ -62,7 +62,7 @@ impl Engine {
         times: u32,
     ) -> Result<u32, Error> {
         self.begin(t)?;
-        let batch = if self.unsettled || times == 1 {
+        let batch = if self.is_unsettled() || times == 1 {
             1
         } else {
             self.times_until_noticed(t, happening).min(times)

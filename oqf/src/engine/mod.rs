@@ -18,6 +18,7 @@ mod step;
 mod wake;
 
 use alloc::collections::VecDeque;
+use core::ops::Range;
 
 use agenda::Agenda;
 pub use bits::Bits;
@@ -31,6 +32,12 @@ pub use state::{REACHED, Record, Stamp, State};
 
 use crate::table::{Table, uses};
 use crate::{Calendar, QuestStatus, StepState};
+
+/// Empty, and such that stretching it to any quest covers that quest alone.
+const NO_QUESTS: Range<u32> = Range {
+    start: u32::MAX,
+    end: 0,
+};
 
 /// An event out, in rows.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -83,7 +90,12 @@ pub struct Engine {
     pending_steps: Bits,
     agenda: Agenda,
     play_agenda: Agenda,
-    unsettled: bool,
+    /// Covers the pending quests that the pass under way will not reach.
+    next_pass: Range<u32>,
+    /// The quests that the pass under way has yet to look at.
+    this_pass: Range<u32>,
+    /// Some objective takes its subject from a parameter, or counts a kind of input as an event.
+    listens_indirectly: bool,
     /// The next move is the game's doing.
     forcing: bool,
 }
@@ -114,7 +126,10 @@ impl Engine {
             pending_steps: Bits::new(t.steps.len()),
             agenda: Agenda::new(t.timers.len()),
             play_agenda: Agenda::new(on_play_clock.map_or(0, |last| last + 1)),
-            unsettled: false,
+            next_pass: NO_QUESTS,
+            this_pass: NO_QUESTS,
+            listens_indirectly: t.meta.loose_objectives.at(0) < t.objectives.len()
+                || (0..t.echoes.len()).any(|kind| t.echoes.event.link(kind).is_some()),
             forcing: false,
         }
     }
@@ -141,7 +156,7 @@ impl Engine {
                 QuestStatus::Open => {
                     self.set_status(t, quest, QuestStatus::Open);
                     for step in t.quests.steps.range(quest) {
-                        self.listen(t, step, self.state.step(step));
+                        self.listen(t, t.steps.row(step), self.state.step(step));
                         self.wake_step(quest, step);
                         if let Some(timer) = t.steps.deadline.link(step) {
                             self.schedule(t, timer);

@@ -1,5 +1,6 @@
 //! A quest's life: offered, accepted, ended.
 
+use super::step::Step;
 use super::{Cell, Engine, Notice, REACHED};
 use crate::table::{Table, link, traits};
 use crate::{ParamType, Period, QuestStatus, RewardKind, StepState, Value};
@@ -65,7 +66,9 @@ impl Engine {
         self.state.records[quest as usize].started = self.state.now;
         self.set_status(t, quest, QuestStatus::Open);
         for step in steps {
-            self.pending_steps.insert(step);
+            if !t.steps.traits.has(step, traits::FOLLOWS) {
+                self.pending_steps.insert(step);
+            }
         }
         true
     }
@@ -145,7 +148,7 @@ impl Engine {
     pub(super) fn end_quest(&mut self, t: &Table<'_>, quest: u32, outcome: u32, by: Option<u32>) {
         for step in t.quests.steps.range(quest) {
             if (self.state.step(step) as u8) < StepState::Done as u8 {
-                self.move_step(t, quest, step, StepState::Skipped);
+                self.move_step(t, &Step::at(t, step), StepState::Skipped);
             }
         }
         self.set_mark(t, t.outcome_mark(outcome), REACHED);
@@ -206,7 +209,7 @@ impl Engine {
 
     pub fn start_afresh(&mut self, t: &Table<'_>, quest: u32) {
         for step in t.quests.steps.range(quest) {
-            self.place_step(t, step, StepState::Locked);
+            self.place_step(t, &Step::at(t, step), StepState::Locked);
             self.clear_counters(t, step);
         }
         for reward in t.quests.rewards.range(quest) {

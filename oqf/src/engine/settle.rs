@@ -1,6 +1,7 @@
 //! Passes over the quests that may move, until none does.
 
-use super::{Engine, Notice, State};
+use super::step::Step;
+use super::{Engine, NO_QUESTS, Notice, State};
 use crate::table::{Table, traits};
 use crate::{Error, QuestStatus, StepState};
 
@@ -12,7 +13,7 @@ const MOST_ROUNDS: u32 = 1 << 16;
 impl Engine {
     #[inline]
     pub fn settle(&mut self, t: &Table<'_>) -> Result<(), Error> {
-        if self.unsettled {
+        if self.is_unsettled() {
             self.settle_pending(t)
         } else {
             Ok(())
@@ -22,7 +23,7 @@ impl Engine {
     fn settle_pending(&mut self, t: &Table<'_>) -> Result<(), Error> {
         let mut rounds = 0_u32;
         let mut earlier: Option<State> = None;
-        while self.unsettled {
+        while self.is_unsettled() {
             if !self.pass(t) {
                 continue;
             }
@@ -42,26 +43,32 @@ impl Engine {
     }
 
     /// Whether another pass may change something.
+    #[inline]
     pub fn is_unsettled(&self) -> bool {
-        self.unsettled
+        self.next_pass.end > 0
     }
 
     /// Makes one pass, and says whether anything in it moved backward.
     pub fn pass(&mut self, t: &Table<'_>) -> bool {
-        let (mut from, end, mut regressed) = (0, t.quests.len(), false);
-        self.unsettled = false;
-        while let Some(quest) = self.pending_quests.next(from, end) {
+        let mut regressed = false;
+        self.this_pass = core::mem::replace(&mut self.next_pass, NO_QUESTS);
+        while let Some(quest) = self
+            .pending_quests
+            .next(self.this_pass.start, self.this_pass.end)
+        {
             self.pending_quests.remove(quest);
+            self.this_pass.start = quest + 1;
             regressed |= match self.state.status(t, quest) {
                 QuestStatus::Open => self.visit_steps(t, quest),
                 QuestStatus::Closed => false,
                 status => self.visit_offer(t, quest, status),
             };
-            from = quest + 1;
         }
+        self.this_pass = NO_QUESTS;
         regressed
     }
 
+    #[inline(never)]
     fn visit_offer(&mut self, t: &Table<'_>, quest: u32, status: QuestStatus) -> bool {
         let Some(unlock) = t.quests.unlock.link(quest) else {
             return false;
@@ -82,64 +89,87 @@ impl Engine {
         withdrawn
     }
 
+    #[inline]
     fn visit_steps(&mut self, t: &Table<'_>, quest: u32) -> bool {
-        let steps = t.quests.steps.range(quest);
+        let steps = t.quests.row(quest).range(&t.quests.steps);
         let (base, mut from, mut regressed) = (steps.start, steps.start, false);
-        while let Some(step) = self.pending_steps.next(from, steps.end) {
-            self.pending_steps.remove(step);
-            from = step + 1;
-            match self.next_state(t, step, base) {
+        while let Some(index) = self.pending_steps.next(from, steps.end) {
+            from = index + 1;
+            let row = t.steps.row(index);
+            let step = &Step {
+                quest,
+                base,
+                index,
+                row,
+            };
+            let to = self.next_state(t, step);
+            // Its count will wake an active step that waits for it, and it has just not failed.
+            let stays_awake = match to {
+                Some(StepState::Active) => self.has_counted(t, step),
+                Some(StepState::Available | StepState::Locked) => true,
+                Some(_) => row.has(&t.steps.traits, traits::REPEAT),
+                None => false,
+            };
+            if !stays_awake {
+                self.pending_steps.remove(index);
+            }
+            match to {
                 None => {}
                 Some(StepState::Done) => {
-                    let ended = self.finish(t, quest, step);
-                    from = if ended { steps.end } else { from };
+                    if self.finish(t, step) {
+                        return regressed;
+                    }
                 }
                 Some(StepState::Locked) => {
-                    self.rearm(t, quest, step);
+                    self.rearm(t, step);
                     regressed = true;
                 }
-                Some(state) => self.move_step(t, quest, step, state),
+                Some(state) => self.move_step(t, step, state),
             }
+        }
+        if self.pending_steps.next(base, steps.end).is_some() {
+            self.wake_quest(quest);
         }
         regressed
     }
 
     /// The step's move in this pass. `Done` stands for finishing, whatever its outcome.
     #[inline]
-    fn next_state(&mut self, t: &Table<'_>, step: u32, base: u32) -> Option<StepState> {
-        let steps = &t.steps;
-        let (moves, to) = match self.state.step(step) {
-            StepState::Locked => {
-                let starts = steps.traits.has(step, traits::START);
-                (
-                    starts || self.meets(t, steps.unlock.link(step), base),
-                    StepState::Available,
-                )
+    fn next_state(&mut self, t: &Table<'_>, step: &Step<'_>) -> Option<StepState> {
+        let (steps, row, base) = (&t.steps, step.row, step.base);
+        let (condition, to) = match self.state.step(step.index) {
+            StepState::Locked if row.has(&steps.traits, traits::START) => {
+                (None, StepState::Available)
             }
-            StepState::Available | StepState::Active if self.fails(t, step, base) => {
-                (true, StepState::Failed)
+            StepState::Locked => (row.link(&steps.unlock), StepState::Available),
+            StepState::Available | StepState::Active if self.fails(t, step) => {
+                (None, StepState::Failed)
             }
-            StepState::Available => (
-                self.meets(t, steps.activate.link(step), base),
-                StepState::Active,
-            ),
-            StepState::Active => {
-                let counted = match steps.objective.link(step) {
-                    Some(row) => self.state.reaches(t, row, self.state.counts[step as usize]),
-                    None => true,
-                };
-                (
-                    counted && self.meets(t, steps.complete.link(step), base),
-                    StepState::Done,
-                )
+            StepState::Available => (row.link(&steps.activate), StepState::Active),
+            StepState::Active if self.has_counted(t, step) => {
+                (row.link(&steps.complete), StepState::Done)
             }
-            StepState::Done | StepState::Failed if steps.traits.has(step, traits::REPEAT) => {
-                let unlock = steps.unlock.link(step)?;
-                (self.awaits(t, unlock, base, false), StepState::Locked)
+            StepState::Done | StepState::Failed if row.has(&steps.traits, traits::REPEAT) => {
+                let relocks = self.awaits(t, row.link(&steps.unlock)?, base, false);
+                return relocks.then_some(StepState::Locked);
             }
             _ => return None,
         };
-        if moves { Some(to) } else { None }
+        if self.meets(t, condition, base) {
+            Some(to)
+        } else {
+            None
+        }
+    }
+
+    #[inline]
+    fn has_counted(&self, t: &Table<'_>, step: &Step<'_>) -> bool {
+        match step.row.link(&t.steps.objective) {
+            Some(objective) => {
+                self.state.counts.as_slice()[step.index as usize] >= self.state.target(t, objective)
+            }
+            None => true,
+        }
     }
 
     #[inline(always)]
@@ -151,9 +181,9 @@ impl Engine {
     }
 
     #[inline]
-    fn fails(&mut self, t: &Table<'_>, step: u32, base: u32) -> bool {
-        let condition = t.steps.fail.link(step);
-        let counted = match t.steps.fail_counter.link(step) {
+    fn fails(&mut self, t: &Table<'_>, step: &Step<'_>) -> bool {
+        let condition = step.row.link(&t.steps.fail);
+        let counted = match step.row.link(&t.steps.fail_counter) {
             Some(counter) => {
                 let count = self.state.fail_counts[counter as usize];
                 self.state
@@ -161,6 +191,6 @@ impl Engine {
             }
             None => condition.is_some(),
         };
-        counted && self.meets(t, condition, base)
+        counted && self.meets(t, condition, step.base)
     }
 }

@@ -73,12 +73,12 @@ impl State {
 
     #[inline(always)]
     pub fn step(&self, step: u32) -> StepState {
-        match self.marks.as_slice()[step as usize] {
-            1 => StepState::Locked,
-            2 => StepState::Available,
-            4 => StepState::Active,
-            8 => StepState::Done,
-            16 => StepState::Failed,
+        match self.marks.as_slice()[step as usize].trailing_zeros() {
+            0 => StepState::Locked,
+            1 => StepState::Available,
+            2 => StepState::Active,
+            3 => StepState::Done,
+            4 => StepState::Failed,
             _ => StepState::Skipped,
         }
     }
@@ -130,15 +130,20 @@ impl State {
     }
 
     /// The count that meets an objective, with parameters applied.
-    #[inline]
+    #[inline(always)]
     pub fn target(&self, t: &Table<'_>, objective: u32) -> u32 {
-        if let Some(param) = t.objectives.detail_param.link(objective) {
-            let wanted = self.cells[t.param_cell(param) as usize].number();
-            if !wanted.is_nan() {
-                let whole = wanted as u32;
-                return whole.saturating_add(u32::from(f64::from(whole) < wanted));
-            }
+        let row = t.objectives.row(objective);
+        let written = row.at(&t.objectives.target);
+        match row.link(&t.objectives.detail_param) {
+            Some(param) => self.count_in(t, param).unwrap_or(written),
+            None => written,
         }
-        t.objectives.target.at(objective)
+    }
+
+    #[cold]
+    fn count_in(&self, t: &Table<'_>, param: u32) -> Option<u32> {
+        let wanted = self.cells[t.param_cell(param) as usize].number();
+        let whole = wanted as u32;
+        (!wanted.is_nan()).then(|| whole.saturating_add(u32::from(f64::from(whole) < wanted)))
     }
 }

@@ -9,7 +9,7 @@ use core::ops::Range;
 
 use super::{Cell, Engine};
 use crate::Value;
-use crate::table::{Table, Test, op};
+use crate::table::{Row, Table, Test, op};
 
 impl Engine {
     /// Whether the condition comes out as `wanted`. If not, its owner is woken when that may change.
@@ -32,7 +32,18 @@ impl Engine {
     #[inline(always)]
     pub(super) fn wake_quest(&mut self, quest: u32) {
         self.pending_quests.insert(quest);
-        self.unsettled = true;
+        let is_ahead = quest >= self.this_pass.start;
+        let pass = if is_ahead {
+            &mut self.this_pass
+        } else {
+            &mut self.next_pass
+        };
+        if quest < pass.start {
+            pass.start = quest;
+        }
+        if quest >= pass.end {
+            pass.end = quest + 1;
+        }
     }
 
     #[inline(always)]
@@ -41,16 +52,17 @@ impl Engine {
         self.wake_quest(quest);
     }
 
-    pub(super) fn wake_dependents(&mut self, t: &Table<'_>, quest: u32, step: u32) {
-        let base = t.quests.steps.start(quest);
-        let mut rows = t.steps.dependents.range(step);
+    /// Wakes the steps that read a step of the quest whose first is `base`, but not that quest.
+    #[inline]
+    pub(super) fn wake_dependents(&mut self, t: &Table<'_>, row: Row<'_>, base: u32) {
+        let mut rows = row.range(&t.steps.dependents);
         while rows.start < rows.end {
-            self.wake_step(quest, base + t.dependents.step.at(rows.start));
+            self.pending_steps
+                .insert(base + t.dependents.step.at(rows.start));
             rows.start += 1;
         }
     }
 
-    #[inline]
     fn wake_watchers(&mut self, t: &Table<'_>, mut watchers: Range<u32>) {
         while let Some(watcher) = self.watching.next(watchers.start, watchers.end) {
             self.watching.remove(watcher);
@@ -69,7 +81,10 @@ impl Engine {
     #[inline]
     pub(super) fn set_mark(&mut self, t: &Table<'_>, mark: u32, bit: u8) {
         self.state.marks.as_mut_slice()[mark as usize] = bit;
-        self.wake_watchers(t, t.marks.watchers.range(mark));
+        let watchers = t.marks.row(mark).range(&t.marks.watchers);
+        if watchers.start < watchers.end {
+            self.wake_watchers(t, watchers);
+        }
     }
 
     pub fn set_value(&mut self, t: &Table<'_>, cell: u32, value: &Value<'_>) {

@@ -4,17 +4,18 @@
 //! "OQFT"  version:u32  checksum:u64
 //! four blobs, each  length:u32  bytes      tests, constants, word bytes, text bytes
 //! each section      rows:u32  width:u8 for each column  a row of zeros  the rows
-//! four bytes of padding
+//! padding, of the length of a row's window
 //! ```
 
 use alloc::vec::Vec;
 
 use super::Column;
+use super::column::WINDOW;
 
 pub(super) const MAGIC: [u8; 4] = *b"OQFT";
 pub(super) const VERSION: u32 = 1;
 pub(super) const HEADER: usize = 16;
-const PADDING: usize = 4;
+const PADDING: usize = WINDOW;
 
 macro_rules! some {
     ($option:expr) => {
@@ -53,7 +54,15 @@ impl<'a> Reader<'a> {
             bytes: &[],
             stride: 0,
             mask: 0,
+            before: 0,
+            offset: 0,
         }; N];
+        const {
+            assert!(
+                2 * 4 * N <= u8::MAX as usize,
+                "two rows must fit in a window"
+            )
+        };
         let (mut stride, mut at) = (0, 0);
         while at < N {
             if widths[at] > 4 {
@@ -61,12 +70,14 @@ impl<'a> Reader<'a> {
             }
             columns[at].bytes = some!(self.0.split_at_checked(stride)).1;
             columns[at].mask = ((1_u64 << (8 * widths[at])) - 1) as u32;
+            columns[at].before = stride as u8;
             stride += widths[at] as usize;
             at += 1;
         }
         while at > 0 {
             at -= 1;
             columns[at].stride = stride as u32;
+            columns[at].offset = columns[at].before + stride as u8;
         }
         // Rows of no bytes would let a tiny table claim billions of them.
         if stride == 0 || rows == u32::MAX {
@@ -181,6 +192,13 @@ impl Rule {
     }
 }
 
+macro_rules! first {
+    ($first:expr $(, $rest:expr)*) => {
+        $first
+    };
+}
+pub(super) use first;
+
 macro_rules! rule {
     ($table:ident, Any) => {
         super::layout::Rule::Any
@@ -200,7 +218,7 @@ macro_rules! schema {
     })*) => {
         use alloc::vec::Vec;
         use super::layout::{self, some};
-        use super::{Column, Test};
+        use super::{Column, Row, Test};
 
         $(
             $(#[$doc])*
@@ -211,10 +229,15 @@ macro_rules! schema {
             }
 
             #[allow(clippy::len_without_is_empty)]
-            impl $Section<'_> {
+            impl<'a> $Section<'a> {
                 #[inline(always)]
                 pub fn len(&self) -> u32 {
                     self.rows
+                }
+
+                #[inline(always)]
+                pub fn row(&self, row: u32) -> Row<'a> {
+                    layout::first!($(self.$column),*).row(row)
                 }
             }
 

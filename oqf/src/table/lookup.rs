@@ -10,7 +10,7 @@ use crate::{ObjectiveKind, Period, Value};
 impl<'a> Table<'a> {
     #[inline]
     pub fn word_as_bytes(&self, word: u32) -> &'a [u8] {
-        let range = self.words.end.range(word);
+        let range = self.words.row(word).range(&self.words.end);
         &self.word_bytes[range.start as usize..range.end as usize]
     }
 

@@ -12,7 +12,7 @@ mod schema;
 mod test;
 mod verify;
 
-pub use column::{Column, link};
+pub use column::{Column, Row, link};
 pub use schema::*;
 pub use test::{Test, op, side};
 
@@ -26,6 +26,8 @@ pub mod traits {
     pub const EVERY_COUNT: u32 = 16;
     pub const ONCE: u32 = 32;
     pub const SHOW_DISABLED: u32 = 64;
+    /// The step cannot unlock until some step of its quest has left `locked`.
+    pub const FOLLOWS: u32 = 128;
 }
 
 /// The bits of `meta.uses`.
