@@ -100,7 +100,7 @@ impl Capture<'_> {
                 .engine
                 .log
                 .iter()
-                .any(|log| !log.0[quest as usize].is_empty())
+                .any(|log| log.moves(quest).next().is_some())
             || t.quests
                 .rewards
                 .range(quest)
