@@ -74,17 +74,8 @@ impl Event {
         }
     }
 
-    /// Nearly every event is a step's move, so only that is built where the game asks.
     #[inline(always)]
-    pub(crate) fn of(pack: &'static Pack, notice: Notice) -> Self {
-        match notice {
-            Notice::Step { step, from, to } => Self::of_step(pack, step, from, to),
-            _ => Self::of_any(pack, notice),
-        }
-    }
-
-    #[inline]
-    fn of_step(pack: &Pack, step: u32, from: StepState, to: StepState) -> Self {
+    pub(crate) fn of_step(pack: &Pack, step: u32, from: StepState, to: StepState) -> Self {
         Event::Step {
             quest: pack.id(pack.table.steps.quest.at(step)),
             step: pack.id(step),
@@ -93,7 +84,7 @@ impl Event {
         }
     }
 
-    fn of_any(pack: &'static Pack, notice: Notice) -> Self {
+    pub(crate) fn of(pack: &'static Pack, notice: Notice) -> Self {
         let t = &pack.table;
         let rewards = &t.rewards;
         let symbol = |reward| rewards.symbol.at(reward) - 1;

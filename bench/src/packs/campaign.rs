@@ -120,8 +120,8 @@ impl Author {
             1 => format!("({} or {})", self.task(after), self.task(after)),
             2 => {
                 let level = self.random.u8(2..40);
-                let fetched = self.task(after);
-                self.task(&format!("{fetched} and var.level >= {level}"))
+                let shortcut = self.task(&format!("{after} and var.level >= {level}"));
+                format!("({} or {shortcut})", self.task(after))
             }
             3 => {
                 let (goal, alarm) = (self.objective(), self.random.usize(..self.names));

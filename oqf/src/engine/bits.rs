@@ -58,7 +58,7 @@ impl Bits {
         let rest = self.words.as_slice()[from as usize / 64] >> (from % 64);
         let found = if rest != 0 {
             from + rest.trailing_zeros()
-        } else if from / 64 == (end - 1) / 64 {
+        } else if from | 63 >= end - 1 {
             return None;
         } else {
             self.first_from_word(from as usize / 64 + 1, end)
@@ -66,6 +66,7 @@ impl Bits {
         if found < end { Some(found) } else { None }
     }
 
+    #[inline(never)]
     fn first_from_word(&self, mut word: usize, end: u32) -> u32 {
         let words = self.words.as_slice();
         while word * 64 < end as usize {

@@ -5,7 +5,7 @@ use core::ops::Range;
 
 use super::Engine;
 use crate::ObjectiveKind;
-use crate::table::{COUNT_READ, SymbolKind, Table, traits};
+use crate::table::{COUNT_READ, Row, SymbolKind, Table, traits};
 
 /// A name, and its row if the pack has it. Only objectives with a parameter look at the bytes.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -237,28 +237,28 @@ impl Engine {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn matches(&self, t: &Table<'_>, objective: u32, happening: &Happening<'_>) -> bool {
         let (rows, row) = (&t.objectives, t.objectives.row(objective));
-        let bound_to = |param, fits: &dyn Fn(&[u8]) -> bool| self.is_bound_to(t, param, fits);
         if row.at(&rows.kind) != happening.kind as u32 {
             return false;
         }
         if let Some(param) = row.link(&rows.subject_param)
-            && !bound_to(param, &|subject| subject == happening.subject.bytes)
+            && !self.is_bound_to(t, param, &|subject| subject == happening.subject.bytes)
         {
             return false;
         }
-        if !matches!(happening.kind, ObjectiveKind::Talk) {
-            return true;
-        }
-        let heard = happening.topic;
+        !matches!(happening.kind, ObjectiveKind::Talk) || self.is_about(t, row, happening.topic)
+    }
+
+    fn is_about(&self, t: &Table<'_>, row: Row<'_>, heard: Name<'_>) -> bool {
+        let rows = &t.objectives;
         match (row.link(&rows.topic), row.link(&rows.detail_param)) {
             (Some(topic), _) => heard
                 .row
                 .is_some_and(|row| row == topic || t.symbols.parent.link(row) == Some(topic)),
             (None, Some(param)) => {
-                bound_to(param, &|topic| match heard.bytes.strip_prefix(topic) {
+                self.is_bound_to(t, param, &|topic| match heard.bytes.strip_prefix(topic) {
                     Some(exit) => exit.is_empty() || (exit[0] == b'#' && !topic.contains(&b'#')),
                     None => false,
                 })

@@ -49,6 +49,7 @@ impl Engine {
     }
 
     /// Makes one pass, and says whether anything in it moved backward.
+    #[inline]
     pub fn pass(&mut self, t: &Table<'_>) -> bool {
         let mut regressed = false;
         self.this_pass = core::mem::replace(&mut self.next_pass, NO_QUESTS);
@@ -162,7 +163,7 @@ impl Engine {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn has_counted(&self, t: &Table<'_>, step: &Step<'_>) -> bool {
         match step.row.link(&t.steps.objective) {
             Some(objective) => {
@@ -180,7 +181,7 @@ impl Engine {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn fails(&mut self, t: &Table<'_>, step: &Step<'_>) -> bool {
         let condition = step.row.link(&t.steps.fail);
         let counted = match step.row.link(&t.steps.fail_counter) {

@@ -53,7 +53,7 @@ impl Engine {
     }
 
     /// Wakes the steps that read a step of the quest whose first is `base`, but not that quest.
-    #[inline]
+    #[inline(always)]
     pub(super) fn wake_dependents(&mut self, t: &Table<'_>, row: Row<'_>, base: u32) {
         let mut rows = row.range(&t.steps.dependents);
         while rows.start < rows.end {
@@ -78,7 +78,7 @@ impl Engine {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn set_mark(&mut self, t: &Table<'_>, mark: u32, bit: u8) {
         self.state.marks.as_mut_slice()[mark as usize] = bit;
         let watchers = t.marks.row(mark).range(&t.marks.watchers);

@@ -16,7 +16,7 @@ pub(crate) use unread::Unread;
 
 use alloc::collections::VecDeque;
 
-use crate::engine::{Engine, Log};
+use crate::engine::{Engine, Log, Notice};
 use crate::save::{DialogueDoc, Parked};
 use crate::table::uses;
 use crate::{Calendar, Event, Pack};
@@ -75,13 +75,25 @@ impl Runtime {
     /// Takes the oldest event that the game has not read.
     #[inline]
     pub fn next_event(&mut self) -> Option<Event> {
+        if !self.has_events() {
+            return None;
+        }
+        // Nearly every event is a step's move, which is built right where the game reads it.
+        match self.engine.notices.front() {
+            Some(&Notice::Step { step, from, to }) if self.carried.is_empty() => {
+                self.engine.notices.pop_front();
+                Some(Event::of_step(self.pack, step, from, to))
+            }
+            _ => self.next_rare_event(),
+        }
+    }
+
+    #[inline(never)]
+    fn next_rare_event(&mut self) -> Option<Event> {
         if !self.carried.is_empty() {
             return self.carried.pop_front();
         }
-        self.engine
-            .notices
-            .pop_front()
-            .map(|notice| Event::of(self.pack, notice))
+        Some(Event::of(self.pack, self.engine.notices.pop_front()?))
     }
 
     /// Whether any event is unread. It needs no `&mut`, which an ECS would take for a change.
