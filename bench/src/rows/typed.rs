@@ -77,17 +77,25 @@ impl Call {
             Call::Tick(span) => game.tick(game.now() + span.as_millis() as i64, span),
         };
         result.expect("the playthrough is valid");
-        for event in game.events() {
-            take(&event);
+        while let Some(event) = &game.next_event() {
+            take(event);
         }
     }
 }
 
-/// Makes the calls, and builds every event that they cause.
+/// Makes the calls, and reads every event that they cause.
 #[inline(never)]
 pub fn play(game: &mut Runtime, calls: &[Call]) {
     for call in calls {
-        call.make(game, |event| _ = black_box(event));
+        call.make(game, |event| match *event {
+            Event::Step {
+                quest,
+                step,
+                from,
+                to,
+            } => _ = black_box((quest, step, from, to)),
+            _ => _ = black_box(event),
+        });
     }
 }
 

@@ -166,9 +166,11 @@ impl Engine {
     #[inline(always)]
     fn has_counted(&self, t: &Table<'_>, step: &Step<'_>) -> bool {
         match step.row.link(&t.steps.objective) {
-            Some(objective) => {
-                self.state.counts.as_slice()[step.index as usize] >= self.state.target(t, objective)
-            }
+            Some(objective) => self.state.reaches(
+                t,
+                objective,
+                self.state.counts.as_slice()[step.index as usize],
+            ),
             None => true,
         }
     }

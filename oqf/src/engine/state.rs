@@ -119,13 +119,13 @@ impl State {
     }
 
     /// Whether a count meets an objective. None does while a patch has left it without its parameter.
-    #[inline]
+    #[inline(always)]
     pub(super) fn reaches(&self, t: &Table<'_>, objective: u32, count: u32) -> bool {
         let is_known = |param| self.cells[t.param_cell(param) as usize] != Cell::NULL;
         count >= self.target(t, objective)
             && t.objectives
-                .detail_param
-                .link(objective)
+                .row(objective)
+                .link(&t.objectives.detail_param)
                 .is_none_or(is_known)
     }
 
