@@ -117,7 +117,8 @@ impl Engine {
             match to {
                 None => {}
                 Some(StepState::Done) => {
-                    if self.finish(t, step) {
+                    let ended = self.finish(t, step);
+                    if ended {
                         return regressed;
                     }
                 }
