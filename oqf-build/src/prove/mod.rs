@@ -1,8 +1,8 @@
 //! Proofs about play. `docs/proofs.md` gives the method; in short:
 //!
-//! - what *can* happen is shown by playing it on the real engine ([`search`], [`campaign`]);
-//! - what *cannot* is ruled out by something that covers every play ([`search`] to its end,
-//!   [`outlook`], [`theory`]);
+//! - what *can* happen is shown by playing it on the real engine (`search`, `campaign`);
+//! - what *cannot* is ruled out by something that covers every play (`search` to its end,
+//!   `outlook`, `theory`);
 //! - anything else is unknown.
 
 mod body;
