@@ -20,6 +20,8 @@ use crate::ir::Variable;
 const MOST_HUNCHES: usize = 4;
 /// How many different ways of waiting on the outside are kept.
 const MOST_DOUBTS: usize = 32;
+/// Among how many lost positions the one with the shortest route is sought.
+const MOST_COMPARED: usize = 512;
 
 /// Somewhere that a route leaves the quest, as other quests see it.
 pub struct Stop {
@@ -118,6 +120,10 @@ pub fn analyse<'w>(
     work.within(allowance, |work| {
         analysis.advance(&mut run, work, &mut |_, _, _| {})
     });
+    let stuck = Claim::Loses(Aim::End);
+    if !run.search.is_complete() && wanted(stuck) && !analysis.local.sheet.is_never(stuck) {
+        analysis.show_nearby_softlock(work);
+    }
     if !run.search.is_complete() && analysis.has_pending() {
         work.within(work.left() / 2, |work| analysis.reason(work));
     }
@@ -241,7 +247,14 @@ impl<'s, 'w: 's> Analysis<'_, 's, 'w> {
     }
 
     fn weigh_losses(&mut self, run: &mut Run<'s, 'w>, aim: Aim) {
-        let lost = run.search.graph.lost(aim).find_map(|(_, node)| node.trail);
+        let lost = run
+            .search
+            .graph
+            .lost(aim)
+            .filter_map(|(_, node)| node.trail);
+        let lost = lost
+            .take(MOST_COMPARED)
+            .min_by_key(|&entry| run.search.trail.length(entry));
         if let Some(entry) = lost {
             self.show(run, Claim::Loses(aim), entry);
         }
@@ -325,27 +338,50 @@ impl<'s, 'w: 's> Analysis<'_, 's, 'w> {
                 _ => return,
             }
             let course = self.course(&theory, LOCKED | AVAILABLE | ACTIVE | DONE | FAILED);
-            let (mut run, mut lost) = (self.start(course.clone()), None);
-            work.within(self.few_plays(), |work| {
-                self.advance(&mut run, work, &mut |position, node, novel| {
-                    let is_open = position.player.engine.state.marks
-                        [world.mark(Variable::Status(focus))]
-                        == OPEN;
-                    if novel && is_open && lost.is_none() {
-                        let outlook =
-                            Outlook::new(world, &readers, &position.player, &quests, &sheets);
-                        lost = (!outlook.may_attain(focus, Aim::End)).then_some(node);
-                    }
-                });
-            });
-            if let Some(entry) = lost.and_then(|node| run.search.graph.nodes[node as usize].trail) {
-                return self.show(&mut run, stuck, entry);
+            if self.show_stuck(self.start(course.clone()), self.few_plays(), &sheets, work) {
+                return;
             }
             let solution: Vec<_> = course
                 .into_iter()
                 .map(|(variable, state)| theory.is(variable, state))
                 .collect();
             theory.rule_out(&solution);
+        }
+    }
+
+    /// Searches for a position in which the outlook has no end for the quest.
+    fn show_stuck(
+        &mut self,
+        mut run: Run<'s, 'w>,
+        allowance: u64,
+        sheets: &[Sheet],
+        work: &mut Work,
+    ) -> bool {
+        let (world, focus, mut lost) = (self.world, self.scene.focus, None);
+        let (readers, quests) = (Readers::of(world), world.quests().collect::<Vec<_>>());
+        let mut visit = |position: &Position, node, novel| {
+            let status = position.player.engine.state.marks[world.mark(Variable::Status(focus))];
+            if novel && status == OPEN && lost.is_none() {
+                let outlook = Outlook::new(world, &readers, &position.player, &quests, sheets);
+                lost = (!outlook.may_attain(focus, Aim::End)).then_some(node);
+            }
+        };
+        work.within(allowance, |work| run.search.run(work, &mut visit));
+        let entry = lost.and_then(|node| run.search.graph.nodes[node as usize].trail);
+        entry
+            .map(|entry| self.show(&mut run, Claim::Loses(Aim::End), entry))
+            .is_some()
+    }
+
+    /// Most softlocks lie a few inputs from the start, and those make the clearest reports.
+    fn show_nearby_softlock(&mut self, work: &mut Work) {
+        let mut run = self.start(Vec::new());
+        run.search.breadth_first = true;
+        let steps = u64::from(self.world.t.steps.len());
+        let allowance = 64 * Search::cost_of_move(self.world) as u64 + steps;
+        let known = std::mem::replace(&mut self.local.sheet[Claim::Loses(Aim::End)], Answer::Open);
+        if !self.show_stuck(run, allowance, &self.sheets(), work) {
+            self.local.sheet[Claim::Loses(Aim::End)] = known;
         }
     }
 

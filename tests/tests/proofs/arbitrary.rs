@@ -422,6 +422,9 @@ impl Dice {
             }
             _ => cells.push(format!("unlock: {}", self.condition(own, readable, 2))),
         }
+        if self.one_in(16) {
+            cells.push("start step".to_owned());
+        }
         if self.one_in(12) {
             cells.push(format!("activate: {}", self.condition(own, readable, 1)));
         }
@@ -434,7 +437,14 @@ impl Dice {
             ("fail", self.one_in(5), self.one_in(8)),
         ] {
             let objective = counts.then(|| self.objective(own, index));
-            let condition = tests.then(|| self.condition(own, readable, 1));
+            let condition = tests.then(|| match self.has.counts && counts && self.one_in(3) {
+                true => format!(
+                    "count.s{index} {} {}",
+                    self.pick(&[">=", "==", "<"]),
+                    self.rng.u8(1..=3)
+                ),
+                false => self.condition(own, readable, 1),
+            });
             let goal: Vec<_> = objective.into_iter().chain(condition).collect();
             cells.extend((!goal.is_empty()).then(|| format!("{cell}: {}", goal.join(" and "))));
         }
@@ -509,7 +519,12 @@ impl Dice {
             };
             text += &format!("reward r{reward}  gives: flag {flag}{value}{outcome}\n");
         }
-        (0..outline.steps).for_each(|step| text += &self.step(own, step));
-        self.sample.quests.push(text);
+        let mut steps: Vec<_> = (0..outline.steps)
+            .map(|step| self.step(own, step))
+            .collect();
+        if self.one_in(3) {
+            self.rng.shuffle(&mut steps);
+        }
+        self.sample.quests.push(text + &steps.concat());
     }
 }

@@ -5,6 +5,8 @@ mod campaigns;
 mod conformance;
 mod exhaustive;
 mod properties;
+mod reports;
+mod shapes;
 mod stranded;
 
 use oqf::{Pack, Runtime, playthrough::Line};

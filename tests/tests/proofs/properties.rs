@@ -110,17 +110,13 @@ impl<'a> Audit<'a> {
             proof.offered,
             self.truth(&self.survey, Sight::Offered(quest)),
         );
-        let first_ending = proof.steps.len()
-            - proof
-                .outcomes
-                .iter()
-                .filter(|it| it.name != "expired")
-                .count();
-        for (nth, (row, step)) in t.quests.steps.range(quest).zip(&proof.steps).enumerate() {
-            let finished = match nth.checked_sub(first_ending) {
-                Some(ending) => Sight::Reached(t.quests.outcomes.start(quest) + ending as u32),
-                None => Sight::Done(row),
-            };
+
+        for (row, step) in t.quests.steps.range(quest).zip(&proof.steps) {
+            let finished = t
+                .steps
+                .outcome
+                .link(row)
+                .map_or(Sight::Done(row), Sight::Reached);
             self.compare(
                 format!("{id}#{} unlocks", step.id),
                 step.unlocks,

@@ -6,6 +6,7 @@
 mod aims;
 mod counters;
 mod eager;
+mod frontier;
 mod graph;
 mod key;
 mod moves;
@@ -16,7 +17,6 @@ mod values;
 mod zone;
 
 use std::cmp::Reverse;
-use std::collections::BinaryHeap;
 
 use oqf::engine::Notice;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -31,6 +31,7 @@ use super::player::{Act, Halt, Player};
 use super::work::Work;
 use super::world::*;
 use crate::ir::Variable;
+use frontier::{Frontier, Priority, Turn};
 use graph::Node;
 use moves::Move;
 use route::Trail;
@@ -38,6 +39,8 @@ use time::Zones;
 
 /// What a move costs, besides the size of the scene.
 const MOVE: usize = 12;
+/// Past this many bytes of keys, a search gives up whatever its budget.
+const MOST_REMEMBERED: usize = 96 << 20;
 
 #[derive(Clone)]
 pub struct Position {
@@ -45,48 +48,6 @@ pub struct Position {
     zones: Option<Zones>,
     /// Between two passes of one input, where only the outside can act.
     midway: bool,
-}
-
-/// The greatest is searched first.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct Priority {
-    /// A game can be asked to play this far.
-    playable: bool,
-    on_course: bool,
-    novel: bool,
-    /// How often its route needs the outside, or uses up something that happens once.
-    favours: Reverse<u32>,
-    progress: u32,
-    order: i64,
-}
-
-struct Frontier<'s> {
-    position: Position,
-    /// Those not yet tried, last first, each with whether to stop after the input itself.
-    moves: Option<Vec<(Move<'s>, bool)>>,
-    /// The less likely moves have yet to be listed.
-    has_others: bool,
-}
-
-impl<'s> Frontier<'s> {
-    fn list_moves(&mut self, stage: &mut Stage<'s, '_>, work: &mut Work) {
-        let moves;
-        (moves, self.has_others) = match self.has_others {
-            true => (stage.other_moves(&self.position, work), false),
-            false => stage.moves(&mut self.position, work),
-        };
-        work.spend(moves.len());
-        let outside_may_cut_in = !stage.scene.is_closed() && !self.position.midway;
-        let cut = moves.iter().filter(|it| {
-            outside_may_cut_in && matches!(it, Move::Act(_) | Move::Wait(_) | Move::Outside(..))
-        });
-        let cut: Vec<_> = cut.map(|it| (it.clone(), true)).collect();
-        self.moves = Some(
-            cut.into_iter()
-                .chain(moves.into_iter().rev().map(|it| (it, false)))
-                .collect(),
-        );
-    }
 }
 
 pub struct Search<'s, 'w> {
@@ -98,8 +59,9 @@ pub struct Search<'s, 'w> {
     /// The marks, and the values to steer them toward.
     course: Vec<(Variable<'s>, u8)>,
     index: FxHashMap<Box<[u8]>, u32>,
-    frontier: Vec<Option<Box<Frontier<'s>>>>,
-    queue: BinaryHeap<(Priority, u32)>,
+    frontier: Frontier<'s>,
+    /// Set, the nearest positions come first, whatever they do.
+    pub breadth_first: bool,
     novelties: FxHashSet<(u8, u32, u64)>,
     key: Vec<u8>,
 }
@@ -114,14 +76,14 @@ impl<'s, 'w: 's> Search<'s, 'w> {
             .as_ref()
             .map(|clocks| clocks.start(&stage.world.t, &mut player.engine));
         let mut search = Self {
+            frontier: Frontier::new(&stage),
             stage,
             graph: Graph::default(),
             trail: Trail::default(),
             found: FxHashMap::default(),
             course,
             index: FxHashMap::default(),
-            frontier: Vec::new(),
-            queue: BinaryHeap::new(),
+            breadth_first: false,
             novelties: FxHashSet::default(),
             key: Vec::new(),
         };
@@ -145,7 +107,7 @@ impl<'s, 'w: 's> Search<'s, 'w> {
 
     /// Whether it has tried everything that it is going to.
     pub fn is_done(&self) -> bool {
-        self.queue.is_empty()
+        self.frontier.is_empty()
     }
 
     /// Whether it has covered all play.
@@ -158,44 +120,25 @@ impl<'s, 'w: 's> Search<'s, 'w> {
     }
 
     pub fn run(&mut self, work: &mut Work, visit: Visit<'_>) {
-        while let Some(&(priority, node)) = self.queue.peek() {
-            if !work.spend(Self::cost_of_move(self.stage.world)) {
-                return;
-            }
-            // A node that got a route late is queued twice.
-            let Some(mut open) = self.frontier[node as usize].take() else {
-                self.queue.pop();
+        while !self.is_done() && work.spend(Self::cost_of_move(self.stage.world)) {
+            let Some(turn) = self.frontier.next(&mut self.stage, work) else {
                 continue;
             };
-            if open.moves.is_none() {
-                open.list_moves(&mut self.stage, work);
-            }
-            let next = open.moves.as_mut().and_then(Vec::pop);
-            let is_last = open.moves.as_ref().is_none_or(Vec::is_empty);
-            if is_last {
-                self.queue.pop();
-            }
-            let position = if is_last && !open.has_others {
-                self.graph.nodes[node as usize].expanded = true;
-                open.position
-            } else {
-                if is_last {
-                    open.moves = None;
-                    let order = -i64::from(node);
-                    self.queue.push((
-                        Priority {
-                            novel: false,
-                            order,
-                            ..priority
-                        },
-                        node,
-                    ));
-                }
-                self.frontier[node as usize].insert(open).position.clone()
-            };
+            let Turn {
+                node,
+                priority,
+                position,
+                next,
+                is_last,
+            } = turn;
+            self.graph.nodes[node as usize].expanded = is_last;
             if let Some((next, cut)) = next {
                 work.spend(position.zones.as_ref().map_or(0, Zones::weight) / 2);
                 self.try_move(node, priority, position, next, cut, visit);
+            }
+            if self.index.len() * (self.key.len() + 200) > MOST_REMEMBERED {
+                self.frontier.keep_best(0);
+                self.stage.exact = false;
             }
         }
     }
@@ -289,7 +232,8 @@ impl<'s, 'w: 's> Search<'s, 'w> {
         self.write_key(&position);
         let to = match self.index.get(self.key.as_slice()) {
             Some(&known) => {
-                if parent.is_some() && self.awaits_a_route(known) {
+                let lacks_a_route = self.graph.nodes[known as usize].trail.is_none();
+                if parent.is_some() && lacks_a_route && self.frontier.is_untried(known) {
                     self.graph.nodes[known as usize].trail = trail_entry(&mut self.trail);
                     visit(&position, known, false);
                     self.enqueue(
@@ -463,17 +407,9 @@ impl<'s, 'w: 's> Search<'s, 'w> {
             stand_ins,
         });
         self.index.insert(self.key.as_slice().into(), node);
-        self.frontier.push(None);
+
         self.enqueue(node, position, priority);
         node
-    }
-
-    /// Whether a node has only been reached in a way that no game can play, and nothing has been tried from it.
-    fn awaits_a_route(&self, node: u32) -> bool {
-        let untried = self.frontier[node as usize]
-            .as_ref()
-            .is_some_and(|it| it.moves.is_none() && !it.has_others);
-        untried && self.graph.nodes[node as usize].trail.is_none()
     }
 
     fn enqueue(&mut self, node: u32, position: Position, priority: Priority) {
@@ -500,20 +436,15 @@ impl<'s, 'w: 's> Search<'s, 'w> {
         let priority = Priority {
             playable: trail.is_some(),
             on_course: self.course.iter().all(reachable),
-            progress,
-            order: if priority.novel {
+            progress: if self.breadth_first { 0 } else { progress },
+            order: if priority.novel && !self.breadth_first {
                 node.into()
             } else {
                 -i64::from(node)
             },
             ..priority
         };
-        self.frontier[node as usize] = Some(Box::new(Frontier {
-            position,
-            moves: None,
-            has_others: false,
-        }));
-        self.queue.push((priority, node));
+        self.frontier.push(node, position, priority);
     }
 }
 

@@ -22,6 +22,8 @@ use crate::prove::world::*;
 
 /// Past this many settings or stretches, those that meet a condition are tried well before the rest.
 const FEW_MOVES: usize = 12;
+/// Likewise, how many objectives are tried first.
+const MOST_COUNTS: usize = 12;
 
 #[derive(Clone)]
 pub enum Move<'w> {
@@ -95,8 +97,8 @@ impl<'s, 'w> Stage<'s, 'w> {
         }
     }
 
-    /// The likeliest to make progress come first. Where the game has many settings or waits to
-    /// choose from, only a few are given, and the flag says that [`Stage::other_moves`] has the rest.
+    /// The likeliest to make progress come first. Where the game has many to choose from, only a few
+    /// are given, and the flag says that [`Stage::other_moves`] has the rest.
     pub fn moves(&mut self, position: &mut Position, work: &mut Work) -> (Vec<Move<'s>>, bool) {
         let mut moves = Vec::new();
         if position.midway {
@@ -119,9 +121,10 @@ impl<'s, 'w> Stage<'s, 'w> {
         }
         self.keys.refresh(&position.player.engine);
         self.add_quests(position, &mut moves);
-        self.add_counts(position, &mut moves);
+        let has_more_counts = !self.add_counts(position, MOST_COUNTS, &mut moves);
         let stretches = self.stretches(position, work);
-        let is_wide = stretches.len() > FEW_MOVES || self.values.choices > FEW_MOVES;
+        let is_wide =
+            has_more_counts || stretches.len() > FEW_MOVES || self.values.choices > FEW_MOVES;
         if is_wide {
             self.add_aimed(position, stretches, work, &mut moves);
         } else {
@@ -137,9 +140,10 @@ impl<'s, 'w> Stage<'s, 'w> {
         (moves, is_wide)
     }
 
-    pub fn other_moves(&mut self, position: &Position, work: &mut Work) -> Vec<Move<'s>> {
+    pub fn other_moves(&mut self, position: &mut Position, work: &mut Work) -> Vec<Move<'s>> {
         let (mut moves, stretches) = (Vec::new(), self.stretches(position, work));
         self.keys.refresh(&position.player.engine);
+        self.add_counts(position, usize::MAX, &mut moves);
         self.add_settings(position, &mut moves);
         self.add_waits(position, &stretches, work, &mut moves);
         moves
@@ -241,11 +245,18 @@ impl<'s, 'w> Stage<'s, 'w> {
         }
     }
 
-    fn add_counts(&mut self, position: &mut Position, moves: &mut Vec<Move<'s>>) {
-        let (world, mut sent, mut acts) = (self.world, FxHashSet::default(), Vec::new());
+    /// Adds the moves of the first `most` objectives and fail objectives, and says whether those were all.
+    fn add_counts(
+        &mut self,
+        position: &mut Position,
+        most: usize,
+        moves: &mut Vec<Move<'s>>,
+    ) -> bool {
+        let (world, mut sent, mut acts, mut all) =
+            (self.world, FxHashSet::default(), Vec::new(), true);
         for (fails, states) in [(false, ACTIVE), (true, AVAILABLE | ACTIVE)] {
-            let mut step = 0;
-            while step < world.t.steps.len() {
+            let (mut step, steps, before) = (0, world.t.steps.len(), acts.len());
+            while step < steps && acts.len() - before < most {
                 if position.player.engine.state.marks.as_slice()[step as usize] & states != 0
                     && let Some(row) = world.objective_row(step, fails)
                 {
@@ -255,8 +266,10 @@ impl<'s, 'w> Stage<'s, 'w> {
                 }
                 step += 1;
             }
+            all &= step == steps;
         }
         moves.extend(acts.into_iter().map(Move::Act));
+        all
     }
 
     fn add_settings(&mut self, position: &Position, moves: &mut Vec<Move<'s>>) {

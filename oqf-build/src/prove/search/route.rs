@@ -25,10 +25,19 @@ impl<'s> Trail<'s> {
         self.0.len() as u32
     }
 
+    pub fn length(&self, entry: u32) -> usize {
+        self.earlier(entry).count()
+    }
+
+    /// The entries of a route, last first.
+    fn earlier(&self, entry: u32) -> impl Iterator<Item = &(u32, Move<'s>, Option<Timing>)> {
+        let link = |entry: u32| self.0.get((entry as usize).checked_sub(1)?);
+        std::iter::successors(link(entry), move |(parent, ..)| link(*parent))
+    }
+
     /// Whether real times exist for the route to `entry`, and then one more move.
     pub(super) fn can_schedule(&self, entry: u32, next: Option<&Timing>) -> bool {
-        let link = |entry: u32| self.0.get((entry as usize).checked_sub(1)?);
-        let earlier = std::iter::successors(link(entry), |(parent, ..)| link(*parent));
+        let earlier = self.earlier(entry);
         let mut timings: Vec<&Timing> = next
             .into_iter()
             .chain(earlier.filter_map(|(.., timing)| timing.as_ref()))
@@ -88,11 +97,6 @@ impl Routes {
     fn links(&self, route: u32) -> impl Iterator<Item = &Link> {
         let link = |route: u32| self.links.get((route as usize).checked_sub(1)?);
         std::iter::successors(link(route), move |last| link(last.parent))
-    }
-
-    #[cfg(feature = "diff")]
-    pub fn length(&self, route: u32) -> usize {
-        self.links(route).count()
     }
 
     /// What the route needs quests outside its scene to do, last first.

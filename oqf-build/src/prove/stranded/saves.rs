@@ -47,14 +47,17 @@ pub fn search<'w>(
     let entries = nodes
         .iter()
         .filter_map(|&node| search.graph.nodes[node as usize].trail);
-    let mut routes: Vec<u32> = entries
+    let mut entries: Vec<u32> = entries.collect();
+    entries.sort_by_cached_key(|&entry| search.trail.length(entry));
+    let routes: Vec<u32> = entries
+        .into_iter()
         .map(|entry| {
             local
                 .routes
                 .keep(&search.stage, &search.trail, entry, &mut copied)
         })
         .collect();
-    routes.sort_by_cached_key(|&route| local.routes.length(route));
+
     let body = Rc::new(Body::of_scene(scene, local));
     Saves {
         runs: routes

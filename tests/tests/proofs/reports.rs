@@ -1,0 +1,135 @@
+//! What proof findings tell a designer.
+
+use oqf_build::Code;
+use oqf_build::finding::Finding;
+
+use crate::compile;
+
+/// The first finding of a code: each label as the words that it underlines and its text, then its notes and help.
+fn told(source: &str, settings: &str, code: Code) -> String {
+    let compilation = compile(source, settings);
+    let finding = compilation.findings.iter().find(|it| it.code == code);
+    tell(
+        source,
+        finding.unwrap_or_else(|| panic!("{:#?}", compilation.findings)),
+    )
+}
+
+fn tell(source: &str, finding: &Finding) -> String {
+    let labels = finding.labels.iter().map(|it| {
+        format!(
+            "[{}] {}",
+            &source[it.span.start as usize..it.span.end as usize],
+            it.text
+        )
+    });
+    labels
+        .chain(finding.notes.iter().chain(&finding.help).cloned())
+        .collect::<Vec<_>>()
+        .join("\n")
+}
+
+#[test]
+fn an_unreachable_step_points_at_the_words_that_cannot_hold() {
+    let source = "quest q
+escort  complete: reach camp
+mourn  unlock: flag.dusk and step.escort == \"failed\"  outcome: lost failed
+cheer  unlock: step.escort  outcome: safe";
+    let told = told(source, "", Code::UnreachableStep);
+    assert!(
+        told.starts_with("[step.escort == \"failed\"] `escort` has no fail rule\n"),
+        "{told}"
+    );
+}
+
+#[test]
+fn steps_that_fail_each_other_are_named() {
+    let source = "quest q
+spare  complete: talk troll  fail: kill troll
+slay  complete: kill troll  fail: talk troll
+both  unlock: step.spare and step.slay  outcome: odd
+either  unlock: step.spare or step.slay  complete: reach home  outcome: done";
+    let told = told(source, "", Code::UnreachableStep);
+    assert!(
+        told.starts_with("[step.slay] `spare` and `slay` fail each other\n"),
+        "{told}"
+    );
+}
+
+#[test]
+fn a_softlock_shows_its_few_inputs_and_the_step_left_waiting() {
+    let source = "quest q
+pack  complete: collect rope
+escort  complete: reach camp  fail: event ward.died
+report  unlock: step.pack and step.escort  complete: talk captain  outcome: safe";
+    let told = told(source, "", Code::Softlock);
+    assert!(
+        told.contains("[step.escort] `escort` has failed\n[report] left waiting\n"),
+        "{told}"
+    );
+    assert!(
+        told.contains(":\n    accept q\n    event ward.died\ngive"),
+        "{told}"
+    );
+}
+
+#[test]
+fn a_softlock_deep_in_a_campaign_leaves_out_the_quests_before_it() {
+    let quest = |nth: usize| {
+        format!(
+            "quest q{}  unlock: outcome.q{nth}.done\ngo  complete: reach p{nth}  outcome: done\n",
+            nth + 1
+        )
+    };
+    let source = "quest q0\ngo  complete: talk king  outcome: done\n".to_owned()
+        + &(0..9).map(quest).collect::<String>();
+    let told = told(
+        &source.replace("reach p8", "reach p8  fail: event flood"),
+        "",
+        Code::Softlock,
+    );
+    assert!(
+        told.contains(
+            "once it is on offer, this play gets there:\n    accept q9\n    event flood\n"
+        ),
+        "{told}"
+    );
+}
+
+#[test]
+fn the_cause_of_fifty_blocked_quests_comes_first_and_the_others_point_to_it() {
+    let blocked = |nth: usize| {
+        format!(
+            "quest q{nth}  unlock: outcome.q{}.done\ngo  complete: reach gate  outcome: done\n",
+            nth + 1
+        )
+    };
+    let source = (0..50).map(blocked).collect::<String>()
+        + "quest q50  unlock: outcome.start.left and outcome.start.right\ngo  complete: reach gate  outcome: done
+quest start\nleft  complete: reach left  outcome: left\nright  complete: reach right  outcome: right";
+    let findings = compile(&source, "").findings;
+    let told: Vec<_> = findings.iter().map(|it| tell(&source, it)).collect();
+    assert_eq!(told.len(), 51);
+    assert!(
+        told[0].contains("`start` ends only once") && told[0].contains("keeps 50 other quests"),
+        "{}",
+        told[0]
+    );
+    assert!(
+        told[1..]
+            .iter()
+            .all(|it| it.ends_with("`quest-never-offered` of `q50`; mend that first")),
+        "{told:#?}"
+    );
+}
+
+#[test]
+fn an_input_that_happens_once_can_be_spent_too_early() {
+    let source = "quest q\nask  complete: talk smith\nslay  unlock: step.ask  complete: kill dragon  outcome: slain";
+    assert_eq!(compile(source, "").findings, []);
+    let told = told(source, "[game]\nonce = [\"kill dragon\"]", Code::Softlock);
+    assert!(
+        told.starts_with("[kill dragon] this happens only once"),
+        "{told}"
+    );
+}
