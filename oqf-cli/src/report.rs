@@ -26,13 +26,23 @@ pub enum Format {
     Github,
 }
 
-impl Format {
-    /// Rich on a terminal, and short when piped.
-    pub fn for_stdout() -> Self {
-        if io::stdout().is_terminal() {
-            Self::Rich
-        } else {
-            Self::Short
+#[derive(clap::Args)]
+pub struct FormatArgs {
+    /// How to print the report [default: rich on a terminal, short when piped]
+    #[arg(long)]
+    format: Option<Format>,
+    /// The same as `--format json`
+    #[arg(long, conflicts_with = "format")]
+    json: bool,
+}
+
+impl FormatArgs {
+    pub fn chosen(&self) -> Format {
+        match self.format {
+            Some(format) => format,
+            None if self.json => Format::Json,
+            None if io::stdout().is_terminal() => Format::Rich,
+            None => Format::Short,
         }
     }
 }

@@ -6,7 +6,7 @@ use std::process::ExitCode;
 use oqf_build::pipeline::{self, Options};
 
 use crate::failure::{Exit, Failure};
-use crate::report::{self, Format};
+use crate::report::{self, FormatArgs};
 use crate::watch::Watcher;
 use crate::{output, replace};
 
@@ -31,9 +31,8 @@ pub struct Args {
     /// Add the advisory checks, and make errors of the gravest warnings
     #[arg(long)]
     strict: bool,
-    /// How to print the findings [default: rich on a terminal, short when piped]
-    #[arg(long)]
-    format: Option<Format>,
+    #[command(flatten)]
+    format: FormatArgs,
 }
 
 pub fn run(args: Args) -> Exit {
@@ -64,7 +63,7 @@ fn build(args: &Args) -> Exit {
     let compilation = pipeline::compile(&args.paths, &options)?;
     let sources = compilation.sources.files.iter();
     replace::spare_inputs(&args.out, sources.map(|file| &file.path))?;
-    report::print(&compilation, args.format.unwrap_or_else(Format::for_stdout))?;
+    report::print(&compilation, args.format.chosen())?;
     let out = args.out.display();
     if compilation.has_errors() {
         output::warn(&format!("oqf: {out} was not written"));

@@ -9,7 +9,7 @@ use oqf_build::pipeline::{self, Compilation, Keep, Options};
 use crate::diff::{self, Diff, Version};
 use crate::failure::{Exit, Failure};
 use crate::output;
-use crate::report::Format;
+use crate::report::{Format, FormatArgs};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -28,12 +28,8 @@ pub struct Args {
     /// Check both versions in strict mode
     #[arg(long)]
     strict: bool,
-    /// How to print the result [default: rich on a terminal, short when piped]
-    #[arg(long)]
-    format: Option<Format>,
-    /// The same as `--format json`
-    #[arg(long, conflicts_with = "format")]
-    json: bool,
+    #[command(flatten)]
+    format: FormatArgs,
 }
 
 pub fn run(args: Args) -> Exit {
@@ -46,8 +42,7 @@ pub fn run(args: Args) -> Exit {
     let old = old_version(&args.old, &new, &options)?;
     let (old, new) = (Version::from(old), Version::from(new));
     let diff = Diff::between(&old, &new);
-    let format = args.format.or(args.json.then_some(Format::Json));
-    output::print(&match format.unwrap_or_else(Format::for_stdout) {
+    output::print(&match args.format.chosen() {
         Format::Json => output::defused(&diff::json::render(&diff)),
         format => diff::text::render(&diff, format, output::wants_color()),
     })?;

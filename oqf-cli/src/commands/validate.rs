@@ -6,7 +6,7 @@ use std::process::ExitCode;
 use oqf_build::pipeline::{self, Options};
 
 use crate::failure::Exit;
-use crate::report::{self, Format};
+use crate::report::{self, FormatArgs};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -24,12 +24,8 @@ pub struct Args {
     /// Add the advisory checks, and make errors of the gravest warnings
     #[arg(long)]
     strict: bool,
-    /// How to print the findings [default: rich on a terminal, short when piped]
-    #[arg(long)]
-    format: Option<Format>,
-    /// The same as `--format json`
-    #[arg(long, conflicts_with = "format")]
-    json: bool,
+    #[command(flatten)]
+    format: FormatArgs,
 }
 
 pub fn run(args: Args) -> Exit {
@@ -39,8 +35,7 @@ pub fn run(args: Args) -> Exit {
         ..Options::default()
     };
     let compilation = pipeline::compile(&args.paths, &options)?;
-    let format = args.format.or(args.json.then_some(Format::Json));
-    report::print(&compilation, format.unwrap_or_else(Format::for_stdout))?;
+    report::print(&compilation, args.format.chosen())?;
     let code = ExitCode::from(u8::from(compilation.has_errors()));
     // The process is about to end, and freeing a large pack piece by piece takes time.
     std::mem::forget(compilation);
