@@ -117,9 +117,7 @@ pub fn analyse<'w>(
         stops: FxHashSet::default(),
     };
     let mut allowance = analysis.few_plays().min(work.left() / 2 + 1);
-    work.within(allowance, |work| {
-        analysis.advance(&mut run, work, &mut |_, _, _| {})
-    });
+    work.within(allowance, |work| analysis.explore(&mut run, work));
     let stuck = Claim::Loses(Aim::End);
     if !run.search.is_complete() && wanted(stuck) && !analysis.local.sheet.is_never(stuck) {
         analysis.show_nearby_softlock(work);
@@ -128,9 +126,7 @@ pub fn analyse<'w>(
         work.within(work.left() / 2, |work| analysis.reason(work));
     }
     while analysis.has_pending() && !run.search.is_done() && !work.is_spent() {
-        work.within(allowance, |work| {
-            analysis.advance(&mut run, work, &mut |_, _, _| {})
-        });
+        work.within(allowance, |work| analysis.advance(&mut run, work));
         allowance = allowance.saturating_mul(2);
     }
     analysis.local
@@ -149,6 +145,25 @@ impl<'s, 'w: 's> Analysis<'_, 's, 'w> {
             .into_iter()
             .filter(|&claim| (self.wanted)(claim))
             .collect()
+    }
+
+    /// Searches one play's worth at a time, until there is no more to gain from it.
+    fn explore(&mut self, run: &mut Run<'s, 'w>, work: &mut Work) {
+        let one_play =
+            Search::cost_of_move(self.world) as u64 * (8 + 2 * u64::from(self.world.t.steps.len()));
+        // The theory settles a softlock at less cost than the zones of a timed search do.
+        let is_timed = run.search.stage.clocks.is_some() && self.scene.is_closed();
+        let is_sought = |claim: &Claim| !(is_timed && *claim == Claim::Loses(Aim::End));
+        let mut allowance = one_play;
+        loop {
+            work.within(allowance, |work| self.advance(run, work));
+            allowance *= 2;
+            // Other quests may want any state of a watched step.
+            let has_enough = self.watched.is_empty() && !self.pending().iter().any(is_sought);
+            if has_enough || run.search.is_done() || work.is_spent() {
+                return;
+            }
+        }
     }
 
     fn has_pending(&self) -> bool {
@@ -172,16 +187,10 @@ impl<'s, 'w: 's> Analysis<'_, 's, 'w> {
     }
 
     /// Searches on, and writes down what that has shown.
-    fn advance(
-        &mut self,
-        run: &mut Run<'s, 'w>,
-        work: &mut Work,
-        visit: &mut dyn FnMut(&Position, u32, bool),
-    ) {
+    fn advance(&mut self, run: &mut Run<'s, 'w>, work: &mut Work) {
         let mut stops = Vec::new();
-        run.search.run(work, &mut |position, node, novel| {
-            stops.extend(self.new_stop(position).map(|stop| (node, stop)));
-            visit(position, node, novel);
+        run.search.run(work, &mut |position, node, _| {
+            stops.extend(self.new_stop(position).map(|stop| (node, stop)))
         });
         for (node, stop) in stops {
             let route = self.keep(
@@ -311,9 +320,7 @@ impl<'s, 'w: 's> Analysis<'_, 's, 'w> {
                 Some(false) => self.local.sheet[claim] = Answer::Never,
                 Some(true) => {
                     let mut run = self.start(self.course(&theory, DONE | FAILED));
-                    work.within(self.few_plays(), |work| {
-                        self.advance(&mut run, work, &mut |_, _, _| {})
-                    });
+                    work.within(self.few_plays(), |work| self.advance(&mut run, work));
                 }
                 None => {}
             }

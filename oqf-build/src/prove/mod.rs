@@ -5,6 +5,7 @@
 //!   `outlook`, `theory`);
 //! - anything else is unknown.
 
+mod bodies;
 mod body;
 mod campaign;
 mod claim;
@@ -15,6 +16,7 @@ mod logic;
 mod loops;
 mod losses;
 mod outlook;
+mod parallel;
 mod player;
 mod prover;
 mod refute;

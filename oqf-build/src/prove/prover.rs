@@ -4,7 +4,8 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use super::body::{Bodies, Body, Request};
+use super::bodies::{self, Request};
+use super::body::Body;
 use super::campaign::Campaign;
 use super::claim::{Aim, Answer, Claim, Sheet};
 use super::ledger::{Ledger, PORTED};
@@ -56,41 +57,46 @@ pub fn prepare<'c, 'w>(
     progress: &mut dyn FnMut(usize),
 ) -> (Context<'c, 'w>, Ledger<'w>, Vec<Work>) {
     let (watched, suspects) = (watched_steps(world), suspects(world));
-    let (mut cache, mut sheets, mut works) = (Bodies::default(), blank_sheets(world), Vec::new());
-    let (mut bodies, mut bare_bodies) = (Vec::new(), FxHashMap::default());
-    for (index, sheet) in world.quests().zip(&mut sheets) {
-        let (quest, suspicion) = (world.quest(index), suspects[index as usize]);
-        let request = Request {
-            quest: index,
-            watched: &watched[index as usize],
-            may_loop: suspicion != Suspicion::None,
-            without_vars: false,
-        };
-        let mut work = budget_of(quest, budget);
-        let body = work.within(work.left() / 2, |work| cache.analyse(world, request, work));
-        if reads_vars(quest) {
-            let request = Request {
-                watched: &[],
-                without_vars: true,
-                ..request
-            };
-            bare_bodies.insert(
-                index,
-                cache
-                    .analyse(world, request, &mut budget_of(quest, budget / 2))
-                    .map(Rc::new),
-            );
-        }
+    let (mut sheets, mut works) = (blank_sheets(world), Vec::new());
+    let request = |quest: u32, without_vars: bool| Request {
+        quest,
+        watched: if without_vars {
+            &[]
+        } else {
+            &watched[quest as usize]
+        },
+        may_loop: suspects[quest as usize] != Suspicion::None,
+        without_vars,
+        budget: budget_of(world.quest(quest), budget / 2).left(),
+    };
+    let readers_of_vars: Vec<u32> = world
+        .quests()
+        .filter(|&it| reads_vars(world.quest(it)))
+        .collect();
+    let bare = readers_of_vars.iter().map(|&quest| request(quest, true));
+    let requests: Vec<_> = bare
+        .chain(world.quests().map(|quest| request(quest, false)))
+        .collect();
+    let mut found = bodies::search(world, &requests, progress).into_iter();
+    let bare = readers_of_vars.into_iter().zip(found.by_ref());
+    let bare_bodies: FxHashMap<_, _> = bare
+        .map(|(quest, it)| (quest, it.map(|(body, _)| body)))
+        .collect();
+    let mut bodies = Vec::with_capacity(sheets.len());
+    for ((index, sheet), found) in world.quests().zip(&mut sheets).zip(found) {
+        let (quest, (body, cost)) = (world.quest(index), found.unzip());
+        let bare = bare_bodies.get(&index).map(|it| it.as_deref());
         enter_impossible(
             quest,
             sheet,
-            body.as_ref(),
-            bare_bodies.get(&index).map(|it| it.as_deref()),
-            suspicion,
+            body.as_deref(),
+            bare,
+            suspects[index as usize],
         );
-        bodies.push(body.map(Rc::new));
+        let mut work = budget_of(quest, budget);
+        work.spend(cost.unwrap_or(0) as usize);
+        bodies.push(body);
         works.push(work);
-        progress(index as usize + 1);
     }
     let (readers, quests) = (Readers::of(world), world.quests().collect::<Vec<_>>());
     let edges = quests.iter().flat_map(|&quest| {

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use super::Position;
-use super::moves::{Move, Stage};
+use super::moves::{Move, Round, Stage};
 use crate::prove::work::Work;
 
 /// Past this many bytes of positions, the less promising half is given up.
@@ -26,9 +26,9 @@ pub struct Priority {
 struct Entry<'s> {
     position: Position,
     /// Those not yet tried, last first, each with whether to stop after the input itself.
-    moves: Option<Vec<(Move<'s>, bool)>>,
-    /// The less likely moves have yet to be listed.
-    has_others: bool,
+    moves: Vec<(Move<'s>, bool)>,
+    /// What is yet to be listed.
+    round: Option<Round>,
 }
 
 /// One move to try.
@@ -52,12 +52,9 @@ pub struct Frontier<'s> {
 }
 
 impl<'s> Entry<'s> {
-    fn list_moves(&mut self, stage: &mut Stage<'s, '_>, work: &mut Work) {
+    fn list_moves(&mut self, round: Round, stage: &mut Stage<'s, '_>, work: &mut Work) {
         let moves;
-        (moves, self.has_others) = match self.has_others {
-            true => (stage.other_moves(&mut self.position, work), false),
-            false => stage.moves(&mut self.position, work),
-        };
+        (moves, self.round) = stage.moves(&mut self.position, round, work);
         work.spend(moves.len());
         let outside_may_cut_in = !stage.scene.is_closed() && !self.position.midway;
         let cut = moves.iter().filter(|it| {
@@ -65,7 +62,7 @@ impl<'s> Entry<'s> {
         });
         let cut: Vec<_> = cut.map(|it| (it.clone(), true)).collect();
         let whole = moves.into_iter().rev().map(|it| (it, false));
-        self.moves = Some(cut.into_iter().chain(whole).collect());
+        self.moves = cut.into_iter().chain(whole).collect();
     }
 
     fn size(&self, position_size: usize) -> usize {
@@ -75,7 +72,7 @@ impl<'s> Entry<'s> {
             .as_ref()
             .map_or(0, |zones| 8 * zones.weight());
         let move_size = size_of::<(Move<'_>, bool)>() + zones / 2;
-        position_size + zones + self.moves.as_ref().map_or(0, Vec::capacity) * move_size
+        position_size + zones + self.moves.capacity() * move_size
     }
 }
 
@@ -97,14 +94,14 @@ impl<'s> Frontier<'s> {
 
     /// Whether the node is waiting, and nothing has been tried from it.
     pub fn is_untried(&self, node: u32) -> bool {
-        matches!(self.entries.get(node as usize), Some(Some(entry)) if entry.moves.is_none() && !entry.has_others)
+        matches!(self.entries.get(node as usize), Some(Some(entry)) if entry.round == Some(Round::Objectives))
     }
 
     pub fn push(&mut self, node: u32, position: Position, priority: Priority) {
         let entry = Box::new(Entry {
             position,
-            moves: None,
-            has_others: false,
+            moves: Vec::new(),
+            round: Some(Round::Objectives),
         });
         self.entries
             .resize_with(self.entries.len().max(node as usize + 1), || None);
@@ -135,13 +132,18 @@ impl<'s> Frontier<'s> {
             self.queue.pop();
             return None;
         };
-        if entry.moves.is_none() {
-            entry.list_moves(stage, work);
+        if let (Some(round), true) = (entry.round, entry.moves.is_empty()) {
+            entry.list_moves(round, stage, work);
         }
-        let next = entry.moves.as_mut().and_then(Vec::pop);
-        if entry.moves.as_ref().is_none_or(Vec::is_empty) {
+        if let (Some(round @ Round::Surroundings { .. }), true) =
+            (entry.round, entry.moves.is_empty())
+        {
+            entry.list_moves(round, stage, work);
+        }
+        let next = entry.moves.pop();
+        if entry.moves.is_empty() && matches!(entry.round, None | Some(Round::Rest)) {
             self.queue.pop();
-            if !entry.has_others {
+            if entry.round.is_none() {
                 return Some(Turn {
                     node,
                     priority,
@@ -150,7 +152,7 @@ impl<'s> Frontier<'s> {
                     is_last: true,
                 });
             }
-            entry.moves = None;
+
             let later = Priority {
                 novel: false,
                 order: -i64::from(node),

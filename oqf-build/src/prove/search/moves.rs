@@ -38,6 +38,17 @@ pub enum Move<'w> {
     Settle,
 }
 
+/// A position's moves are listed a few at a time, since most searches end before they need them all.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Round {
+    Objectives,
+    /// Flags, variables, time and other quests; where those give many choices, only the likely ones.
+    Surroundings {
+        all_counted: bool,
+    },
+    Rest,
+}
+
 /// What the search works out about a scene before it starts.
 pub struct Stage<'s, 'w> {
     pub scene: &'s Scene<'w>,
@@ -97,34 +108,52 @@ impl<'s, 'w> Stage<'s, 'w> {
         }
     }
 
-    /// The likeliest to make progress come first. Where the game has many to choose from, only a few
-    /// are given, and the flag says that [`Stage::other_moves`] has the rest.
-    pub fn moves(&mut self, position: &mut Position, work: &mut Work) -> (Vec<Move<'s>>, bool) {
+    /// The moves of one round, the likeliest to make progress first, and the round after it.
+    pub fn moves(
+        &mut self,
+        position: &mut Position,
+        round: Round,
+        work: &mut Work,
+    ) -> (Vec<Move<'s>>, Option<Round>) {
         let mut moves = Vec::new();
-        if position.midway {
-            self.keys.refresh(&position.player.engine);
-            moves.extend([Move::Settle, Move::Pass]);
-            self.add_outside(position, &mut moves);
-            return (moves, false);
-        }
-        if let Some(row) = self.eager.next(&position.player.engine) {
-            let (quest, step) = self.world.step_at(row);
+        if round == Round::Objectives && !position.midway {
+            if let Some(row) = self.eager.next(&position.player.engine) {
+                let (quest, step) = self.world.step_at(row);
+                return (
+                    vec![Move::Act(Act::Count {
+                        quest,
+                        step,
+                        fails: false,
+                        amount: None,
+                    })],
+                    None,
+                );
+            }
+            self.add_quests(position, &mut moves);
+            let all_counted = self.add_counts(position, MOST_COUNTS, &mut moves);
+            let is_bare = self.values.choices == 0
+                && self.clocks.is_none()
+                && self.once.is_empty()
+                && self.scene.is_closed();
             return (
-                vec![Move::Act(Act::Count {
-                    quest,
-                    step,
-                    fails: false,
-                    amount: None,
-                })],
-                false,
+                moves,
+                (!(all_counted && is_bare)).then_some(Round::Surroundings { all_counted }),
             );
         }
         self.keys.refresh(&position.player.engine);
-        self.add_quests(position, &mut moves);
-        let has_more_counts = !self.add_counts(position, MOST_COUNTS, &mut moves);
+        if position.midway {
+            moves.extend([Move::Settle, Move::Pass]);
+            self.add_outside(position, &mut moves);
+            return (moves, None);
+        }
         let stretches = self.stretches(position, work);
-        let is_wide =
-            has_more_counts || stretches.len() > FEW_MOVES || self.values.choices > FEW_MOVES;
+        let Round::Surroundings { all_counted } = round else {
+            self.add_counts(position, usize::MAX, &mut moves);
+            self.add_settings(position, &mut moves);
+            self.add_waits(position, &stretches, work, &mut moves);
+            return (moves, None);
+        };
+        let is_wide = !all_counted || stretches.len().max(self.values.choices) > FEW_MOVES;
         if is_wide {
             self.add_aimed(position, stretches, work, &mut moves);
         } else {
@@ -137,16 +166,7 @@ impl<'s, 'w> Stage<'s, 'w> {
                 .map(|&line| Move::Act(Act::Line(line.clone()))),
         );
         self.add_outside(position, &mut moves);
-        (moves, is_wide)
-    }
-
-    pub fn other_moves(&mut self, position: &mut Position, work: &mut Work) -> Vec<Move<'s>> {
-        let (mut moves, stretches) = (Vec::new(), self.stretches(position, work));
-        self.keys.refresh(&position.player.engine);
-        self.add_counts(position, usize::MAX, &mut moves);
-        self.add_settings(position, &mut moves);
-        self.add_waits(position, &stretches, work, &mut moves);
-        moves
+        (moves, is_wide.then_some(Round::Rest))
     }
 
     /// Those that a wait may end in, starting with the present one.
