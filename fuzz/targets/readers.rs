@@ -22,9 +22,11 @@ fn respelt(name: &str, text: &str) -> Vec<File> {
             _ => return None,
         };
         if let Err(refusal) = &written {
-            // A writer may refuse a value, but its proofreader should have nothing to catch.
+            // A writer may refuse a value, but its proofreader should catch only text that
+            // looks as if a spreadsheet had quoted it.
             assert!(
-                !refusal.what.contains("would not read back"),
+                !refusal.what.contains("would not read back")
+                    || refusal.what.contains("spreadsheet"),
                 "{target:?}: {refusal:?}"
             );
         }

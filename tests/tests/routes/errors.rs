@@ -53,6 +53,43 @@ fn a_file_that_is_lost_whole_is_still_one_error() {
 }
 
 #[test]
+fn hostile_files_each_get_their_error() {
+    let nested = |open: &str, core: &str, close: &str| {
+        [&open.repeat(100_000), core, &close.repeat(100_000)].concat()
+    };
+    let json = |condition: &str| {
+        format!(
+            r#"{{"oqf": 1, "quests": [{{"id": "j", "version": 1, "title": "", "steps": [], "unlock": {condition}}}]}}"#
+        )
+    };
+    for route in ROUTES {
+        let game = Consumer::new("hostile", route);
+        game.write(
+            "quests/a.oqf",
+            format!("a  unlock: {}", nested("(", "flag.a", ")")),
+        )
+        .write(
+            "quests/b.oqf",
+            format!("b  unlock: {}", nested("not ", "flag.a", "")),
+        )
+        .write("quests/c.json", json(&nested(r#"{"!":["#, "true", "]}")))
+        .write("quests/d.oqf", b"\xff\x00\x9b\xfe")
+        .write("quests/folder.oqf/fine.oqf", crate::errand("fine"));
+        let huge = std::fs::File::create(game.root.join("quests/e.oqf")).unwrap();
+        huge.set_len(200_000_000).unwrap();
+        let report = game.refusal();
+        game.remove("quests/e.oqf");
+        assert_eq!(
+            report.matches("nests deeper than the limit").count(),
+            3,
+            "{report}"
+        );
+        assert_shows(&report, &["it is binary", "larger than the limit"]);
+        assert_lacks(&report, &["folder.oqf", "panicked", "overflow"]);
+    }
+}
+
+#[test]
 fn a_missing_folder_is_named() {
     for route in ROUTES {
         let game = game("missing", route);
