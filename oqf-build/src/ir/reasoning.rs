@@ -31,6 +31,17 @@ impl<'a> Literal<'a> {
             }
     }
 
+    /// Whether it is one of the common comparisons, which need no solver to be seen to go both ways.
+    #[inline]
+    pub fn plainly_varies(&self) -> bool {
+        match &self.atom {
+            Atom::Mark(variable, mask) => *mask != 0 && *mask != variable.every_mark(),
+            Atom::OneOf(Variable::Flag(_) | Variable::Var(_), values) => !values.is_empty(),
+            Atom::Order(Variable::Flag(_) | Variable::Var(_), _, Value::Number(_)) => true,
+            _ => false,
+        }
+    }
+
     pub fn negation(&self) -> Self {
         Self::new(self.atom.clone(), !self.negated, self.span)
     }

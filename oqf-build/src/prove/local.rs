@@ -6,6 +6,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::claim::{Aim, Answer, Claim, Sheet};
+use super::glance::always_ends;
 use super::outlook::{Outlook, Readers};
 use super::player::Player;
 use super::refute::{refute_by_outlook, refute_by_types};
@@ -107,7 +108,10 @@ pub fn analyse<'w>(
 ) -> Local {
     let world = scene.world(whole);
     let mut run = Run::new(scene, &world, watched, Vec::new());
-    let local = Local::blank(&run.search.stage);
+    let mut local = Local::blank(&run.search.stage);
+    if always_ends(&world, scene.focus) {
+        local.sheet[Claim::Loses(Aim::End)] = Answer::Never;
+    }
     let mut analysis = Analysis {
         scene,
         world: &world,
@@ -149,16 +153,15 @@ impl<'s, 'w: 's> Analysis<'_, 's, 'w> {
 
     /// Searches one play's worth at a time, until there is no more to gain from it.
     fn explore(&mut self, run: &mut Run<'s, 'w>, work: &mut Work) {
-        let one_play =
-            Search::cost_of_move(self.world) as u64 * (8 + 2 * u64::from(self.world.t.steps.len()));
+        let one_play = Search::cost_of_move(self.world) as u64
+            * (4 + 3 * u64::from(self.world.t.steps.len()) / 2);
         // The theory settles a softlock at less cost than the zones of a timed search do.
         let is_timed = run.search.stage.clocks.is_some() && self.scene.is_closed();
         let is_sought = |claim: &Claim| !(is_timed && *claim == Claim::Loses(Aim::End));
         let mut allowance = one_play;
         loop {
             work.within(allowance, |work| self.advance(run, work));
-            allowance *= 2;
-            // Other quests may want any state of a watched step.
+            allowance += one_play / 4; // Other quests may want any state of a watched step.
             let has_enough = self.watched.is_empty() && !self.pending().iter().any(is_sought);
             if has_enough || run.search.is_done() || work.is_spent() {
                 return;

@@ -10,6 +10,7 @@ mod body;
 mod campaign;
 mod claim;
 mod explore;
+mod glance;
 mod ledger;
 mod local;
 mod logic;

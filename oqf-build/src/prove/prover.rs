@@ -8,7 +8,8 @@ use super::bodies::{self, Request};
 use super::body::Body;
 use super::campaign::Campaign;
 use super::claim::{Aim, Answer, Claim, Sheet};
-use super::ledger::{Ledger, PORTED};
+use super::glance::every_ending_needs_a_var;
+use super::ledger::{Ledger, PLAIN, PORTED};
 use super::loops::{Suspicion, suspects};
 use super::outlook::{Outlook, Readers};
 use super::player::Player;
@@ -26,7 +27,7 @@ pub struct Context<'c, 'w> {
     pub campaign: Campaign<'c, 'w>,
     pub readers: Readers,
     pub suspects: Vec<Suspicion>,
-    /// The bodies of the quests that read game variables, with those read as null.
+    /// For each quest that reads game variables: its body with those read as null, if that was searched.
     pub bare_bodies: FxHashMap<u32, Option<Rc<Body<'w>>>>,
     pub quests: Vec<u32>,
     pub budget: u64,
@@ -69,19 +70,31 @@ pub fn prepare<'c, 'w>(
         without_vars,
         budget: budget_of(world.quest(quest), budget / 2).left(),
     };
-    let readers_of_vars: Vec<u32> = world
+    let (gated, readers_of_vars): (Vec<u32>, Vec<u32>) = world
         .quests()
         .filter(|&it| reads_vars(world.quest(it)))
-        .collect();
+        .partition(|&it| every_ending_needs_a_var(world, it));
     let bare = readers_of_vars.iter().map(|&quest| request(quest, true));
     let requests: Vec<_> = bare
         .chain(world.quests().map(|quest| request(quest, false)))
         .collect();
     let mut found = bodies::search(world, &requests, progress).into_iter();
     let bare = readers_of_vars.into_iter().zip(found.by_ref());
-    let bare_bodies: FxHashMap<_, _> = bare
+    let mut bare_bodies: FxHashMap<_, _> = bare
         .map(|(quest, it)| (quest, it.map(|(body, _)| body)))
         .collect();
+    for quest in gated {
+        bare_bodies.insert(quest, None);
+        for (at, outcome) in (0..).zip(&world.quest(quest).outcomes) {
+            // With no other way to end, it expires.
+            let answer = if outcome.step.is_some() {
+                Answer::Never
+            } else {
+                PLAIN
+            };
+            sheets[quest as usize][Claim::ReachesWithoutVars(at)] = answer;
+        }
+    }
     let mut bodies = Vec::with_capacity(sheets.len());
     for ((index, sheet), found) in world.quests().zip(&mut sheets).zip(found) {
         let (quest, (body, cost)) = (world.quest(index), found.unzip());

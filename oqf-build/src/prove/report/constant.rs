@@ -2,7 +2,7 @@
 
 use crate::code::Code;
 use crate::finding::Finding;
-use crate::ir::{Atom, Formula, Literal, Step, Variable};
+use crate::ir::{Formula, Step};
 use crate::model::Condition;
 use crate::prove::logic::{Satisfied, repeats_a_variable, satisfy};
 use crate::prove::work::Work;
@@ -100,7 +100,7 @@ impl Constants {
         let literals = formula.literals();
         let fixed = literals
             .iter()
-            .filter(|it| !varies(it))
+            .filter(|it| !it.plainly_varies())
             .find_map(|&it| Some((it, self.value(world, &Formula::Literal(it.clone()), work)?)));
         // Comparisons that each vary, and share no variable, can be met and missed together.
         let whole = if fixed.is_some() || repeats_a_variable(&literals) {
@@ -161,18 +161,7 @@ pub fn of_choices(world: &World<'_>, budget: u64) -> Vec<Finding> {
     constants.found.into_iter().map(|it| it.finding).collect()
 }
 
-/// The common comparisons, which need no solver to be seen to go both ways.
-#[inline]
-fn varies(literal: &Literal<'_>) -> bool {
-    match &literal.atom {
-        Atom::Mark(variable, mask) => *mask != 0 && *mask != variable.every_mark(),
-        Atom::OneOf(Variable::Flag(_) | Variable::Var(_), values) => !values.is_empty(),
-        Atom::Order(Variable::Flag(_) | Variable::Var(_), _, oqf::Value::Number(_)) => true,
-        _ => false,
-    }
-}
-
 #[inline]
 fn is_plainly_variable(formula: &Formula<'_>) -> bool {
-    matches!(formula, Formula::Literal(literal) if varies(literal))
+    matches!(formula, Formula::Literal(literal) if literal.plainly_varies())
 }

@@ -15,6 +15,7 @@ use super::outlook::Outlook;
 use super::world::World;
 use crate::ir::{Atom, Formula, Literal, Pack, Variable};
 use crate::table;
+pub use prune::truth_without_vars;
 use prune::{keep_only_body, read_vars_as_null, silence_bystanders};
 
 /// Stand-ins are named by runs of spaces, which no real variable's name can be.

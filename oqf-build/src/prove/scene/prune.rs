@@ -35,22 +35,25 @@ pub fn keep_only_body<'w>(
     quest.unlock.take()
 }
 
+/// The truth of a literal that reads game variables, when those are null.
+pub fn truth_without_vars(literal: &Literal<'_>) -> Option<bool> {
+    let vars = literal
+        .atom
+        .variables()
+        .iter()
+        .filter(|it| matches!(it, Variable::Var(_)));
+    // Null is in no order with anything, and a step sees no parameter or flag that is null.
+    let holds = match (&literal.atom, vars.count()) {
+        (_, 0) => return None,
+        (Atom::Pair(Comparison::Equal, _), 2) => true,
+        (Atom::OneOf(_, values), _) => values.contains(&Value::Null),
+        _ => false,
+    };
+    Some(holds != literal.negated)
+}
+
 pub fn read_vars_as_null(formula: &mut Formula<'_>) {
-    formula.each_literal_mut(&mut |literal| {
-        let is_var = |variable: &Variable<'_>| matches!(variable, Variable::Var(_));
-        let variables = literal.atom.variables();
-        // Null is in no order with anything, and equals only a variable or parameter with no value.
-        let atom = match (
-            &literal.atom,
-            variables.iter().filter(|it| is_var(it)).count(),
-        ) {
-            (_, 0) => return,
-            (Atom::Pair(Comparison::Equal, _), 2) => Atom::Fixed(true),
-            (Atom::OneOf(_, values), _) => Atom::Fixed(values.contains(&Value::Null)),
-            _ => Atom::Fixed(false),
-        };
-        *literal = Literal::new(atom, literal.negated, literal.span);
-    });
+    *formula = formula.with_fixed(&mut truth_without_vars);
 }
 
 /// Locks for good the steps of other quests that lead to nothing that the scene reads.

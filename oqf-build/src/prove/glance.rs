@@ -1,0 +1,86 @@
+//! What the steps of most quests show at a glance, with no table and no search.
+
+use super::logic::repeats_a_variable;
+use super::scene::truth_without_vars;
+use super::world::*;
+use crate::ir::{Atom, Formula, Literal, Step, Variable};
+
+/// Steps mostly come after those that they read. Where they do not, the dearer methods take over.
+const PASSES: usize = 3;
+
+/// The steps that `joins` takes in, each given those that it has taken so far.
+fn gather<'w>(steps: &[Step<'w>], joins: impl Fn(&Step<'w>, &[bool]) -> bool) -> Vec<bool> {
+    let mut members = vec![false; steps.len()];
+    for _ in 0..PASSES {
+        let mut grew = false;
+        for (at, step) in steps.iter().enumerate() {
+            if !members[at] && joins(step, &members) {
+                (members[at], grew) = (true, true);
+            }
+        }
+        if !grew {
+            break;
+        }
+    }
+    members
+}
+
+/// What must hold, each in its turn, for a step to finish.
+fn needs<'s, 'w>(step: &'s Step<'w>) -> impl Iterator<Item = &'s Formula<'w>> {
+    let [unlock, activate, complete, _] = step.conditions();
+    [unlock.filter(|_| !step.start), activate, complete]
+        .into_iter()
+        .flatten()
+}
+
+/// Whether the game can finish some ending from any position: nothing on the way to it can fail,
+/// lock again or run out, and it waits only for such steps and for what the game can set.
+pub fn always_ends(world: &World<'_>, index: u32) -> bool {
+    let quest = world.quest(index);
+    let can_be_set = |literal: &Literal<'_>| {
+        literal.plainly_varies()
+            && match literal.atom.variables()[0] {
+                Variable::Flag(flag) => world.rules.game_rules(flag),
+                variable => world.control(variable) == Control::Game,
+            }
+    };
+    let sure = gather(&quest.steps, |step, sure| {
+        let can_meet = |formula: &Formula<'_>| {
+            let mut settings = Vec::new();
+            let holds = formula.holds(&mut |literal| match literal.atom {
+                Atom::Mark(Variable::Step(of, read), mask) => {
+                    of == index && mask & DONE != 0 && sure[read as usize]
+                }
+                _ => {
+                    settings.push(literal);
+                    can_be_set(literal)
+                }
+            });
+            holds && !repeats_a_variable(&settings)
+        };
+        matches!(
+            (&step.fail, &step.fail_objective, step.deadline),
+            (None, None, None)
+        ) && !step.repeat
+            && step
+                .objective
+                .is_none_or(|it| !world.rules.once.may_limit(quest, step, &it))
+            && needs(step).all(can_meet)
+    });
+    let mut endings = quest.outcomes.iter().filter_map(|outcome| outcome.step);
+    endings.any(|step| sure[step as usize])
+}
+
+/// Whether each ending lies behind a condition that is false while all game variables are null.
+pub fn every_ending_needs_a_var(world: &World<'_>, index: u32) -> bool {
+    let quest = world.quest(index);
+    let blocked = gather(&quest.steps, |step, blocked| {
+        let may_be = &mut |literal: &Literal<'_>| match literal.atom {
+            Atom::Mark(Variable::Step(of, read), DONE) if of == index => !blocked[read as usize],
+            _ => truth_without_vars(literal).unwrap_or(true),
+        };
+        needs(step).any(|formula| !formula.holds(&mut |literal| may_be(literal)))
+    });
+    let mut endings = quest.outcomes.iter().filter_map(|outcome| outcome.step);
+    endings.all(|step| blocked[step as usize])
+}
