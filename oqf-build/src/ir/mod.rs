@@ -178,6 +178,10 @@ impl<'a> Step<'a> {
         self.unlock = Some(Formula::fixed(false));
     }
 
+    pub fn can_fail(&self) -> bool {
+        self.fail.is_some() || self.fail_objective.is_some() || self.deadline.is_some()
+    }
+
     /// The objective and the fail objective.
     pub fn objectives(&self) -> [Option<&Objective<'a>>; 2] {
         [self.objective.as_ref(), self.fail_objective.as_deref()]

@@ -9,12 +9,12 @@ use crate::ir::{Atom, Formula, Literal, Step, Variable};
 const PASSES: usize = 3;
 
 /// The steps that `joins` takes in, each given those that it has taken so far.
-fn gather<'w>(steps: &[Step<'w>], joins: impl Fn(&Step<'w>, &[bool]) -> bool) -> Vec<bool> {
-    let mut members = vec![false; steps.len()];
+fn gather(steps: usize, joins: impl Fn(usize, &[bool]) -> bool) -> Vec<bool> {
+    let mut members = vec![false; steps];
     for _ in 0..PASSES {
         let mut grew = false;
-        for (at, step) in steps.iter().enumerate() {
-            if !members[at] && joins(step, &members) {
+        for at in 0..steps {
+            if !members[at] && joins(at, &members) {
                 (members[at], grew) = (true, true);
             }
         }
@@ -33,8 +33,9 @@ fn needs<'s, 'w>(step: &'s Step<'w>) -> impl Iterator<Item = &'s Formula<'w>> {
         .flatten()
 }
 
-/// Whether the game can finish some ending from any position: nothing on the way to it can fail,
-/// lock again or run out, and it waits only for such steps and for what the game can set.
+/// Whether the game can finish some ending from any position: nothing on the way to it can lock
+/// again, run out, or fail without unlocking another ending, and it waits only for such steps and
+/// for what the game can set.
 pub fn always_ends(world: &World<'_>, index: u32) -> bool {
     let quest = world.quest(index);
     let can_be_set = |literal: &Literal<'_>| {
@@ -44,7 +45,23 @@ pub fn always_ends(world: &World<'_>, index: u32) -> bool {
                 variable => world.control(variable) == Control::Game,
             }
     };
-    let sure = gather(&quest.steps, |step, sure| {
+    let goes_forward = |step: &Step<'_>| {
+        !step.repeat
+            && step
+                .objective
+                .is_none_or(|it| !world.rules.once.may_limit(quest, step, &it))
+    };
+    let mut is_caught = vec![false; quest.steps.len()];
+    for ending in quest
+        .steps
+        .iter()
+        .filter(|it| it.outcome.is_some() && !it.can_fail() && goes_forward(it))
+    {
+        if let [Some(unlock), None, None, _] = ending.conditions() {
+            mark_failures_that_meet(unlock, index, &mut is_caught);
+        }
+    }
+    let sure = gather(quest.steps.len(), |at, sure| {
         let can_meet = |formula: &Formula<'_>| {
             let mut settings = Vec::new();
             let holds = formula.holds(&mut |literal| match literal.atom {
@@ -58,28 +75,35 @@ pub fn always_ends(world: &World<'_>, index: u32) -> bool {
             });
             holds && !repeats_a_variable(&settings)
         };
-        matches!(
-            (&step.fail, &step.fail_objective, step.deadline),
-            (None, None, None)
-        ) && !step.repeat
-            && step
-                .objective
-                .is_none_or(|it| !world.rules.once.may_limit(quest, step, &it))
-            && needs(step).all(can_meet)
+        let step = &quest.steps[at];
+        (!step.can_fail() || is_caught[at]) && goes_forward(step) && needs(step).all(can_meet)
     });
     let mut endings = quest.outcomes.iter().filter_map(|outcome| outcome.step);
     endings.any(|step| sure[step as usize])
 }
 
+fn mark_failures_that_meet(formula: &Formula<'_>, quest: u32, marked: &mut [bool]) {
+    match formula {
+        Formula::Any(parts) => parts
+            .iter()
+            .for_each(|part| mark_failures_that_meet(part, quest, marked)),
+        Formula::Literal(Literal {
+            atom: Atom::Mark(Variable::Step(of, step), mask),
+            ..
+        }) if *of == quest => marked[*step as usize] |= mask & FAILED != 0,
+        _ => {}
+    }
+}
+
 /// Whether each ending lies behind a condition that is false while all game variables are null.
 pub fn every_ending_needs_a_var(world: &World<'_>, index: u32) -> bool {
     let quest = world.quest(index);
-    let blocked = gather(&quest.steps, |step, blocked| {
+    let blocked = gather(quest.steps.len(), |at, blocked| {
         let may_be = &mut |literal: &Literal<'_>| match literal.atom {
             Atom::Mark(Variable::Step(of, read), DONE) if of == index => !blocked[read as usize],
             _ => truth_without_vars(literal).unwrap_or(true),
         };
-        needs(step).any(|formula| !formula.holds(&mut |literal| may_be(literal)))
+        needs(&quest.steps[at]).any(|formula| !formula.holds(&mut |literal| may_be(literal)))
     });
     let mut endings = quest.outcomes.iter().filter_map(|outcome| outcome.step);
     endings.all(|step| blocked[step as usize])

@@ -409,6 +409,10 @@ impl Dice {
         match self.rng.u8(..8) {
             _ if index == 0 && !self.one_in(6) => {}
             0 => {}
+            5 if readable > 0 && index >= ordinary => cells.push(format!(
+                "unlock: step.s{} == \"failed\"",
+                self.rng.usize(..readable)
+            )),
             1..=4 if readable > 0 => {
                 let negation = if outline.circular && self.rng.bool() {
                     "not "

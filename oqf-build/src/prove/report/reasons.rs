@@ -214,13 +214,13 @@ fn of_step(
     reader: Option<u32>,
 ) -> Reason {
     let (step, id) = (world.step(quest, at), world.step(quest, at).id());
-    let can_fail = step.fail.is_some() || step.fail_objective.is_some() || step.deadline.is_some();
+
     if mask == SKIPPED && reader == Some(quest) {
         reason(
             "steps are only skipped when their quest is over".to_owned(),
             "test for \"failed\", or move this step to a later quest",
         )
-    } else if mask & !SKIPPED == FAILED && !can_fail {
+    } else if mask & !SKIPPED == FAILED && !step.can_fail() {
         reason(
             format!("`{id}` has no fail rule"),
             "give that step a `fail` rule or a deadline, or test for another state",
