@@ -46,6 +46,7 @@ pub mod prove;
 pub mod read;
 #[doc(hidden)]
 pub mod report;
+mod sort;
 #[doc(hidden)]
 pub mod strings;
 #[doc(hidden)]

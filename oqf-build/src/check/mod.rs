@@ -18,6 +18,7 @@ use crate::finding::Finding;
 use crate::model::{Pack, Quest, Span, Step};
 use crate::nearest::Speller;
 use crate::read::quote;
+use crate::sort;
 pub use dialogue::missable_exits;
 use index::{Declared, Index};
 use reads::{Local, Reads};
@@ -110,7 +111,7 @@ impl<'a> Checker<'a, '_> {
     ) -> Finding {
         let mut known = known.into_iter();
         let mut few = Vec::from_iter(known.by_ref().take(LISTED + 1));
-        few.sort_unstable();
+        sort::by(&mut few, Ord::cmp);
         let otherwise = match few.len() {
             1..=LISTED => {
                 let names = Vec::from_iter(few.iter().map(|name| quote(name)));

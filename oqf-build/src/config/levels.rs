@@ -9,7 +9,8 @@ use crate::model::{Ext, Pack, Span};
 
 impl Config {
     pub fn setting(&self, code: Code) -> Option<Setting> {
-        self.levels.get(&code).copied()
+        let set = self.levels.iter().find(|(other, _)| *other == code);
+        set.map(|&(_, setting)| setting)
     }
 
     /// Whether findings with this code are shown at all, so that a check can save its work.

@@ -3,8 +3,6 @@
 mod file;
 mod levels;
 
-use std::collections::BTreeMap;
-
 use crate::code::Code;
 use crate::finding::Finding;
 use crate::model::{Span, Text};
@@ -17,7 +15,7 @@ pub const DEFAULT_BUDGET: u64 = 2_000_000;
 pub struct Config {
     pub strict: bool,
     pub budget: u64,
-    levels: BTreeMap<Code, Setting>,
+    levels: Vec<(Code, Setting)>,
     pub game: Game,
     /// The locale that the pack is written in.
     pub locale: String,
@@ -43,7 +41,8 @@ impl Config {
                 "`{code}` is an error of structure, which cannot be lowered"
             ));
         }
-        self.levels.insert(code, setting);
+        self.levels.retain(|&(other, _)| other != code);
+        self.levels.push((code, setting));
         Ok(())
     }
 }
@@ -53,7 +52,7 @@ impl Default for Config {
         Self {
             strict: false,
             budget: DEFAULT_BUDGET,
-            levels: BTreeMap::new(),
+            levels: Vec::new(),
             game: Game::default(),
             locale: crate::strings::DEFAULT_LOCALE.to_owned(),
         }

@@ -48,14 +48,19 @@ fn repeats(names: &[String]) -> Vec<Vec<usize>> {
         return Vec::new();
     }
     let mut first = FxHashMap::with_capacity_and_hasher(names.len(), Default::default());
-    let mut groups = std::collections::BTreeMap::new();
+    let mut groups = Vec::new();
     for (at, name) in names.iter().enumerate() {
         let first = *first.entry(name.as_str()).or_insert(at);
         if first != at {
-            groups.entry(first).or_insert_with(|| vec![first]).push(at);
+            groups.resize(names.len(), Vec::new());
+            if groups[first].is_empty() {
+                groups[first].push(first);
+            }
+            groups[first].push(at);
         }
     }
-    groups.into_values().collect()
+    groups.retain(|group| !group.is_empty());
+    groups
 }
 
 /// The id's words in the given style, unless it has none.

@@ -1,12 +1,11 @@
 //! An enum for each kind of ref that needs code in the game, so that a new one breaks a `match`.
 
-use std::collections::BTreeSet;
-
 use oqf::RewardKind;
 use oqf::table::{SymbolKind, Table};
 
 use super::names::{Scope, Style};
 use super::source::Source;
+use crate::sort;
 
 const OPTION: &str = "::core::option::Option";
 
@@ -53,8 +52,9 @@ _ => {OPTION}::None,
     write_enum(out, "CustomObjective", doc, kinds.collect(), &of);
 }
 
-fn write_enum(out: &mut Source, name: &str, doc: &str, refs: BTreeSet<&str>, of: &str) {
-    let refs = Vec::from_iter(refs);
+fn write_enum(out: &mut Source, name: &str, doc: &str, mut refs: Vec<&str>, of: &str) {
+    sort::by(&mut refs, Ord::cmp);
+    refs.dedup();
     let variants = Scope::of(&refs, Style::Variant).names;
     let each = || refs.iter().zip(&variants);
 

@@ -1,12 +1,11 @@
 //! Conversations, with their choices' conditions lowered.
 
-use std::collections::BTreeSet;
-
 use super::names::distinct;
 use super::{Conditions, Names};
 use crate::finding::Finding;
 use crate::ir;
 use crate::model::{self, Choice, Condition, Homes, OwnName};
+use crate::sort;
 
 pub(super) fn conversations<'a>(
     source: &'a model::Pack,
@@ -15,14 +14,15 @@ pub(super) fn conversations<'a>(
 ) -> Vec<ir::Conversation<'a>> {
     let homes = Homes::of(source);
     let fatal = findings.iter().filter(|finding| finding.code.is_fatal());
-    let faults = BTreeSet::from_iter(
+    let mut faults = Vec::from_iter(
         fatal
             .filter_map(Finding::place)
             .map(|it| (it.file, it.start)),
     );
+    sort::by(&mut faults, Ord::cmp);
     let is_faulty = |&Condition { span, .. }: &Condition| {
-        let mut within = faults.range((span.file, span.start)..(span.file, span.end));
-        within.next().is_some()
+        let before = |offset| faults.partition_point(|&fault| fault < (span.file, offset));
+        before(span.start) < before(span.end)
     };
     let mut all = Vec::new();
     for source in distinct(source.conversations().collect(), |it| &it.id) {

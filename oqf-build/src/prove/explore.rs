@@ -14,6 +14,7 @@ use super::stuck::Judge;
 use super::theory::Theory;
 use super::world::holds_at_first;
 use crate::ir::{Atom, Formula, Literal};
+use crate::sort;
 
 /// In how many sweeps a quest that could be offered may miss out before it gets a plan of its own.
 const MOST_MISSES: u8 = 3;
@@ -175,7 +176,7 @@ impl<'w> Prover<'_, 'w> {
             followed: FxHashSet::default(),
         };
         let mut waiting = cx.quests.clone();
-        waiting.sort_by_key(|&quest| cx.campaign.ranks[quest as usize]);
+        sort::by_key(&mut waiting, |&quest| cx.campaign.ranks[quest as usize]);
         loop {
             self.port_bodies();
             waiting.retain(|&quest| {

@@ -14,6 +14,7 @@ use super::search::Origin;
 use super::theory::{Habits, Theory, willing};
 use super::world::*;
 use crate::ir::{Atom, Formula, Literal, Variable};
+use crate::sort;
 
 /// How many of the theory's final states are played for, before it is taken to be too coarse.
 const MOST_CHASES: usize = 3;
@@ -57,7 +58,7 @@ impl<'w> Prover<'_, 'w> {
             self.cx.quests.clone(),
             vec![Habits::default(); self.cx.quests.len()],
         );
-        order.sort_by_key(|&quest| self.cx.campaign.ranks[quest as usize]);
+        sort::by_key(&mut order, |&quest| self.cx.campaign.ranks[quest as usize]);
         order
             .into_iter()
             .for_each(|quest| habits[quest as usize] = self.habits_of(quest, &habits));

@@ -20,6 +20,7 @@ use super::world::World;
 use crate::cycles;
 use crate::ir::{Quest, Variable};
 use crate::model::Ext;
+use crate::sort;
 
 /// What stays as it is once each quest's body has been searched.
 pub struct Context<'c, 'w> {
@@ -260,7 +261,9 @@ impl<'c, 'w> Prover<'c, 'w> {
             .quests()
             .filter(|&quest| !self.pending(quest).is_empty())
             .collect();
-        unsettled.sort_by_key(|&quest| self.cx.campaign.ranks[quest as usize]);
+        sort::by_key(&mut unsettled, |&quest| {
+            self.cx.campaign.ranks[quest as usize]
+        });
         for &quest in &unsettled {
             self.refute_by_theory(quest);
         }

@@ -3,7 +3,8 @@
 use std::collections::{HashMap, HashSet};
 use std::fmt::Debug;
 
-use crate::model::{Dialogue, Document, Ext, ExtValue};
+use crate::model::{Dialogue, Document, Ext, ExtValue, Map};
+use crate::sort;
 
 /// A document that can have a twin.
 pub trait Twin: Clone + Debug + PartialEq {
@@ -52,11 +53,15 @@ fn print(document: &impl Twin) -> String {
     format!("{sorted:?}")
 }
 
+fn sort_map(map: &mut Map) {
+    sort::by(map, |a, b| a.0.cmp(&b.0));
+}
+
 pub fn sort_ext(ext: &mut Ext) {
-    ext.0.sort_by(|a, b| a.0.value.cmp(&b.0.value));
+    sort::by(&mut ext.0, |a, b| a.0.value.cmp(&b.0.value));
     for (_, value) in &mut ext.0 {
         if let ExtValue::Map(map) = value {
-            map.sort_by(|a, b| a.0.cmp(&b.0));
+            sort_map(map);
         }
     }
 }
@@ -70,7 +75,7 @@ impl Twin for Document {
         for quest in &mut self.quests {
             quest.for_each_ext(sort_ext);
             for reward in &mut quest.rewards {
-                reward.payload.sort_by(|a, b| a.0.cmp(&b.0));
+                sort_map(&mut reward.payload);
             }
         }
     }
@@ -88,7 +93,7 @@ impl Twin for Dialogue {
                 let of_choices = node.choices.iter_mut().map(|choice| &mut choice.effects);
                 let effects = of_choices.chain([&mut node.effects]);
                 for emit in effects.flat_map(|effects| &mut effects.emit) {
-                    emit.payload.sort_by(|a, b| a.0.cmp(&b.0));
+                    sort_map(&mut emit.payload);
                 }
             }
         }

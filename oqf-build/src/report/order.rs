@@ -5,12 +5,13 @@ use rustc_hash::FxHashMap;
 use crate::code::Code;
 use crate::finding::Finding;
 use crate::model::Span;
+use crate::sort;
 
 /// Errors first; then pack order, step order and the order of the codes. Dialogue findings follow
 /// those of quests, in the order that they were found.
 pub fn sort(findings: &mut [Finding]) {
     let repeated = repeated_steps(findings);
-    findings.sort_by_cached_key(|finding| {
+    let key = |finding: &Finding| {
         let is_dialogue = finding.code >= Code::DuplicateNodeId
             || finding.code != Code::ParseError
                 && finding.quest.is_none()
@@ -30,7 +31,10 @@ pub fn sort(findings: &mut [Finding]) {
             place,
         );
         (finding.level, is_dialogue, (!is_dialogue).then_some(key))
-    });
+    };
+    let keys = Vec::from_iter(findings.iter().map(key));
+    let order = sort::order(keys.len(), &|left, right| keys[left].cmp(&keys[right]));
+    sort::arrange(order, &mut |left, right| findings.swap(left, right));
 }
 
 /// Steps with one id are one step, which stands where the first does.

@@ -8,6 +8,7 @@ use rustc_hash::FxHashMap;
 use super::Writer;
 use crate::lower::scalar;
 use crate::model::{Ext, ExtValue, Map, Text};
+use crate::sort;
 
 #[derive(Default)]
 pub(super) struct Pool<'a> {
@@ -77,7 +78,7 @@ impl<'a> Writer<'_, 'a> {
 
     pub(super) fn write_literals(&mut self) {
         let mut literals: Vec<_> = self.pool.literals.iter().collect();
-        literals.sort_unstable();
+        sort::by(&mut literals, Ord::cmp);
         self.rows.literals = literals
             .into_iter()
             .map(|(_, &word)| LiteralRow { word })

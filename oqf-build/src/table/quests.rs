@@ -6,12 +6,11 @@ use oqf::{Period, StepState, Value};
 use super::{Writer, symbols};
 use crate::ir::{self, Atom, Formula, Variable};
 use crate::model::Ext;
+use crate::sort;
 
 /// Each position, in the order of its name.
 pub(super) fn by_name(names: &[&str]) -> Vec<u32> {
-    let mut order: Vec<u32> = (0..names.len() as u32).collect();
-    order.sort_unstable_by(|&left, &right| names[left as usize].cmp(names[right as usize]));
-    order
+    sort::order(names.len(), &|left, right| names[left].cmp(names[right]))
 }
 
 fn bit(set: bool, bit: u32) -> u32 {

@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 use super::Writer;
 use crate::ir::{self, Slot, Variable};
 use crate::model;
+use crate::sort;
 
 #[derive(Clone, Copy, Default)]
 struct Symbol<'a> {
@@ -161,7 +162,7 @@ impl Writer<'_, '_> {
                 .iter_mut()
                 .map(|(name, symbol)| (*name, symbol))
                 .collect();
-            sorted.sort_unstable_by(|left, right| left.0.cmp(right.0));
+            sort::by(&mut sorted, |left, right| left.0.cmp(right.0));
             for (name, symbol) in sorted {
                 symbol.row = self.rows.symbols.len() as u32;
                 let label = link(symbol.label.map(|label| self.text(label)));

@@ -7,6 +7,7 @@ use oqf::table::{
 
 use super::{Writer, counts};
 use crate::ir::{self, Atom, Variable};
+use crate::sort;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Source {
@@ -27,7 +28,7 @@ pub(super) struct Watcher {
 impl<'a> Writer<'_, 'a> {
     pub(super) fn write_watchers(&mut self) {
         let mut watchers = std::mem::take(&mut self.watchers);
-        watchers.sort_by(|left, right| {
+        sort::by(&mut watchers, |left, right| {
             let by_bound = || {
                 left.bound
                     .partial_cmp(&right.bound)

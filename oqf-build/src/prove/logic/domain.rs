@@ -10,6 +10,7 @@ use oqf::{Comparison, ParamType, TimeField, Value};
 use rustc_hash::FxHashSet;
 
 use crate::ir::{Atom, Literal, Pack, Variable};
+use crate::sort;
 
 /// Past this many variables compared with each other, no values stand for them.
 const LARGEST_GROUP: usize = 48;
@@ -243,7 +244,7 @@ impl<'a> Points<'a> {
 /// The numbers in their order, without repeats, then `count` more in each gap and past each end.
 fn with_points_between(mut numbers: Vec<f64>, count: usize) -> Vec<f64> {
     let mut sorted = numbers.clone();
-    sorted.sort_by(f64::total_cmp);
+    sort::by(&mut sorted, f64::total_cmp);
     sorted.dedup();
     let (mut low, mut high) = (sorted[0], sorted[sorted.len() - 1]);
     for _ in 0..count {

@@ -7,6 +7,7 @@ use oqf::Value;
 use super::{Cnf, Domains, Lit};
 use crate::ir::{Atom, Formula, Literal, Pack, Variable};
 use crate::prove::work::Work;
+use crate::sort;
 
 pub type Valuation<'a> = Vec<(Variable<'a>, Value<'a>)>;
 
@@ -39,7 +40,7 @@ pub fn repeats_a_variable(literals: &[&Literal<'_>]) -> bool {
         .iter()
         .flat_map(|literal| literal.atom.variables())
         .collect();
-    variables.sort_unstable();
+    sort::by(&mut variables, Ord::cmp);
     variables.windows(2).any(|pair| pair[0] == pair[1])
 }
 

@@ -231,7 +231,9 @@ pub fn never_settles(
             .map(|(_, step)| step),
         _ => None,
     });
-    let steps: std::collections::BTreeSet<u32> = steps.collect();
+    let mut steps: Vec<u32> = steps.collect();
+    steps.sort_unstable();
+    steps.dedup();
     let unlocks = steps
         .iter()
         .filter_map(|&step| quest.steps[step as usize].source.unlock.as_ref());

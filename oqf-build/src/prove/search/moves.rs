@@ -14,6 +14,7 @@ use super::key::Keys;
 use super::time::{Clocks, Wait};
 use super::values::{Values, combinations};
 use crate::ir::Variable;
+use crate::sort;
 
 use crate::prove::player::{Act, NUDGE};
 use crate::prove::scene::Scene;
@@ -226,7 +227,7 @@ impl<'s, 'w> Stage<'s, 'w> {
                 .end(world.t.period(timer), engine.state.now.at);
             chosen.push(stretches.partition_point(|stretch| stretch.1 <= due));
         }
-        chosen.sort_unstable();
+        sort::by(&mut chosen, Ord::cmp);
         chosen.dedup();
         let chosen: Vec<_> = chosen
             .into_iter()

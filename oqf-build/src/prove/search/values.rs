@@ -9,6 +9,7 @@ use crate::ir::{Atom, Literal, Objective, Slot, Variable};
 use crate::prove::logic::Domains;
 use crate::prove::outlook::stops_at;
 use crate::prove::world::{Control, World};
+use crate::sort;
 
 /// How many ways to set several variables, or to bind several parameters, the search tries.
 const MOST_COMBINATIONS: usize = 2048;
@@ -139,7 +140,7 @@ fn param_choices<'w>(
         choices.extend(spare);
     }
     // A route that binds a count of 0 is true, and of no use to a reader.
-    choices.sort_by_key(|value| {
+    sort::by_key(&mut choices, |value| {
         value
             .as_number()
             .is_some_and(|number| number < 1.0 || number.fract() != 0.0)
