@@ -11,7 +11,6 @@ use crate::workshop::{Workshop, copy_folder, remove_folder};
 const COMMANDS: &[(Shape, u8, &[&str])] = &[
     (Chapters, 0, &["validate quests --strict"]),
     (Spoken, 0, &["validate quests"]),
-    (LongQuest, 0, &["validate quests"]),
     (Misspelt, 1, &["validate quests --format rich"]),
     (Misspelt, 1, &["validate quests --json"]),
     (Unparsable, 1, &["validate quests --format rich"]),
@@ -37,6 +36,7 @@ const COMMANDS: &[(Shape, u8, &[&str])] = &[
     (Spoken, 0, &["convert quests/talk.oqd --to ink"]),
     (Spoken, 0, &["convert quests/talk.oqd --to ink --out a.ink", "import a.ink --to oqd"]),
     (Spoken, 0, &["convert quests/talk.oqd --to yarn --out a.yarn", "import a.yarn --to oqd"]),
+    (LongQuest, 0, &["validate quests"]),
 ];
 
 pub fn run(workshop: &Workshop) -> Result {
