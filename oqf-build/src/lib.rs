@@ -38,6 +38,7 @@ pub mod lower;
 pub mod model;
 #[doc(hidden)]
 pub mod nearest;
+mod parallel;
 #[doc(hidden)]
 pub mod pipeline;
 #[doc(hidden)]

@@ -51,13 +51,13 @@ pub fn infer(pack: &Pack, findings: &mut Vec<Finding>) -> Vec<Var> {
     let mut inference = Inference::default();
     for quest in pack.quests() {
         inference.owner = (Some(quest), None);
-        inference.cell(&quest.unlock);
+        inference.cell(quest.unlock.as_ref());
         for step in &quest.steps {
             inference.owner.1 = Some(step);
-            inference.cell(&step.unlock);
-            inference.cell(&step.activate);
-            inference.cell(&step.complete);
-            inference.cell(&step.fail);
+            inference.cell(step.unlock.as_ref());
+            inference.cell(step.activate.as_deref());
+            inference.cell(step.complete.as_deref());
+            inference.cell(step.fail.as_deref());
         }
     }
     inference.owner = (None, None);
@@ -79,7 +79,7 @@ pub fn infer(pack: &Pack, findings: &mut Vec<Finding>) -> Vec<Var> {
 }
 
 impl<'a> Inference<'a> {
-    fn cell(&mut self, condition: &'a Option<Condition>) {
+    fn cell(&mut self, condition: Option<&'a Condition>) {
         if let Some(condition) = condition {
             self.node(condition);
         }

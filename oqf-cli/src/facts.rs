@@ -94,8 +94,8 @@ pub fn step(step: &Step) -> Facts {
     let ending = outcome.map(|o| format!("{}{}", *o.name, if o.failed { " failed" } else { "" }));
     let dialogue = step.dialogue.as_ref();
     let dialogue = dialogue.map(|d| format!("{}:{}", d.provider, *d.reference));
-    let complete = goal(step.objective.as_ref(), step.complete.as_ref());
-    let fail = goal(step.fail_objective.as_deref(), step.fail.as_ref());
+    let complete = goal(step.objective.as_ref(), step.complete.as_deref());
+    let fail = goal(step.fail_objective.as_deref(), step.fail.as_deref());
     Facts::default()
         .text("title", Some(&step.title))
         .text("journal", step.journal.as_ref())
@@ -103,15 +103,15 @@ pub fn step(step: &Step) -> Facts {
         .mark("optional", step.optional)
         .mark("repeat", step.repeat)
         .with("unlock", step.unlock.as_ref().map(infix::show))
-        .with("activate", step.activate.as_ref().map(infix::show))
+        .with("activate", step.activate.as_deref().map(infix::show))
         .with("complete", complete)
         .with("fail", fail)
-        .duration("deadline", step.deadline.as_ref())
+        .duration("deadline", step.deadline.as_deref())
         .with("outcome", ending)
         .text("outcome title", outcome.and_then(|o| o.title.as_ref()))
         .ids("rewards", &step.rewards)
         .with("dialogue", dialogue)
-        .text("location", step.location.as_ref())
+        .text("location", step.location.as_deref())
         .ids("actors", &step.actors)
         .ext(&step.ext)
 }

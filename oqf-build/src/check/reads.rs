@@ -76,18 +76,18 @@ impl<'a> Checker<'a, '_> {
             reads,
             reported: FxHashSet::default(),
         };
-        self.cell(&quest.unlock, true, &mut cell);
+        self.cell(quest.unlock.as_ref(), true, &mut cell);
         for step in &quest.steps {
             cell.owner.step = Some(step);
             cell.node = own.steps.find(&step.id.value);
-            self.cell(&step.unlock, true, &mut cell);
-            self.cell(&step.activate, false, &mut cell);
-            self.cell(&step.complete, false, &mut cell);
-            self.cell(&step.fail, false, &mut cell);
+            self.cell(step.unlock.as_ref(), true, &mut cell);
+            self.cell(step.activate.as_deref(), false, &mut cell);
+            self.cell(step.complete.as_deref(), false, &mut cell);
+            self.cell(step.fail.as_deref(), false, &mut cell);
         }
     }
 
-    fn cell(&mut self, condition: &'a Option<Condition>, is_unlock: bool, cell: &mut Cell<'a, '_>) {
+    fn cell(&mut self, condition: Option<&'a Condition>, is_unlock: bool, cell: &mut Cell<'a, '_>) {
         if let Some(condition) = condition {
             cell.is_unlock = is_unlock;
             self.node(condition, cell);

@@ -44,22 +44,18 @@ pub fn pack<'a>(source: &'a model::Pack, findings: &mut Vec<Finding>) -> ir::Pac
             own: &|_| Some(index as u32),
             unresolved: Cell::new(false),
         };
-        let mut lower = |condition: &'a Option<model::Condition>| {
-            Some(
-                conditions
-                    .lower(condition.as_ref()?)
-                    .unwrap_or_else(|finding| {
-                        findings.push((*finding).quest(source));
-                        ir::Formula::fixed(false)
-                    }),
-            )
+        let mut lower = |condition: Option<&'a model::Condition>| {
+            Some(conditions.lower(condition?).unwrap_or_else(|finding| {
+                findings.push((*finding).quest(source));
+                ir::Formula::fixed(false)
+            }))
         };
-        quest.unlock = lower(&source.unlock);
+        quest.unlock = lower(source.unlock.as_ref());
         for step in &mut quest.steps {
-            step.unlock = lower(&step.source.unlock);
-            step.activate = lower(&step.source.activate).map(Box::new);
-            step.complete = lower(&step.source.complete).map(Box::new);
-            step.fail = lower(&step.source.fail).map(Box::new);
+            step.unlock = lower(step.source.unlock.as_ref());
+            step.activate = lower(step.source.activate.as_deref()).map(Box::new);
+            step.complete = lower(step.source.complete.as_deref()).map(Box::new);
+            step.fail = lower(step.source.fail.as_deref()).map(Box::new);
         }
         quest.sound = !source.damaged
             && !conditions.unresolved.get()
@@ -84,7 +80,7 @@ fn quest(source: &model::Quest) -> ir::Quest<'_> {
     let rewards = distinct(source.rewards.iter().collect(), |reward| &reward.id);
     let reward_ids = model::List::new(rewards.iter().map(|reward| reward.id.as_str()).collect());
     let on_play_clock = on_play_clock(&source.ext, false);
-    let expire = timer(&source.expire, on_play_clock);
+    let expire = timer(source.expire.as_ref(), on_play_clock);
 
     let steps = distinct(source.steps.iter().collect(), |step| &step.id);
     let mut outcomes = Vec::new();
@@ -121,7 +117,7 @@ fn quest(source: &model::Quest) -> ir::Quest<'_> {
                 .as_ref()
                 .map(|it| Box::new(objective(it, &params))),
             deadline: timer(
-                &source.deadline,
+                source.deadline.as_deref(),
                 self::on_play_clock(&source.ext, on_play_clock),
             ),
             outcome,
@@ -143,7 +139,7 @@ fn quest(source: &model::Quest) -> ir::Quest<'_> {
         repeat: source.repeat,
         withdraw: source.ext.is_true(Ext::WITHDRAW),
         unlock: None,
-        cooldown: timer(&source.cooldown, on_play_clock),
+        cooldown: timer(source.cooldown.as_ref(), on_play_clock),
         expire,
         params,
         steps: lowered,
@@ -165,8 +161,8 @@ fn on_play_clock(ext: &Ext, inherited: bool) -> bool {
         .map_or(inherited, |clock| clock == "play")
 }
 
-fn timer(duration: &Option<Text>, on_play_clock: bool) -> Option<ir::Timer> {
-    let period = Period::parse(duration.as_ref()?)?;
+fn timer(duration: Option<&Text>, on_play_clock: bool) -> Option<ir::Timer> {
+    let period = Period::parse(duration?)?;
     Some(ir::Timer {
         period,
         on_play_clock: on_play_clock && matches!(period, Period::Fixed(_)),

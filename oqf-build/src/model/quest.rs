@@ -53,6 +53,7 @@ pub struct Param {
     pub ext: Ext,
 }
 
+/// What most steps lack is boxed, since steps take most of a large pack's memory.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Step {
     pub id: Text,
@@ -60,18 +61,18 @@ pub struct Step {
     pub journal: Option<Text>,
     pub start: bool,
     pub unlock: Option<Condition>,
-    pub activate: Option<Condition>,
+    pub activate: Option<Box<Condition>>,
     pub objective: Option<Objective>,
-    pub complete: Option<Condition>,
+    pub complete: Option<Box<Condition>>,
     pub fail_objective: Option<Box<Objective>>,
-    pub fail: Option<Condition>,
-    pub deadline: Option<Text>,
+    pub fail: Option<Box<Condition>>,
+    pub deadline: Option<Box<Text>>,
     pub optional: bool,
     pub repeat: bool,
     pub outcome: Option<Box<Outcome>>,
     pub rewards: Vec<Text>,
     pub dialogue: Option<Box<DialogueRef>>,
-    pub location: Option<Text>,
+    pub location: Option<Box<Text>>,
     pub actors: Vec<Text>,
     pub ext: Ext,
 }
@@ -166,9 +167,9 @@ impl Step {
     pub fn conditions(&self) -> [(&'static str, Option<&Condition>); 4] {
         [
             ("unlock", self.unlock.as_ref()),
-            ("activate", self.activate.as_ref()),
-            ("complete", self.complete.as_ref()),
-            ("fail", self.fail.as_ref()),
+            ("activate", self.activate.as_deref()),
+            ("complete", self.complete.as_deref()),
+            ("fail", self.fail.as_deref()),
         ]
     }
 }

@@ -2,6 +2,7 @@
 
 use std::io;
 use std::path::PathBuf;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 use super::Compilation;
 use crate::files::{self, Found, Listing, SETTINGS_FILE, Source};
@@ -9,7 +10,46 @@ use crate::finding::Finding;
 use crate::model::{FileId, Span};
 use crate::read::twins::Twins;
 use crate::read::{self, Content, OrReport, Parsed, error};
-use crate::{config, limits, strings};
+use crate::{config, limits, parallel, strings};
+
+/// How many files are read side by side before any of them joins the pack.
+const BATCH: usize = 256;
+
+/// What can be made of one file without looking at the others.
+struct Opened {
+    /// The id that its spans carry.
+    file: FileId,
+    is_readable: bool,
+    text: String,
+    decoded: Parsed<()>,
+    /// `None` for settings and string tables.
+    content: Option<(Content, Vec<Finding>)>,
+}
+
+impl Opened {
+    fn from_disk(found: &Found, file: FileId) -> Self {
+        match &found.failure {
+            Some(cause) => Self::new(found, Err(cause), file),
+            None => Self::new(found, files::load(&found.path).as_deref(), file),
+        }
+    }
+
+    fn new(found: &Found, bytes: Result<&[u8], &io::Error>, file: FileId) -> Self {
+        let (text, decoded) = match bytes {
+            Ok(bytes) => files::decode(bytes, file),
+            Err(cause) => (String::new(), Err(unreadable(cause, file))),
+        };
+        let path = &found.path;
+        let has_content = !path.ends_with(SETTINGS_FILE) && strings::locale_of(path).is_none();
+        Self {
+            file,
+            is_readable: bytes.is_ok(),
+            content: has_content.then(|| read::file(path, &text, file)),
+            text,
+            decoded,
+        }
+    }
+}
 
 #[derive(Default)]
 pub struct Loader {
@@ -28,15 +68,20 @@ impl Loader {
         loader.compilation.sources.watched = listing.folders;
         loader.compilation.string_tables.misnamed = listing.misnamed;
         let files = listing.files.into_iter().chain(listing.tables);
-        for mut found in listing.settings.into_iter().chain(files) {
-            let bytes = found
-                .failure
-                .take()
-                .map_or_else(|| files::load(&found.path), Err);
-            if bytes.is_ok() {
-                loader.compilation.sources.watched.push(found.path.clone());
+        let files = Vec::from_iter(listing.settings.into_iter().chain(files));
+        for batch in files.chunks(BATCH) {
+            for (found, early) in batch.iter().zip(loader.open_early(batch)) {
+                let Some(file) = loader.next_file() else {
+                    break;
+                };
+                // A file that was passed over has left the ids after it one too high.
+                let opened = early.filter(|opened| opened.file == file);
+                let opened = opened.unwrap_or_else(|| Opened::from_disk(found, file));
+                if opened.is_readable {
+                    loader.compilation.sources.watched.push(found.path.clone());
+                }
+                loader.add(found, opened);
             }
-            loader.add(found, bytes);
         }
         loader.found_any.then_some(loader.compilation)
     }
@@ -50,47 +95,77 @@ impl Loader {
                 named: false,
                 failure: None,
             };
-            loader.add(found, Ok(bytes.as_ref().to_vec()));
+            let Some(file) = loader.next_file() else {
+                break;
+            };
+            loader.add(&found, Opened::new(&found, Ok(bytes.as_ref()), file));
         }
         loader.compilation
     }
 
-    fn add(&mut self, found: Found, bytes: io::Result<Vec<u8>>) {
-        if self.quests > limits::QUESTS {
-            return;
-        }
-        let file = self.compilation.sources.files.len() as FileId;
-        let (text, decoded) = match bytes {
-            Ok(bytes) => files::decode(&bytes, file),
-            Err(cause) => (String::new(), Err(unreadable(&cause, file))),
-        };
-        let (path, name) = (found.path, found.name);
-        let source = Source { path, name, text };
-        if source.path.ends_with(SETTINGS_FILE) {
-            let findings = &mut self.compilation.findings;
-            if decoded.or_report(findings).is_some() {
-                self.compilation.config = config::read(&source.text, file, findings);
+    /// `None` once the pack has too many quests.
+    fn next_file(&self) -> Option<FileId> {
+        (self.quests <= limits::QUESTS).then_some(self.compilation.sources.files.len() as FileId)
+    }
+
+    /// Opens files on several threads, as if none were passed over, until there are too many quests.
+    fn open_early(&self, batch: &[Found]) -> Vec<Option<Opened>> {
+        let first = self.compilation.sources.files.len() as FileId;
+        let quests = AtomicUsize::new(self.quests);
+        let open = |&(file, found): &(FileId, &Found)| {
+            let has_room = quests.load(Ordering::Relaxed) <= limits::QUESTS;
+            let opened = has_room.then(|| Opened::from_disk(found, file))?;
+            if let Some((Content::Quests(document, _), _)) = &opened.content {
+                quests.fetch_add(document.quests.len(), Ordering::Relaxed);
             }
-        } else if strings::locale_of(&source.path).is_some() {
-            let compilation = &mut self.compilation;
+            Some(opened)
+        };
+        parallel::map(&Vec::from_iter((first..).zip(batch)), open, &mut |_| {})
+    }
+
+    fn add(&mut self, found: &Found, opened: Opened) {
+        let Opened {
+            file,
+            text,
+            decoded,
+            content,
+            ..
+        } = opened;
+        let compilation = &mut self.compilation;
+        if let Some(content) = content {
+            if !self.take(found, file, decoded, content) {
+                return;
+            }
+        } else if found.path.ends_with(SETTINGS_FILE) {
+            if decoded.or_report(&mut compilation.findings).is_some() {
+                compilation.config = config::read(&text, file, &mut compilation.findings);
+            }
+        } else {
             let decoded = decoded.or_report(&mut compilation.findings);
             compilation
                 .string_tables
                 .files
                 .extend(decoded.map(|()| file));
             compilation.string_tables.is_damaged |= decoded.is_none();
-        } else if !self.read(&source, file, decoded, found.named) {
-            return;
         }
-        self.compilation.sources.files.push(source);
+        let (path, name) = (found.path.clone(), found.name.clone());
+        self.compilation
+            .sources
+            .files
+            .push(Source { path, name, text });
     }
 
     /// False if the file is passed over.
-    fn read(&mut self, source: &Source, file: FileId, decoded: Parsed<()>, named: bool) -> bool {
-        let (mut content, mut findings) = read::file(&source.path, &source.text, file);
+    fn take(
+        &mut self,
+        found: &Found,
+        file: FileId,
+        decoded: Parsed<()>,
+        (mut content, mut findings): (Content, Vec<Finding>),
+    ) -> bool {
         if matches!(content, Content::Unrelated) {
-            if !named {
-                let misnamed = strings::is_misnamed(&source.path).then(|| source.name.clone());
+            if !found.named {
+                let misnamed = strings::is_misnamed(&found.path).then(|| found.name.clone());
                 self.compilation.string_tables.misnamed.extend(misnamed);
                 return false;
             }

@@ -7,13 +7,13 @@ use rustc_hash::FxHashMap;
 use super::body::{Body, names_read};
 use super::claim::{Aim, Claim};
 use super::local::{Local, analyse};
-use super::parallel;
 use super::scene::{Extent, Scene, is_stand_in};
 use super::search::Origin;
 use super::shape::Shape;
 use super::work::Work;
 use super::world::{World, holds_at_first};
 use crate::ir::{Formula, Quest, Variable};
+use crate::parallel;
 
 /// What is asked of a body.
 #[derive(Clone, Copy)]

@@ -127,7 +127,7 @@ pub fn names_read<'w>(quest: &Quest<'w>) -> Vec<Variable<'w>> {
                 .filter(|it| matches!(it, Variable::Flag(_) | Variable::Var(_))),
         )
     });
-    names.sort_unstable();
+    crate::sort::by(&mut names, Ord::cmp);
     names.dedup();
     names
 }

@@ -17,7 +17,6 @@ mod logic;
 mod loops;
 mod losses;
 mod outlook;
-mod parallel;
 mod player;
 mod prover;
 mod refute;

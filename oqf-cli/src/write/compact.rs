@@ -45,7 +45,7 @@ pub fn dictionaries(document: &Document) -> Dictionaries {
     let declared = &document.dictionaries;
     let steps = || document.quests.iter().flat_map(|quest| &quest.steps);
     let actors: Vec<_> = steps().flat_map(|step| &step.actors).collect();
-    let locations: Vec<_> = steps().flat_map(|step| &step.location).collect();
+    let locations: Vec<_> = steps().flat_map(|step| step.location.as_deref()).collect();
     let tags: Vec<_> = document.quests.iter().flat_map(|q| &q.tags).collect();
     let known: HashSet<_> = declared.items.iter().map(|item| &item.id.value).collect();
     let items: Vec<_> = steps()
@@ -144,17 +144,17 @@ impl Writer<'_> {
             filled(&step.id, "id")?,
             &flags,
             &goal(None, step.unlock.as_ref())?,
-            &goal(None, step.activate.as_ref())?,
-            &goal(step.objective.as_ref(), step.complete.as_ref())?,
-            &goal(step.fail_objective.as_deref(), step.fail.as_ref())?,
+            &goal(None, step.activate.as_deref())?,
+            &goal(step.objective.as_ref(), step.complete.as_deref())?,
+            &goal(step.fail_objective.as_deref(), step.fail.as_deref())?,
             &outcome(step)?,
             &rewards.cell(&step.rewards)?,
             &super::dialogue_ref(step)?.unwrap_or_default(),
-            &self.locations.cell(&step.location)?,
+            &self.locations.cell(step.location.as_deref())?,
             &self.actors.cell(&step.actors)?,
             filled(&step.title, "step title")?,
             optional(step.journal.as_ref(), "journal")?,
-            &duration(step.deadline.as_ref())?,
+            &duration(step.deadline.as_deref())?,
         ];
         cell::owner(&mut self.lines, &cells, step.id.span, &step.ext)
     }

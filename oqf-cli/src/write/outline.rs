@@ -36,11 +36,12 @@ impl Writer {
     fn dictionaries(&mut self, document: &Document) -> Spelt<bool> {
         // The entry that a mention made has that mention's place, and the mention makes it again.
         let steps = document.quests.iter().flat_map(|quest| &quest.steps);
-        let mentions: HashSet<Span> = (steps.flat_map(|s| s.actors.iter().chain(&s.location)))
-            .chain(document.quests.iter().flat_map(|quest| &quest.tags))
-            .map(|id| id.span)
-            .filter(|span| span.end > span.start)
-            .collect();
+        let mentions: HashSet<Span> = (steps
+            .flat_map(|s| s.actors.iter().chain(s.location.as_deref())))
+        .chain(document.quests.iter().flat_map(|quest| &quest.tags))
+        .map(|id| id.span)
+        .filter(|span| span.end > span.start)
+        .collect();
         let is_declared =
             |entry: &&Entry| entry.name.is_some() || !mentions.contains(&entry.id.span);
         let lists = &document.dictionaries;
@@ -122,10 +123,14 @@ impl Writer {
         self.title(&step.title, &step.id);
         self.text("journal: ", step.journal.as_ref());
         self.goal("unlock", None, step.unlock.as_ref())?;
-        self.goal("activate", None, step.activate.as_ref())?;
-        self.goal("complete", step.objective.as_ref(), step.complete.as_ref())?;
-        self.goal("fail", step.fail_objective.as_deref(), step.fail.as_ref())?;
-        self.duration("deadline", step.deadline.as_ref())?;
+        self.goal("activate", None, step.activate.as_deref())?;
+        self.goal(
+            "complete",
+            step.objective.as_ref(),
+            step.complete.as_deref(),
+        )?;
+        self.goal("fail", step.fail_objective.as_deref(), step.fail.as_deref())?;
+        self.duration("deadline", step.deadline.as_deref())?;
         if let Some(outcome) = &step.outcome {
             let mut value = id(&outcome.name)?;
             value.extend(outcome.failed.then_some(" failed"));
@@ -136,7 +141,10 @@ impl Writer {
         if let (Some(text), Some(dialogue)) = (super::dialogue_ref(step)?, &step.dialogue) {
             self.cell("dialogue", &word(&text, ":#"), dialogue.reference.span);
         }
-        self.ids("location", step.location.as_slice())?;
+        self.ids(
+            "location",
+            step.location.as_deref().map_or(&[], std::slice::from_ref),
+        )?;
         self.ids("actors", &step.actors)?;
         self.ext(Record::Step, &step.ext);
         Ok(())

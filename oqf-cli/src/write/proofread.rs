@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use oqf_build::finding::Finding;
-use oqf_build::model::{Dialogue, Document, Quest, Span, Text};
+use oqf_build::model::{Dialogue, Document, Quest, Span};
 use oqf_build::read::twins::Twin;
 use oqf_build::read::{self, Content, Spelling};
 
@@ -74,11 +74,15 @@ fn refuse(span: Span, what: &str, findings: &[Finding]) -> Spelt<()> {
 /// Without the differences that writers are meant to make.
 fn tidy(mut quest: Quest) -> Quest {
     quest.for_each_ext(|ext| ext.0.sort_by(|a, b| a.0.value.cmp(&b.0.value)));
-    let deadlines = quest.steps.iter_mut().map(|step| &mut step.deadline);
-    for duration in deadlines.chain([&mut quest.cooldown, &mut quest.expire]) {
-        if let Some(Text { value, .. }) = duration {
-            *value = super::duration(value);
-        }
+    let deadlines = quest
+        .steps
+        .iter_mut()
+        .map(|step| step.deadline.as_deref_mut());
+    for duration in deadlines
+        .chain([quest.cooldown.as_mut(), quest.expire.as_mut()])
+        .flatten()
+    {
+        duration.value = super::duration(&duration.value);
     }
     quest
 }

@@ -16,6 +16,8 @@ pub(super) const MAGIC: [u8; 4] = *b"OQFT";
 pub(super) const VERSION: u32 = 1;
 pub(super) const HEADER: usize = 16;
 const PADDING: usize = WINDOW;
+/// Two rows must fit in a window.
+const MOST_COLUMNS: usize = WINDOW / 8 - 1;
 
 macro_rules! some {
     ($option:expr) => {
@@ -57,12 +59,7 @@ impl<'a> Reader<'a> {
             before: 0,
             offset: 0,
         }; N];
-        const {
-            assert!(
-                2 * 4 * N <= u8::MAX as usize,
-                "two rows must fit in a window"
-            )
-        };
+        const { assert!(N <= MOST_COLUMNS) };
         let (mut stride, mut at) = (0, 0);
         while at < N {
             if widths[at] > 4 {
@@ -102,8 +99,8 @@ type Fields<'a> = &'a dyn Fn(usize, &mut [u32]);
 
 /// Writes each column in as few bytes as its largest value needs.
 pub(super) fn write_section(out: &mut Vec<u8>, rows: usize, columns: usize, fields: Fields<'_>) {
-    let (mut values, mut used) = (alloc::vec![0; columns], alloc::vec![0; columns]);
-    let (values, used) = (values.as_mut_slice(), used.as_mut_slice());
+    let (mut values, mut used) = ([0; MOST_COLUMNS], [0; MOST_COLUMNS]);
+    let values = &mut values[..columns];
     used[0] = 1;
     for row in 0..rows {
         fields(row, values);
@@ -114,31 +111,32 @@ pub(super) fn write_section(out: &mut Vec<u8>, rows: usize, columns: usize, fiel
         }
     }
     out.extend_from_slice(&(rows as u32).to_le_bytes());
-    let (mut filled, mut stride) = (Vec::new(), 0);
-    for (column, bits) in used.iter().enumerate() {
+    // For each column that takes any bytes: which it is, and where it starts.
+    let (mut places, mut filled, mut stride) = ([(0, 0); MOST_COLUMNS], 0, 0);
+    for (column, bits) in used[..columns].iter().enumerate() {
         let width = (32 - bits.leading_zeros()).div_ceil(8) as usize;
         out.push(width as u8);
-        filled.extend((width > 0).then_some((column, stride)));
+        places[filled] = (column, stride);
+        filled += usize::from(width > 0);
         stride += width;
     }
-    let mut end = out.len() + stride;
-    out.append(&mut alloc::vec![0; stride * (rows + 1) + PADDING]);
-    let (bytes, filled) = (out.as_mut_slice(), filled.as_slice());
+    let mut bytes = [0; 4 * MOST_COLUMNS];
+    out.reserve(stride * (rows + 1));
+    out.extend_from_slice(&bytes[..stride]);
     for row in 0..rows {
         fields(row, values);
         let mut at = 0;
-        while at < filled.len() {
-            // The zeros beyond the column's width are overwritten by whatever comes next.
-            let (value, start) = (values[filled[at].0], end + filled[at].1);
+        while at < filled {
+            // The next column overwrites the zeros beyond this one's width.
+            let (value, start) = (values[places[at].0], places[at].1);
             bytes[start + 3] = (value >> 24) as u8;
             bytes[start + 2] = (value >> 16) as u8;
             bytes[start + 1] = (value >> 8) as u8;
             bytes[start] = value as u8;
             at += 1;
         }
-        end += stride;
+        out.extend_from_slice(&bytes[..stride]);
     }
-    out.truncate(end);
 }
 
 pub(super) fn seal(mut out: Vec<u8>) -> Vec<u8> {
@@ -307,7 +305,8 @@ macro_rules! schema {
 
         impl Rows {
             pub fn to_bytes(&self) -> Vec<u8> {
-                let mut out = alloc::vec![0; layout::HEADER];
+                let mut out = Vec::with_capacity(2048);
+                out.extend_from_slice(&[0; layout::HEADER]);
                 layout::write_blob(&mut out, self.tests.as_flattened());
                 layout::write_blob(&mut out, self.constants.as_flattened());
                 layout::write_blob(&mut out, &self.word_bytes);

@@ -118,3 +118,26 @@ fn a_file_past_the_limit_is_refused_unread() {
         "larger than the limit",
     );
 }
+
+#[test]
+fn files_that_are_read_side_by_side_keep_their_order_and_their_places() {
+    let files = Vec::from_iter((0..600).map(|number| match number % 290 {
+        70 => (format!("q/{number:03}.json"), "{}".to_owned()),
+        _ => (
+            format!("q/{number:03}.oqf"),
+            format!("quest q{number}\n{QUEST}"),
+        ),
+    }));
+    let files = Vec::from_iter(files.iter().map(|(name, text)| (&**name, &**text)));
+    let compilation = compile(folder(&files).path(), &["q"]).unwrap();
+    let placed = compilation.pack.quests().map(|quest| {
+        let source = &compilation.sources[quest.id.span.file];
+        assert!(source.text.starts_with(&format!("quest {}\n", *quest.id)));
+        &*source.name
+    });
+    let expected = files
+        .iter()
+        .map(|file| file.0)
+        .filter(|name| name.ends_with(".oqf"));
+    assert_eq!(Vec::from_iter(placed), Vec::from_iter(expected));
+}

@@ -109,19 +109,23 @@ impl Reader<'_> {
             optional: optional_step,
             repeat,
             unlock: line.condition(3).or_report(findings).flatten(),
-            activate: line.condition(4).or_report(findings).flatten(),
+            activate: line
+                .condition(4)
+                .or_report(findings)
+                .flatten()
+                .map(Box::new),
             objective,
-            complete,
+            complete: complete.map(Box::new),
             fail_objective: fail_objective.map(Box::new),
-            fail,
+            fail: fail.map(Box::new),
             outcome: optional(line, 7, findings, outcome),
             rewards: rewards.unwrap_or_default(),
             dialogue: optional(line, 9, findings, dialogue),
-            location: locations.pop(),
+            location: locations.pop().map(Box::new),
             actors,
             title: required_text(line, 12, "a step's title", findings),
             journal: line.text(13),
-            deadline: line.text(14),
+            deadline: line.text(14).map(Box::new),
             ext: line.extra(15),
         };
         self.owner = Owner::Step;

@@ -50,19 +50,23 @@ impl Cells<'_, '_> {
             match name {
                 "title" => step.title = cursor.text()?,
                 "unlock" => step.unlock = Some(cursor.condition()?),
-                "complete" => (step.objective, step.complete) = cursor.goal()?,
+                "complete" => {
+                    let (objective, condition) = cursor.goal()?;
+                    (step.objective, step.complete) = (objective, condition.map(Box::new));
+                }
                 "outcome" => cursor.outcome(&mut step.outcome)?,
                 "rewards" => step.rewards = cursor.ids("a reward's id")?,
                 "journal" => step.journal = Some(cursor.text()?),
-                "location" => step.location = Some(cursor.id("a location")?),
+                "location" => step.location = Some(Box::new(cursor.id("a location")?)),
                 "actors" => step.actors = cursor.ids("an actor")?,
                 "dialogue" => step.dialogue = Some(Box::new(cursor.dialogue()?)),
-                "activate" => step.activate = Some(cursor.condition()?),
+                "activate" => step.activate = Some(Box::new(cursor.condition()?)),
                 "fail" => {
                     let (objective, condition) = cursor.goal()?;
-                    (step.fail_objective, step.fail) = (objective.map(Box::new), condition);
+                    (step.fail_objective, step.fail) =
+                        (objective.map(Box::new), condition.map(Box::new));
                 }
-                "deadline" => step.deadline = Some(cursor.duration()?),
+                "deadline" => step.deadline = Some(Box::new(cursor.duration()?)),
                 "optional" => step.optional = true,
                 "repeat" => step.repeat = true,
                 _ => step.start = true,

@@ -157,7 +157,7 @@ fn declare_what_is_named(document: &mut Document) {
         tags.extend(&quest.tags);
         for step in &quest.steps {
             actors.extend(&step.actors);
-            locations.extend(&step.location);
+            locations.extend(step.location.as_deref());
         }
     }
     let lists = &mut document.dictionaries;

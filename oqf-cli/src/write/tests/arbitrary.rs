@@ -197,8 +197,12 @@ prop_compose! {
         (location, actors, ext) in (rarely(id()), vec(id(), 0..3), ext()),
     ) -> Step {
         Step {
-            id, title, journal, start, optional, repeat, unlock, activate, complete, fail,
-            objective, deadline, location, actors, ext,
+            id, title, journal, start, optional, repeat, unlock, objective, actors, ext,
+            activate: activate.map(Box::new),
+            complete: complete.map(Box::new),
+            fail: fail.map(Box::new),
+            deadline: deadline.map(Box::new),
+            location: location.map(Box::new),
             fail_objective: fail_objective.map(Box::new),
             outcome: outcome.map(|(name, title)| Box::new(Outcome { name, failed, title })),
             dialogue: dialogue.map(|reference| Box::new(DialogueRef { provider: "ink".into(), reference })),

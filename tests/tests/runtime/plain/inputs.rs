@@ -108,7 +108,7 @@ impl Plain<'_> {
     }
 
     fn accept(&mut self, q: usize) {
-        if self.holds(q, &self.quests[q].unlock) {
+        if self.holds(q, self.quests[q].unlock.as_ref()) {
             self.offer(q);
         }
         if self.runs[q].status == "offered" {

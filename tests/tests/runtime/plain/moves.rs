@@ -23,7 +23,10 @@ impl Plain<'_> {
     }
 
     fn visit(&mut self, q: usize) {
-        let (quest, unlocked) = (self.quests[q], self.holds(q, &self.quests[q].unlock));
+        let (quest, unlocked) = (
+            self.quests[q],
+            self.holds(q, self.quests[q].unlock.as_ref()),
+        );
         match self.runs[q].status {
             "unseen" if quest.unlock.is_some() && unlocked && !self.runs[q].declined => {
                 self.offer(q)
@@ -45,20 +48,22 @@ impl Plain<'_> {
         let (step, run) = (&self.quests[q].steps[s], &self.runs[q].steps[s]);
         let fails = (step.fail_objective.is_some() || step.fail.is_some())
             && self.is_met(q, step.fail_objective.as_deref(), run.fail_count)
-            && self.holds(q, &step.fail);
+            && self.holds(q, step.fail.as_deref());
         match run.state {
-            "locked" if step.start || self.holds(q, &step.unlock) => {
+            "locked" if step.start || self.holds(q, step.unlock.as_ref()) => {
                 self.move_step(q, s, "available")
             }
             "available" | "active" if fails => self.move_step(q, s, "failed"),
-            "available" if self.holds(q, &step.activate) => self.move_step(q, s, "active"),
+            "available" if self.holds(q, step.activate.as_deref()) => {
+                self.move_step(q, s, "active")
+            }
             "active"
                 if self.is_met(q, step.objective.as_ref(), run.count)
-                    && self.holds(q, &step.complete) =>
+                    && self.holds(q, step.complete.as_deref()) =>
             {
                 self.finish(q, s);
             }
-            "done" | "failed" if step.repeat && !self.holds(q, &step.unlock) => {
+            "done" | "failed" if step.repeat && !self.holds(q, step.unlock.as_ref()) => {
                 self.move_step(q, s, "locked");
                 self.runs[q]
                     .granted

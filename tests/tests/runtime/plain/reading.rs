@@ -28,10 +28,8 @@ fn compare(op: &str, left: &Value, right: &Value) -> bool {
 
 impl Plain<'_> {
     /// An absent condition holds.
-    pub(super) fn holds(&self, quest: usize, condition: &Option<Condition>) -> bool {
-        condition
-            .as_ref()
-            .is_none_or(|condition| truthy(&self.value(quest, condition)))
+    pub(super) fn holds(&self, quest: usize, condition: Option<&Condition>) -> bool {
+        condition.is_none_or(|condition| truthy(&self.value(quest, condition)))
     }
 
     fn value(&self, quest: usize, condition: &Condition) -> Value {

@@ -61,10 +61,8 @@ impl Plain<'_> {
         }
     }
 
-    fn has_passed(&self, duration: &Option<Text>, anchor: Clocks, owners: &[&Ext]) -> bool {
-        let elapsed = duration
-            .as_ref()
-            .map(|duration| self.elapsed(duration, anchor, owners));
+    fn has_passed(&self, duration: Option<&Text>, anchor: Clocks, owners: &[&Ext]) -> bool {
+        let elapsed = duration.map(|duration| self.elapsed(duration, anchor, owners));
         elapsed.is_some_and(|(elapsed, needed)| elapsed >= needed)
     }
 
@@ -73,14 +71,18 @@ impl Plain<'_> {
             if self.runs[q].status != "open" {
                 continue;
             }
-            if self.has_passed(&quest.expire, self.runs[q].opened, &[&quest.ext]) {
+            if self.has_passed(quest.expire.as_ref(), self.runs[q].opened, &[&quest.ext]) {
                 self.end(q, "expired", true, "");
                 continue;
             }
             for (s, step) in quest.steps.iter().enumerate() {
                 let run = &self.runs[q].steps[s];
                 if matches!(run.state, "available" | "active")
-                    && self.has_passed(&step.deadline, run.moved, &[&step.ext, &quest.ext])
+                    && self.has_passed(
+                        step.deadline.as_deref(),
+                        run.moved,
+                        &[&step.ext, &quest.ext],
+                    )
                 {
                     self.move_step(q, s, "failed");
                 }

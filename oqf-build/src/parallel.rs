@@ -1,6 +1,7 @@
 //! Jobs that have nothing to do with each other, shared among a few threads.
 
 use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Mutex, PoisonError};
 use std::thread;
 
 /// Each thread may hold a search of the largest size.
@@ -14,24 +15,41 @@ pub fn map<J: Sync, R: Send>(
     run: impl Fn(&J) -> R + Sync,
     progress: &mut dyn FnMut(usize),
 ) -> Vec<R> {
+    let slots = Vec::from_iter(jobs.iter().map(|_| Mutex::new(None)));
+    let fill = |at: usize| {
+        let result = run(&jobs[at]);
+        *slots[at].lock().unwrap_or_else(PoisonError::into_inner) = Some(result);
+    };
+    share(jobs.len(), &fill, progress);
+    let take = |slot: Mutex<Option<R>>| slot.into_inner().ok().flatten();
+    Vec::from_iter(
+        slots
+            .into_iter()
+            .map(|slot| take(slot).expect("every job has run")),
+    )
+}
+
+/// Not generic, so that it is compiled once.
+fn share(jobs: usize, run: &(dyn Fn(usize) + Sync), progress: &mut dyn FnMut(usize)) {
     let next = AtomicUsize::new(0);
     let work = |progress: &mut dyn FnMut(usize)| {
-        let mut done = Vec::new();
         loop {
             let at = next.fetch_add(1, Ordering::Relaxed);
-            let Some(job) = jobs.get(at) else { return done };
+            if at >= jobs {
+                return;
+            }
             progress(at);
-            done.push((at, run(job)));
+            run(at);
         }
     };
-    let threads = match jobs.len() / JOBS_A_THREAD {
+    let threads = match jobs / JOBS_A_THREAD {
         0 | 1 => 1,
         useful => thread::available_parallelism()
             .map_or(1, usize::from)
             .min(useful)
             .min(MOST_THREADS),
     };
-    let mut done = thread::scope(|scope| {
+    thread::scope(|scope| {
         // If a thread cannot be started, the others do its share.
         let spawn = |_| {
             thread::Builder::new()
@@ -39,16 +57,11 @@ pub fn map<J: Sync, R: Send>(
                 .ok()
         };
         let others: Vec<_> = (1..threads).filter_map(spawn).collect();
-        let mut done = work(progress);
+        work(progress);
         for other in others {
-            done.extend(
-                other
-                    .join()
-                    .unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
-            );
+            other
+                .join()
+                .unwrap_or_else(|panic| std::panic::resume_unwind(panic));
         }
-        done
     });
-    done.sort_by_key(|(at, _)| *at);
-    done.into_iter().map(|(_, result)| result).collect()
 }
