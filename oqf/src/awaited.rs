@@ -4,6 +4,7 @@ use alloc::collections::BTreeSet;
 use alloc::vec::Vec;
 use core::fmt;
 
+use crate::engine::Bits;
 use crate::gather::gather;
 use crate::table::SymbolKind;
 use crate::{
@@ -45,9 +46,13 @@ impl Pack {
         let t = &self.table;
         let objectives = (0..t.objectives.len()).filter_map(|row| self.awaited_by(row));
         let mut awaited: BTreeSet<_> = gather(objectives);
-        let own: BTreeSet<_> = gather((0..t.rewards.len()).map(|row| t.rewards.symbol.link(row)));
-        let flags = t.symbols_of(SymbolKind::Flag);
-        let flags = flags.filter(|&flag| !own.contains(&Some(flag)));
+        let mut own = Bits::new(t.symbols.len());
+        for symbol in (0..t.rewards.len()).filter_map(|row| t.rewards.symbol.link(row)) {
+            own.insert(symbol);
+        }
+        let flags = t
+            .symbols_of(SymbolKind::Flag)
+            .filter(|&flag| !own.contains(flag));
         awaited.extend(flags.map(|flag| Awaited::Flag(self.id(flag))));
         awaited.extend(self.all().map(Awaited::Var));
         let templates = (0..t.quests.len()).filter(|&row| !t.quests.params.range(row).is_empty());

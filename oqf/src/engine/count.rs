@@ -129,9 +129,7 @@ impl Engine {
         }
         if let Some(subject) = happening.subject.row {
             let rows = t.symbols.row(subject).range(&t.symbols.objectives);
-            if let Some(first) = self.listening.next(rows.start, rows.end) {
-                self.each_match(t, first..rows.end, happening, visit);
-            }
+            self.each_match(t, rows, happening, visit);
         }
         if self.listens_indirectly {
             self.each_indirect_listener(t, happening, visit);
@@ -221,19 +219,35 @@ impl Engine {
         );
     }
 
-    #[inline(never)]
+    /// Most inputs find no listener, and end here.
+    #[inline(always)]
     fn each_match(
         &mut self,
         t: &Table<'_>,
-        mut rows: Range<u32>,
+        rows: Range<u32>,
         happening: &Happening<'_>,
         visit: &mut impl FnMut(&mut Self, u32, u32),
     ) {
-        while let Some(objective) = self.listening.next(rows.start, rows.end) {
-            rows.start = objective + 1;
+        if let Some(first) = self.listening.next(rows.start, rows.end) {
+            self.each_match_from(t, first..rows.end, happening, visit);
+        }
+    }
+
+    /// The first of the rows is listening.
+    #[inline(never)]
+    fn each_match_from(
+        &mut self,
+        t: &Table<'_>,
+        rows: Range<u32>,
+        happening: &Happening<'_>,
+        visit: &mut impl FnMut(&mut Self, u32, u32),
+    ) {
+        let mut next = Some(rows.start);
+        while let Some(objective) = next {
             if self.matches(t, objective, happening) {
                 visit(self, objective, happening.amount);
             }
+            next = self.listening.next(objective + 1, rows.end);
         }
     }
 

@@ -94,18 +94,17 @@ impl Restored<'_> {
     }
 
     fn quests(&mut self, save: &Save) {
-        let mut records: BTreeMap<_, _> =
-            gather(save.records.iter().map(|record| (&*record.quest, record)));
-        let mut saved: Vec<_> = save
-            .quests
-            .iter()
-            .map(|doc| (&*doc.quest, Some(doc), records.remove(&*doc.quest)))
-            .collect();
-        saved.extend(
-            records
-                .into_iter()
-                .map(|(id, record)| (id, None, Some(record))),
-        );
+        let ids = save.records.iter().map(|record| &*record.quest);
+        let places: BTreeMap<&str, u32> = gather(ids.zip(0..));
+        let mut records = Vec::from_iter(save.records.iter().map(Some));
+        let mut take = |id: &str| records[*places.get(id)? as usize].take();
+        let mut saved = Vec::new();
+        for doc in &save.quests {
+            saved.push((&*doc.quest, Some(doc), take(&doc.quest)));
+        }
+        for &id in places.keys() {
+            saved.extend(take(id).map(|record| (id, None, Some(record))));
+        }
         let rows = self
             .names
             .claim(Among::Quests, saved.iter().map(|&(id, ..)| id));
@@ -149,14 +148,16 @@ impl Restored<'_> {
         let record = &mut state.records[quest as usize];
         (record.runs, record.streak, record.ended) = (saved.runs, saved.streak, ended);
         record.last_outcome = link(saved.last_outcome.as_deref().and_then(find));
-        saved.outcomes.retain(|name, &mut runs| {
-            let row = find(name).filter(|_| runs > 0);
-            if let Some(row) = row {
-                state.outcome_runs[row as usize] = runs;
-                state.marks[t.outcome_mark(row) as usize] = REACHED;
+        for (name, runs) in core::mem::take(&mut saved.outcomes) {
+            match find(&name) {
+                _ if runs == 0 => {}
+                Some(row) => {
+                    state.outcome_runs[row as usize] = runs;
+                    state.marks[t.outcome_mark(row) as usize] = REACHED;
+                }
+                None => _ = saved.outcomes.insert(name, runs),
             }
-            row.is_none() && runs > 0
-        });
+        }
         for outcome in saved.outcomes.keys().cloned() {
             self.changes.push(Change::OutcomeRemoved {
                 quest: self.quest_id(quest),

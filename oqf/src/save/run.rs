@@ -38,8 +38,12 @@ impl Restored<'_> {
             parked.instance = self.engine.state.instance(t, quest);
             self.parked.runs.insert(quest, parked);
         }
-        let mut ext = doc.ext.clone();
-        ext.remove(ORPHANED);
+        let ext: BTreeMap<_, _> = gather(
+            doc.ext
+                .clone()
+                .into_iter()
+                .filter(|(key, _)| key != ORPHANED),
+        );
         if !ext.is_empty() {
             self.parked.ext.insert(quest, ext);
         }
