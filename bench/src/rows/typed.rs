@@ -62,7 +62,7 @@ impl Call {
 
     /// Makes the call and hands each event to `take`.
     #[inline(always)]
-    pub fn make(&self, game: &mut Runtime, mut take: impl FnMut(Event)) {
+    pub fn make(&self, game: &mut Runtime, mut take: impl FnMut(&Event)) {
         let result = match *self {
             Call::Accept(quest) => game.accept(quest).map(drop),
             Call::Kill(actor) => game.kill(actor),
@@ -77,7 +77,7 @@ impl Call {
             Call::Tick(span) => game.tick(game.now() + span.as_millis() as i64, span),
         };
         result.expect("the playthrough is valid");
-        for event in game.events() {
+        while let Some(event) = &game.next_event() {
             take(event);
         }
     }
@@ -87,15 +87,7 @@ impl Call {
 #[inline(never)]
 pub fn play(game: &mut Runtime, calls: &[Call]) {
     for call in calls {
-        call.make(game, |event| match event {
-            Event::Step {
-                quest,
-                step,
-                from,
-                to,
-            } => _ = black_box((quest, step, from, to)),
-            other => _ = black_box(&other),
-        });
+        call.make(game, |event| _ = black_box(event));
     }
 }
 

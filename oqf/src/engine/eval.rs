@@ -36,7 +36,7 @@ impl State {
                     };
                 mark < marks.len() && marks[mark] as u32 & test.operand != 0
             } else {
-                self.passes(t, &test, base)
+                self.passes(t, test.op, test.slot, test.operand, base)
             };
             seen(&test, passed);
             let jump = if passed { test.yes } else { test.no };
@@ -48,18 +48,18 @@ impl State {
     }
 
     #[inline]
-    fn passes(&self, t: &Table<'_>, test: &Test, base: u32) -> bool {
-        let (cells, slot) = (self.cells.as_slice(), test.slot as usize);
-        match test.op {
-            op::IS => cells[slot].0 == Cell::tagged(test.operand).0,
-            op::AT_LEAST => cells[slot].number() >= t.constant(test.operand).number(),
-            op::AT_MOST => cells[slot].number() <= t.constant(test.operand).number(),
-            op::EQUALS => cells[slot].0 == t.constant(test.operand).0,
+    fn passes(&self, t: &Table<'_>, op: u8, slot: u32, operand: u32, base: u32) -> bool {
+        let (cells, slot) = (self.cells.as_slice(), slot as usize);
+        match op {
+            op::IS => cells[slot].0 == Cell::tagged(operand).0,
+            op::AT_LEAST => cells[slot].number() >= t.constant(operand).number(),
+            op::AT_MOST => cells[slot].number() <= t.constant(operand).number(),
+            op::EQUALS => cells[slot].0 == t.constant(operand).0,
             op::COUNTED => {
                 let own = base as usize + slot;
-                own < self.counts.len() && self.counts[own] >= test.operand
+                own < self.counts.len() && self.counts[own] >= operand
             }
-            _ => self.compare(t, test.slot),
+            _ => self.compare(t, slot as u32),
         }
     }
 

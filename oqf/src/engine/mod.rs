@@ -156,7 +156,12 @@ impl Engine {
                 QuestStatus::Open => {
                     self.set_status(t, quest, QuestStatus::Open);
                     for step in t.quests.steps.range(quest) {
-                        self.listen(t, t.steps.row(step), self.state.step(step));
+                        self.listen(
+                            t,
+                            t.steps.row(step),
+                            StepState::Locked,
+                            self.state.step(step),
+                        );
                         self.wake_step(quest, step);
                         if let Some(timer) = t.steps.deadline.link(step) {
                             self.schedule(t, timer);

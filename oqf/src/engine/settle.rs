@@ -10,6 +10,14 @@ use crate::{Error, QuestStatus, StepState};
 const ROUNDS_BEFORE_SUSPICION: u32 = 8;
 const MOST_ROUNDS: u32 = 1 << 16;
 
+/// What a visit to a step came to.
+enum Visit {
+    /// It moved on, or stayed.
+    Forward,
+    Rearmed,
+    EndedQuest,
+}
+
 impl Engine {
     #[inline]
     pub fn settle(&mut self, t: &Table<'_>) -> Result<(), Error> {
@@ -96,43 +104,56 @@ impl Engine {
         let (base, mut from, mut regressed) = (steps.start, steps.start, false);
         while let Some(index) = self.pending_steps.next(from, steps.end) {
             from = index + 1;
-            let row = t.steps.row(index);
-            let step = &Step {
-                quest,
-                base,
-                index,
-                row,
-            };
-            let to = self.next_state(t, step);
-            // Its count will wake an active step that waits for it, and it has just not failed.
-            let stays_awake = match to {
-                Some(StepState::Active) => self.has_counted(t, step),
-                Some(StepState::Available | StepState::Locked) => true,
-                Some(_) => row.has(&t.steps.traits, traits::REPEAT),
-                None => false,
-            };
-            if !stays_awake {
-                self.pending_steps.remove(index);
-            }
-            match to {
-                None => {}
-                Some(StepState::Done) => {
-                    let ended = self.finish(t, step);
-                    if ended {
-                        return regressed;
-                    }
-                }
-                Some(StepState::Locked) => {
-                    self.rearm(t, step);
-                    regressed = true;
-                }
-                Some(state) => self.move_step(t, step, state),
+            match self.visit_step(t, quest, base, index) {
+                Visit::Forward => {}
+                Visit::Rearmed => regressed = true,
+                Visit::EndedQuest => return regressed,
             }
         }
         if self.pending_steps.next(base, steps.end).is_some() {
             self.wake_quest(quest);
         }
         regressed
+    }
+
+    /// Inlined, its reads of the table would be hoisted out of loops that mostly run once.
+    #[inline(never)]
+    fn visit_step(&mut self, t: &Table<'_>, quest: u32, base: u32, index: u32) -> Visit {
+        let row = t.steps.row(index);
+        let step = &Step {
+            quest,
+            base,
+            index,
+            row,
+        };
+        let to = self.next_state(t, step);
+        // Its count will wake an active step that waits for it, and it has just not failed.
+        let stays_awake = match to {
+            Some(StepState::Active) => self.has_counted(t, step),
+            Some(StepState::Available | StepState::Locked) => true,
+            Some(_) => row.has(&t.steps.traits, traits::REPEAT),
+            None => false,
+        };
+        if !stays_awake {
+            self.pending_steps.remove(index);
+        }
+        match to {
+            None => {}
+            Some(StepState::Done) => {
+                let ended = self.finish(t, step);
+                return if ended {
+                    Visit::EndedQuest
+                } else {
+                    Visit::Forward
+                };
+            }
+            Some(StepState::Locked) => {
+                self.rearm(t, step);
+                return Visit::Rearmed;
+            }
+            Some(state) => self.move_step(t, step, state),
+        }
+        Visit::Forward
     }
 
     /// The step's move in this pass. `Done` stands for finishing, whatever its outcome.

@@ -64,8 +64,8 @@ impl Engine {
     /// Sets a step's state with no word to the game or to its own quest.
     #[inline(always)]
     pub(super) fn place_step(&mut self, t: &Table<'_>, step: &Step<'_>, to: StepState) {
+        self.listen(t, step.row, self.state.step(step.index), to);
         self.set_mark(t, step.index, 1 << to as u8);
-        self.listen(t, step.row, to);
         if let Some(timer) = step.row.link(&t.steps.deadline) {
             self.state.entered[timer as usize] = self.state.now;
             self.schedule(t, timer);
@@ -74,13 +74,15 @@ impl Engine {
 
     /// Lets the step's objectives count, or stops them, as its state says.
     #[inline(always)]
-    pub(super) fn listen(&mut self, t: &Table<'_>, row: Row<'_>, state: StepState) {
-        if let Some(objective) = row.link(&t.steps.objective) {
-            self.listening
-                .set(objective, matches!(state, StepState::Active));
+    pub(super) fn listen(&mut self, t: &Table<'_>, row: Row<'_>, from: StepState, to: StepState) {
+        let counts = matches!(to, StepState::Active);
+        if (counts || matches!(from, StepState::Active))
+            && let Some(objective) = row.link(&t.steps.objective)
+        {
+            self.listening.set(objective, counts);
         }
         if let Some(counter) = row.link(&t.steps.fail_counter) {
-            let live = matches!(state, StepState::Available | StepState::Active);
+            let live = matches!(to, StepState::Available | StepState::Active);
             self.listening
                 .set(t.fail_counters.objective.at(counter), live);
         }
