@@ -18,6 +18,8 @@ use crate::sort;
 
 /// In how many sweeps a quest that could be offered may miss out before it gets a plan of its own.
 const MOST_MISSES: u8 = 3;
+/// The work that it takes the theory to look at a few hundred quests around one.
+const QUICK_LOOK: u64 = 6000;
 
 /// A route of a quest's body that should show a claim, and has not yet been seen to.
 #[derive(Clone)]
@@ -190,9 +192,14 @@ impl<'w> Prover<'_, 'w> {
             if due.is_empty() || self.ledger.has_loops {
                 return;
             }
-            self.sweep(&waiting, &mut tries);
+            let deadlocked = self.sweep(&waiting, &mut tries);
             self.port_bodies();
             let mut refuted = false;
+            for quest in deadlocked {
+                if self.is_unopened(quest, &tries) {
+                    refuted |= self.consult_theory(quest, QUICK_LOOK) == Some(false);
+                }
+            }
             for quest in due {
                 if self.is_unopened(quest, &tries) {
                     tries.misses[quest as usize] += 1;
@@ -256,9 +263,10 @@ impl<'w> Prover<'_, 'w> {
         )
     }
 
-    fn sweep(&mut self, waiting: &[u32], tries: &mut Tries) {
+    /// Gives the quests that were left out because they made a deadlock.
+    fn sweep(&mut self, waiting: &[u32], tries: &mut Tries) -> Vec<u32> {
         let cx = self.cx;
-        let mut planner = Planner::new(&cx.campaign, &self.outlook, &tries.hopeless);
+        let mut planner = Planner::new(&cx.campaign, &self.outlook, &tries.hopeless).wary();
         for &quest in waiting {
             if planner.wasted > 4 * cx.quests.len() {
                 break;
@@ -283,8 +291,9 @@ impl<'w> Prover<'_, 'w> {
                 planner.add(goal);
             }
         }
-        let plan = planner.plan;
+        let (plan, deadlocked) = (planner.plan, planner.deadlocked);
         self.play(plan, &tries.new_game, None);
+        deadlocked
     }
 
     fn play(&mut self, plan: Plan<'w>, new_game: &Player, only: Option<u32>) {
@@ -300,19 +309,8 @@ impl<'w> Prover<'_, 'w> {
     }
 
     /// Plans for one goal, if the quest's budget allows.
-    fn plan_alone(
-        &mut self,
-        quest: u32,
-        goal: Goal<'w>,
-        tries: &Tries,
-        theory: Option<&Theory<'_, 'w>>,
-    ) -> Option<Plan<'w>> {
-        let advice = |literal: &Literal<'w>| match literal.atom {
-            Atom::Mark(variable, mask) => Some(theory?.solved(variable)? & mask != 0),
-            _ => None,
-        };
+    fn plan_alone(&mut self, quest: u32, goal: Goal<'w>, tries: &Tries) -> Option<Plan<'w>> {
         let mut planner = Planner::new(&self.cx.campaign, &self.outlook, &tries.hopeless);
-        planner.advice = Some(&advice);
         let work = &mut self.works[quest as usize];
         let fits = !work.is_spent() && planner.add(goal);
         work.spend(8 * (planner.plan.tasks.len() + planner.wasted));
@@ -321,47 +319,55 @@ impl<'w> Prover<'_, 'w> {
 
     /// Gets a quest offered, proves that it never is, or gives up on it. Says whether it proved that.
     fn offer_alone(&mut self, quest: u32, tries: &mut Tries) -> bool {
+        let play = |prover: &mut Self| {
+            if let Some(plan) = prover.plan_alone(quest, Goal::Ready(quest, Vec::new()), tries) {
+                prover.play(plan, &tries.new_game, Some(quest));
+            }
+            !prover.is_unopened(quest, tries)
+        };
+        if play(self) {
+            return false;
+        }
+        let possible = self.consult_theory(quest, u64::MAX);
+        tries.hopeless[quest as usize] = !(possible == Some(true) && play(self));
+        possible == Some(false)
+    }
+
+    /// Whether the theory lets a quest be offered. If so, plans go by its solution from now on.
+    fn consult_theory(&mut self, quest: u32, allowance: u64) -> Option<bool> {
         let (cx, outlook) = (self.cx, self.outlook.clone());
-        let mut theory = None;
-        loop {
-            if let Some(plan) = self.plan_alone(
-                quest,
-                Goal::Ready(quest, Vec::new()),
-                tries,
-                theory.as_ref(),
-            ) {
-                self.play(plan, &tries.new_game, Some(quest));
-            }
-            if !self.is_unopened(quest, tries) {
-                return false;
-            }
-            if theory.is_some() {
-                break;
-            }
-            let (sheet, work) = (
-                &mut self.ledger.sheets[quest as usize],
-                &mut self.works[quest as usize],
-            );
-            refute_by_types(cx.world, quest, sheet, work);
-            let theory = theory.insert(Theory::new(cx.world, &outlook));
-            let brink = theory.brink_of(quest, Claim::Offered).unwrap_or_default();
-            match if sheet.is_never(Claim::Offered) {
-                Some(false)
-            } else {
-                theory.allows(&brink, work)
-            } {
-                Some(true) => {}
-                Some(false) => {
-                    [Claim::Offered, Claim::Opens]
-                        .into_iter()
-                        .for_each(|claim| _ = sheet.decide(claim, Answer::Never));
-                    return true;
-                }
-                None => break,
+        let (sheet, work) = (
+            &mut self.ledger.sheets[quest as usize],
+            &mut self.works[quest as usize],
+        );
+        let mut theory = Theory::new(cx.world, &outlook);
+        let brink = theory.brink_of(quest, Claim::Offered)?;
+        refute_by_types(cx.world, quest, sheet, work);
+        let possible = !sheet.is_never(Claim::Offered)
+            && work.within(allowance, |work| theory.allows(&brink, work))?;
+        if !possible {
+            sheet.decide(Claim::Offered, Answer::Never);
+            sheet.decide(Claim::Opens, Answer::Never);
+            return Some(false);
+        }
+        let mut advice = cx.campaign.advice.borrow_mut();
+        advice.extend(theory.reasons());
+        for literal in cx
+            .world
+            .quest(quest)
+            .unlock
+            .iter()
+            .flat_map(Formula::literals)
+        {
+            if let Atom::Mark(variable, mask) = literal.atom {
+                advice.extend(
+                    theory
+                        .solved(variable)
+                        .map(|it| ((quest, cx.world.mark(variable)), it & mask != 0)),
+                );
             }
         }
-        tries.hopeless[quest as usize] = true;
-        false
+        Some(true)
     }
 
     /// First with all that a route awaits played beforehand, then with each in its turn.
@@ -372,12 +378,12 @@ impl<'w> Prover<'_, 'w> {
         }
         while let Some(lead) = self.next_lead(quest, tries) {
             tries.followed.insert((quest, lead.claim));
-            if let Some(plan) = self.plan_alone(quest, self.goal_for(quest, &lead), tries, None) {
+            if let Some(plan) = self.plan_alone(quest, self.goal_for(quest, &lead), tries) {
                 self.play(plan, &tries.new_game, Some(quest));
             }
             let is_open = self.ledger.sheet(quest)[lead.claim] == Answer::Open;
             if let Some(plan) = is_open
-                .then(|| self.plan_alone(quest, Goal::Take(quest, lead.run), tries, None))
+                .then(|| self.plan_alone(quest, Goal::Take(quest, lead.run), tries))
                 .flatten()
             {
                 self.attempt_plan(plan, tries.new_game.clone(), quest, lead.claim);

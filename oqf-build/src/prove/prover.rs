@@ -131,6 +131,7 @@ pub fn prepare<'c, 'w>(
         watched,
         ranks: Vec::new(),
         circles,
+        advice: Default::default(),
     };
     (
         Context {

@@ -3,14 +3,16 @@
 //! Nothing here has to be right for a proof to be. A plan is a guess, and only what the real engine
 //! does when it is played counts.
 
+mod deadlock;
 mod plan;
 mod planner;
 mod sweep;
 
+use std::cell::RefCell;
 use std::rc::Rc;
 
 pub use plan::{Plan, Run, Task};
-pub use planner::{Goal, Planner};
+pub use planner::{Advice, Goal, Planner};
 pub use sweep::{Observer, Sweep};
 
 use super::body::Body;
@@ -26,4 +28,6 @@ pub struct Campaign<'c, 'w> {
     pub ranks: Vec<u32>,
     /// By quest: the circle of quests that wait for each other, if it is in one.
     pub circles: Vec<Option<u32>>,
+    /// What the theory has found to work, where the first choice did not.
+    pub advice: RefCell<Advice>,
 }

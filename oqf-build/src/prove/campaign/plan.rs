@@ -8,13 +8,20 @@ use crate::ir::{Formula, Literal};
 use crate::prove::body::Body;
 use crate::prove::logic::Valuation;
 
+/// A quest to hold back until a condition is met, since it may spoil one of its literals.
+#[derive(Clone)]
+pub struct Hold<'w> {
+    pub quest: u32,
+    pub literal: Literal<'w>,
+    pub even_accepting: bool,
+}
+
 /// One way to meet a condition.
 #[derive(Clone, Default)]
 pub struct Way<'w> {
     /// The quests to play first.
     pub after: Vec<u32>,
-    /// The quests to hold back until then, each with whether even accepting it is too much.
-    pub before: Vec<(u32, bool)>,
+    pub before: Vec<Hold<'w>>,
     pub values: Valuation<'w>,
     pub times: Vec<Literal<'w>>,
 }

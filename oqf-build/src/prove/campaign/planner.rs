@@ -1,7 +1,10 @@
 //! Working back from a goal to the quests that it needs, and the route that each must take.
 
+use rustc_hash::{FxHashMap, FxHashSet};
+
 use super::Campaign;
-use super::plan::{Plan, Run, Task, Way};
+use super::deadlock::Waiters;
+use super::plan::{Hold, Plan, Run, Task, Way};
 use crate::ir::{Atom, Formula, Literal, Variable};
 use crate::prove::claim::{Answer, Claim};
 use crate::prove::local::Stop;
@@ -30,15 +33,20 @@ enum Slot {
     Loose(usize),
 }
 
-type Advice<'p, 'w> = &'p dyn Fn(&Literal<'w>) -> Option<bool>;
+/// By quest and mark: whether to meet the quest's `unlock` by way of that mark.
+pub type Advice = FxHashMap<(u32, usize), bool>;
 
 pub struct Planner<'p, 'w> {
     campaign: &'p Campaign<'p, 'w>,
     outlook: &'p Outlook<'p, 'w>,
     /// By quest: no plan is known to get it offered.
     hopeless: &'p [bool],
-    /// Says which literals to prefer.
-    pub advice: Option<Advice<'p, 'w>>,
+    /// The quests whose offers did not fit this plan.
+    misfits: FxHashSet<u32>,
+    /// Kept if goals that make a deadlock are turned down.
+    waiters: Option<Waiters>,
+    /// The quests that were turned down for that.
+    pub deadlocked: Vec<u32>,
     pub plan: Plan<'w>,
     /// Tasks as they were before the current goal changed them.
     undo: Vec<(usize, Task<'w>)>,
@@ -61,7 +69,9 @@ impl<'p, 'w> Planner<'p, 'w> {
             campaign,
             outlook,
             hopeless,
-            advice: None,
+            misfits: FxHashSet::default(),
+            waiters: None,
+            deadlocked: Vec::new(),
             plan,
             undo,
             kept: 0,
@@ -71,11 +81,28 @@ impl<'p, 'w> Planner<'p, 'w> {
         }
     }
 
+    /// For a plan of many goals, in which one that cannot be played must not spoil the others.
+    pub fn wary(self) -> Self {
+        Self {
+            waiters: Some(Waiters::default()),
+            ..self
+        }
+    }
+
     /// Adds a goal with all that it needs or, if that does not fit the plan, nothing.
     pub fn add(&mut self, goal: Goal<'w>) -> bool {
         self.kept = self.plan.tasks.len();
-        let fits = self.start(goal).and_then(|()| self.finish()).is_some();
+        let offer = match &goal {
+            Goal::Ready(quest, also) if also.is_empty() => Some(*quest),
+            _ => None,
+        };
+        let mut fits = self.start(goal).and_then(|()| self.finish()).is_some();
+        if let (true, Some(waiters)) = (fits, &mut self.waiters) {
+            fits = waiters.admit(self.campaign, &self.plan);
+            self.deadlocked.extend(offer.filter(|_| !fits));
+        }
         if !fits {
+            self.misfits.extend(offer);
             self.wasted += self.plan.tasks.len() - self.kept;
             self.plan
                 .tasks
@@ -134,6 +161,7 @@ impl<'p, 'w> Planner<'p, 'w> {
 
     fn is_hopeless(&self, quest: u32) -> bool {
         self.hopeless.get(quest as usize) == Some(&true)
+            || (self.misfits.contains(&quest) && self.plan.task(quest).is_none())
     }
 
     fn task(&mut self, quest: u32) -> Option<usize> {
@@ -275,7 +303,14 @@ impl<'p, 'w> Planner<'p, 'w> {
 
     fn literal_cost(&self, slot: Slot, literal: &Literal<'w>) -> Option<u64> {
         const AGAINST: u64 = 1 << 40;
-        let against_advice = self.advice.and_then(|advice| advice(literal)) == Some(false);
+        let place = match literal.atom {
+            Atom::Mark(variable, _) => self
+                .owner(slot)
+                .map(|it| (it, self.campaign.world.mark(variable))),
+            _ => None,
+        };
+        let against_advice =
+            place.is_some_and(|it| self.campaign.advice.borrow().get(&it) == Some(&false));
         let penalty = if against_advice { AGAINST << 4 } else { 0 };
         if holds_at_first(literal) {
             let quest = literal
@@ -324,8 +359,11 @@ impl<'p, 'w> Planner<'p, 'w> {
             let (world, owner) = (self.campaign.world, self.owner(slot));
             let way = self.way(slot);
             world.each_source(&literal, false, &mut |quest| {
-                way.before
-                    .extend((Some(quest) != owner).then_some((quest, !survives_accepting)))
+                way.before.extend((Some(quest) != owner).then(|| Hold {
+                    quest,
+                    literal: literal.clone(),
+                    even_accepting: !survives_accepting,
+                }))
             });
             return Some(());
         }

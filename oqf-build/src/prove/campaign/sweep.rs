@@ -43,6 +43,11 @@ struct Progress {
     /// How many tasks hold back its acceptance, and the rest of its route.
     held: [u32; 2],
     holding: bool,
+    /// How many of the tasks that hold it back are themselves ready and held back.
+    ready_holders: u32,
+    /// An open quest counts other quests' inputs, so one that is held back stays on offer while it can.
+    may_accept: bool,
+    was_held: bool,
     waiters: Vec<usize>,
 }
 
@@ -105,19 +110,26 @@ impl<'s, 'w> Sweep<'s, 'w> {
             .collect();
         let mut parked = BTreeSet::new();
         while !self.broken {
-            let (task, forced) = match (queue.pop(), parked.first()) {
-                (Some(Reverse((_, task))), _) => (task, false),
-                (None, Some(&(_, task))) => (task, true),
-                (None, None) => return,
+            let next = queue.pop().map(|Reverse((_, task))| task);
+            let Some(task) =
+                next.or_else(|| unpark(parked.iter().map(|&(_, task)| task), &mut progress))
+            else {
+                return;
             };
             parked.remove(&ranked(task));
-            if forced {
-                progress[task].held = [0; 2];
-            }
             let mut released = false;
             match self.advance(plan, task, &mut progress, &mut released) {
                 Err(Pause::Until(source)) => progress[source].waiters.push(task),
-                Err(Pause::Held) => _ = parked.insert(ranked(task)),
+                Err(Pause::Held) => {
+                    parked.insert(ranked(task));
+                    if progress[task].holding
+                        && !released
+                        && !std::mem::replace(&mut progress[task].was_held, true)
+                    {
+                        holds(plan, &plan.tasks[task])
+                            .for_each(|(held, _)| progress[held].ready_holders += 1);
+                    }
+                }
                 Ok(()) | Err(Pause::Stopped) => {
                     (progress[task].finished, released) = (true, true);
                     queue.extend(
@@ -129,6 +141,7 @@ impl<'s, 'w> Sweep<'s, 'w> {
             }
             if released && std::mem::take(&mut progress[task].holding) {
                 for (held, stage) in holds(plan, &plan.tasks[task]) {
+                    progress[held].ready_holders -= u32::from(progress[task].was_held);
                     progress[held].held[stage] = progress[held].held[stage].saturating_sub(1);
                     if progress[held].held[stage] == 0 && parked.remove(&ranked(held)) {
                         queue.push(Reverse(ranked(held)));
@@ -184,7 +197,8 @@ impl<'s, 'w> Sweep<'s, 'w> {
             {
                 let is_open =
                     self.player.engine.state.status(&self.world.t, task.quest) == QuestStatus::Open;
-                let is_held = all[at].held[0] > 0 || (is_open && all[at].held[1] > 0);
+                let is_held = all[at].held[0] > 0
+                    || (all[at].held[1] > 0 && (is_open || !all[at].may_accept));
                 let result = match &act {
                     _ if is_held => Err(Pause::Held),
                     Act::Await(cue) => {
@@ -381,6 +395,25 @@ impl<'s, 'w> Sweep<'s, 'w> {
     }
 }
 
+/// Picks a task to go on when all are held back. Rivals let each other go by being accepted, best
+/// when all of them are ready. Failing that, one goes ahead whatever it spoils.
+fn unpark(mut parked: impl Iterator<Item = usize> + Clone, all: &mut [Progress]) -> Option<usize> {
+    let unaccepted = parked
+        .clone()
+        .filter(|&it| !all[it].may_accept && all[it].held[0] == 0);
+    let rank = |&task: &usize| {
+        (
+            !all[task].holding,
+            all[task].held[1] > all[task].ready_holders,
+        )
+    };
+    if let Some(task) = unaccepted.min_by_key(rank) {
+        all[task].may_accept = true;
+        return Some(task);
+    }
+    parked.next().inspect(|&task| all[task].held = [0; 2])
+}
+
 /// The tasks that one holds back, each with the stage that it is held at.
 fn holds<'p>(plan: &'p Plan<'_>, task: &'p Task<'_>) -> impl Iterator<Item = (usize, usize)> {
     let awaited = task
@@ -392,7 +425,7 @@ fn holds<'p>(plan: &'p Plan<'_>, task: &'p Task<'_>) -> impl Iterator<Item = (us
         .offer
         .before
         .iter()
-        .copied()
+        .map(|hold| (hold.quest, hold.even_accepting))
         .chain(awaited.map(|&quest| (quest, false)));
     later.filter_map(|(quest, even_accepting)| {
         Some((plan.task(quest)?, usize::from(!even_accepting)))

@@ -23,7 +23,7 @@ impl<'w> Theory<'_, 'w> {
         }
         let unlock_tells = self.encode_final_quest(index);
         if let Some(unlock) = quest.unlock.as_ref().filter(|_| unlock_tells) {
-            let (was_met, seen) = (self.once(unlock, None), !self.is(status, UNSEEN));
+            let (was_met, seen) = (self.was_unlocked(index, unlock), !self.is(status, UNSEEN));
             let implying = if quest.repeat { &reached[..] } else { &[] };
             implying
                 .iter()
@@ -37,7 +37,6 @@ impl<'w> Theory<'_, 'w> {
             })
         });
         self.pending.extend(reads_others.then_some((index, true)));
-        self.encode_rival_quests(index);
     }
 
     fn once_met(&mut self, condition: Option<&Formula<'w>>, quest: u32) -> Lit {

@@ -6,6 +6,7 @@
 
 mod finality;
 mod history;
+mod order;
 mod rivalry;
 
 use std::collections::VecDeque;
@@ -35,6 +36,7 @@ pub struct Theory<'t, 'w> {
     encoded: FxHashMap<u32, bool>,
     pending: VecDeque<(u32, bool)>,
     finality: Option<finality::Finality<'t>>,
+    order: order::Order,
 }
 
 impl AsMut<Cnf> for Theory<'_, '_> {
@@ -55,6 +57,7 @@ impl<'t, 'w> Theory<'t, 'w> {
             encoded,
             pending: VecDeque::new(),
             finality: None,
+            order: Default::default(),
         }
     }
 
@@ -252,12 +255,12 @@ impl<'t, 'w> Theory<'t, 'w> {
             }
             if self.encoded.len() >= next_try {
                 next_try *= 4;
-                if !self.cnf.solve(assumptions, work)? {
+                if !self.solve(assumptions, work)? {
                     return Some(false);
                 }
             }
         }
-        self.cnf.solve(assumptions, work)
+        self.solve(assumptions, work)
     }
 
     /// A mark's value in the latest solution, if the question reached it.

@@ -1,33 +1,11 @@
-//! Pairs that shut each other out.
+//! Pairs of steps that shut each other out.
 
 use rustc_hash::FxHashMap;
 
 use super::Theory;
-use crate::ir::{Atom, Formula, Literal, Quest, Step, Variable};
+use crate::ir::{Atom, Literal, Step, Variable};
 use crate::prove::triggers::{is_loose, may_overlap};
 use crate::prove::world::*;
-
-/// The statuses in which a quest's `unlock` no longer has a say.
-fn committed(quest: &Quest<'_>) -> u8 {
-    if quest.withdraw {
-        OPEN | CLOSED
-    } else {
-        OFFERED | OPEN | CLOSED
-    }
-}
-
-/// The quests that must not have committed themselves at the moment that this one does.
-fn must_precede(world: &World<'_>, index: u32) -> Vec<u32> {
-    let required = world.quest(index).unlock.iter().flat_map(Formula::required);
-    let rivals = required.filter_map(|literal| match literal.atom {
-        Atom::Mark(Variable::Status(other), mask) => (other != index
-            && !world.quest(other).repeat
-            && mask & committed(world.quest(other)) == 0)
-            .then_some(other),
-        _ => None,
-    });
-    rivals.collect()
-}
 
 /// The steps that must not be done at the moment that this one finishes.
 fn must_finish_before(step: &Step<'_>, quest: u32) -> Vec<u32> {
@@ -76,18 +54,6 @@ pub fn are_twins(world: &World<'_>, index: u32, left: &Step<'_>, right: &Step<'_
 }
 
 impl Theory<'_, '_> {
-    pub(super) fn encode_rival_quests(&mut self, index: u32) {
-        let world = self.world;
-        for other in must_precede(world, index)
-            .into_iter()
-            .filter(|&other| must_precede(world, other).contains(&index))
-        {
-            let both = [index, other]
-                .map(|quest| self.is(Variable::Status(quest), committed(world.quest(quest))));
-            self.rule_out(&both);
-        }
-    }
-
     pub(super) fn encode_rival_steps(&mut self, index: u32) {
         let (world, steps) = (self.world, &self.world.quest(index).steps);
         let precedes: Vec<Vec<u32>> = steps
