@@ -5,6 +5,8 @@ use std::fmt::Write;
 
 use fastrand::Rng;
 
+use crate::rivals;
+
 /// A pack, and the world that it is played in.
 #[derive(Default)]
 pub struct Sample {
@@ -88,6 +90,9 @@ impl Dice {
             play_clock: one_in(3),
         };
         let (timed, params) = (one_in(4), one_in(8));
+        if one_in(6) {
+            return rivals::roll(&mut rng);
+        }
         let count = *rng.choice(&[1, 1, 2, 2, 2, 3, 3, 4, 5]).unwrap();
         let outlines = (0..count).map(|quest| {
             let steps = rng.usize(1..=[8, 5, 4, 3, 2][count - 1]);

@@ -197,3 +197,32 @@ fn planted_circles_are_found_with_all_that_they_block() {
 fn twenty_thousand_quests_leave_nothing_unknown() {
     check(20_000, 7);
 }
+
+#[test]
+fn quests_that_must_each_be_offered_before_the_other_are_never_both_finished() {
+    let quest = |id: &str, unlock: &str| {
+        format!("quest {id}  unlock: {unlock}\ngo  complete: reach {id}  outcome: done\n")
+    };
+    // Too many quests for a search of them all.
+    let road = (1..100).map(|nth| {
+        quest(
+            &format!("road{nth}"),
+            &format!("outcome.road{}.done", nth - 1),
+        )
+    });
+    let mut source = quest("road0", "flag.begun") + &road.collect::<String>();
+    for (id, unlock) in [
+        ("north", "outcome.road99.done"),
+        ("south", "outcome.road99.done"),
+        ("ice", "outcome.north.done and not outcome.south.done"),
+        ("fire", "outcome.south.done and not outcome.north.done"),
+        ("either", "outcome.ice.done and outcome.south.done"),
+        ("both", "outcome.ice.done and outcome.fire.done"),
+    ] {
+        source += &quest(id, unlock);
+    }
+    assert_eq!(
+        proof_findings(&compile(&source, "")),
+        ["quest-never-offered both"]
+    );
+}

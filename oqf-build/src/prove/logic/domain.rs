@@ -75,12 +75,9 @@ impl<'a> Domains<'a> {
                 if group.members.len() == 1 {
                     // Values that every literal treats alike are one value.
                     let mut seen = FxHashSet::default();
+                    let tests: Vec<_> = group.literals.iter().map(|it| test_of(it)).collect();
                     candidates.retain(|value| {
-                        let truths: Vec<bool> = group
-                            .literals
-                            .iter()
-                            .map(|it| it.holds_for(value))
-                            .collect();
+                        let truths: Vec<bool> = tests.iter().map(|test| test(value)).collect();
                         seen.insert((truths, distinct.iter().position(|it| it == value)))
                     });
                 }
@@ -88,6 +85,25 @@ impl<'a> Domains<'a> {
             }
         }
         Some(Self { values })
+    }
+}
+
+/// Tells whether a literal holds for a value, without going through a long list each time.
+fn test_of<'l>(literal: &'l Literal<'_>) -> impl Fn(&Value<'_>) -> bool + 'l {
+    fn key<'v>(value: &'v Value<'_>) -> (Option<bool>, Option<u64>, Option<&'v str>) {
+        (
+            value.as_bool(),
+            value.as_number().map(|it| (it + 0.0).to_bits()),
+            value.as_str(),
+        )
+    }
+    let members: Option<FxHashSet<_>> = match &literal.atom {
+        Atom::OneOf(_, values) if values.len() > 16 => Some(values.iter().map(key).collect()),
+        _ => None,
+    };
+    move |value| match &members {
+        Some(members) => members.contains(&key(value)) != literal.negated,
+        None => literal.holds_for(value),
     }
 }
 

@@ -72,7 +72,13 @@ impl Once {
             Line::Flag(flag, _) => t.find_symbol(SymbolKind::Flag, flag).is_some(),
             _ => false,
         };
-        self.lines.iter().filter(is_heard).collect()
+        if hears_any {
+            return self.lines.iter().filter(is_heard).collect();
+        }
+        let symbols = (0..t.symbols.len()).map(|row| t.word(t.symbols.name.at(row)));
+        let names = symbols.chain(world.pack.quests.iter().map(ir::Quest::id));
+        let named: BTreeMap<u32, &Line> = names.flat_map(|name| self.named(name)).collect();
+        named.into_values().filter(is_heard).collect()
     }
 
     /// Uses up what a line takes of the entries, and says whether the game can still do it.
