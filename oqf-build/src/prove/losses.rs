@@ -26,11 +26,15 @@ impl<'w> Prover<'_, 'w> {
         if is_pending(self, Aim::End) && self.ledger.sheet(quest)[Claim::Opens] != Answer::Open {
             self.weigh_doubts(quest, Aim::End, self.cx.body(quest), habits);
         }
-        if let Some(habits) = habits {
-            habits[quest as usize] = self.habits_of(quest, habits);
-        }
+        self.update_habits(quest, habits);
         if is_pending(self, Aim::Success) && !self.misses_plainly(quest) {
             self.weigh_doubts(quest, Aim::Success, None, habits);
+        }
+    }
+
+    pub fn update_habits(&self, quest: u32, habits: &mut Option<Vec<Habits>>) {
+        if let Some(habits) = habits {
+            habits[quest as usize] = self.habits_of(quest, habits);
         }
     }
 

@@ -256,20 +256,21 @@ impl<'c, 'w> Prover<'c, 'w> {
         if self.ledger.has_loops {
             return;
         }
-        let mut unsettled: Vec<u32> = self
-            .cx
-            .world
-            .quests()
-            .filter(|&quest| !self.pending(quest).is_empty())
+        let mut in_order = self.cx.quests.clone();
+        in_order.sort_by_key(|&quest| self.cx.campaign.ranks[quest as usize]);
+        let unsettled: Vec<bool> = in_order
+            .iter()
+            .map(|&quest| !self.pending(quest).is_empty())
             .collect();
-        sort::by_key(&mut unsettled, |&quest| {
-            self.cx.campaign.ranks[quest as usize]
-        });
-        for &quest in &unsettled {
+        for (&quest, _) in in_order.iter().zip(&unsettled).filter(|(_, is)| **is) {
             self.refute_by_theory(quest);
         }
         let mut habits = None;
-        for &quest in &unsettled {
+        for (quest, is_unsettled) in in_order.into_iter().zip(unsettled) {
+            if !is_unsettled {
+                self.update_habits(quest, &mut habits);
+                continue;
+            }
             self.weigh_losses(quest, &mut habits);
             self.search_wider(quest);
             self.weigh_losses(quest, &mut habits);
