@@ -257,7 +257,9 @@ impl<'c, 'w> Prover<'c, 'w> {
             return;
         }
         let mut in_order = self.cx.quests.clone();
-        in_order.sort_by_key(|&quest| self.cx.campaign.ranks[quest as usize]);
+        sort::by_key(&mut in_order, |&quest| {
+            self.cx.campaign.ranks[quest as usize]
+        });
         let unsettled: Vec<bool> = in_order
             .iter()
             .map(|&quest| !self.pending(quest).is_empty())
