@@ -262,11 +262,11 @@ impl<'s, 'c, 'w> Speller<'s, 'c, 'w> {
             None => Box::new(std::iter::empty()),
             Some(Witness::Plain) => Box::new(std::iter::once(Vec::new())),
             Some(Witness::Like(other)) => self.candidates(quest, *other),
-            Some(Witness::Ported) => Box::new(
-                route
-                    .into_iter()
-                    .filter_map(move |run| self.ported(quest, run)),
-            ),
+            Some(Witness::Ported) => Box::new(route.into_iter().flat_map(move |run| {
+                // A quest that the first input shuts out can still be accepted by that input.
+                let at_once = self.record(false, |sweep| sweep.play_script(&run, &[]).ok());
+                self.ported(quest, run).into_iter().chain([at_once])
+            })),
             Some(Witness::Scripted(plan, run)) => Box::new(std::iter::once_with(|| {
                 self.record(false, |sweep| {
                     play_scripted(sweep, plan.as_deref(), run);
