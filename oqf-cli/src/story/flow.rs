@@ -260,6 +260,11 @@ impl Flow {
         beat
     }
 
+    /// How many groups of choices this place is inside.
+    pub fn open_menus(&self) -> usize {
+        self.menus.len()
+    }
+
     /// Closes the groups of this depth and deeper: their bodies go on from here.
     pub fn close_menus(&mut self, depth: usize) {
         while self.menus.last().is_some_and(|menu| menu.depth >= depth) {

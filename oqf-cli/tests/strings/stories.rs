@@ -135,6 +135,20 @@ fn what_ink_would_convert_or_choose_by_itself_is_reported() {
 }
 
 #[test]
+fn slips_that_ink_reads_in_its_own_way_are_reported() {
+    for (script, warnings) in [
+        ("A\\\n* [X]", "1 line-continuation"),
+        ("* [X] A \\\nB", "1 line-continuation"),
+        ("A\\\\\nB", ""),
+        ("== k\n-- A\n* [X]\n- B", "2 nested-gather"),
+        ("* [X]\n--- A\n*** [Y]\n-- B", "2 nested-gather"),
+        ("* [X]\n-- A\n** [Y]\n-- B\n- C", ""),
+    ] {
+        assert_eq!(import("s.ink", script).1, warnings, "{script}");
+    }
+}
+
+#[test]
 fn only_a_name_before_a_colon_is_a_speaker() {
     let lines = "// oqf-speakers: tam|the old ferryman\nOld Tam: a\nthe old ferryman: b\nListen to me: c\nRoom 12:30\nNote\\: d\nCargo:";
     let (nodes, _) = import("s.yarn", &yarn(lines));

@@ -28,6 +28,10 @@ pub fn read<'a>(mut rest: &'a str, is_choice: bool, warnings: &mut Warnings) -> 
             '\\' => {
                 printed = rest[1..].chars().next();
                 length += printed.map_or(0, char::len_utf8);
+                if printed.is_none() {
+                    let message = "a `\\` at the end of a line is dropped; Ink would take the next line as more of this one's text";
+                    warnings.add("line-continuation", message);
+                }
             }
             '-' if rest.starts_with("->") && content.divert.is_none() => {
                 length = rest.find('#').unwrap_or(rest.len());
