@@ -17,6 +17,15 @@ fn check_lists_what_fmt_would_change() {
 }
 
 #[test]
+fn the_examples_are_in_canonical_layout() {
+    for example in fs::read_dir(oqf_tests::consumer::checkout().join("examples")).unwrap() {
+        let mut command = Folder::with(&[]).command("fmt quests --check");
+        let run = command.current_dir(example.unwrap().path()).output();
+        assert!(run.as_ref().unwrap().status.success(), "{run:?}");
+    }
+}
+
+#[test]
 fn each_file_keeps_its_spelling_and_strangers_are_left_alone() {
     let folder = Folder::with(&[
         ("a.oqf", "OQF1\n\n# why\nQ\tq\t1\t\t\tflag.a==true\tQ\t\t\n"),
