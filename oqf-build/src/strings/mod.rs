@@ -51,12 +51,17 @@ pub fn compile(
 }
 
 pub fn report_misnamed(tables: &Tables, pack: &Pack, findings: &mut Vec<Finding>) {
-    if tables.misnamed.is_empty() || fields::keyed(pack).is_empty() {
+    if tables.misnamed.is_empty() {
         return;
     }
+    let Some(&(_, key)) = fields::keyed(pack).first() else {
+        return;
+    };
     for name in &tables.misnamed {
         let message = format!("{name:?} looks like a string table, but is not compiled in");
         let help = "a table's name gives its locale, as in `strings.fr.po`";
-        findings.push(Finding::new(Code::TableNotCompiled, message).help(help));
+        let finding = Finding::new(Code::TableNotCompiled, message);
+        let finding = finding.label(key, "keys such as this one get no text from that file");
+        findings.push(finding.help(help));
     }
 }

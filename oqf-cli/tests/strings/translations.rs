@@ -176,4 +176,6 @@ fn a_table_with_no_locale_in_its_name_is_pointed_out() {
     ]);
     let report = folder.ok("validate .").stdout;
     assert_eq!(report.matches("table-not-compiled").count(), 2, "{report}");
+    let report = folder.ok("validate . --format rich").stdout;
+    assert_eq!(report.matches("--> ./q.oqf:").count(), 2, "{report}");
 }
