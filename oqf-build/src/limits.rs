@@ -16,5 +16,7 @@ pub const NESTING: usize = 100;
 pub const QUESTS: usize = 100_000;
 /// Steps in one quest.
 pub const STEPS: usize = 50_000;
+/// Parameters of one quest. The runtime finds each by comparing names.
+pub const PARAMS: usize = 1_000;
 /// Parse errors in one file. The rest of it is not read.
 pub const PARSE_ERRORS: usize = 100_000;

@@ -67,5 +67,13 @@ pub(super) fn check_content(content: &mut Content, findings: &mut Vec<Finding>) 
             quest.steps.truncate(limits::STEPS);
             quest.damaged = true;
         }
+        if let Some(surplus) = quest.params.get(limits::PARAMS) {
+            let limit = limits::PARAMS;
+            let message = format!("the quest has more than the limit of {limit} parameters");
+            let help = "split it into several quests";
+            findings.push(*error(surplus.name.span, message, help));
+            quest.params.truncate(limit);
+            quest.damaged = true;
+        }
     }
 }

@@ -104,6 +104,7 @@ impl Engine {
             .params
             .range(quest)
             .all(|param| value_of(param).is_some());
+        let mut completed = false;
         for param in t.quests.params.range(quest) {
             let value = value_of(param).filter(|_| bound).unwrap_or(&Value::Null);
             self.set_value(t, t.binding_cell(param), value);
@@ -112,11 +113,12 @@ impl Engine {
                 && self.state.cells[t.param_cell(param) as usize] == Cell::NULL
             {
                 self.set_value(t, t.param_cell(param), value);
-                t.quests
-                    .steps
-                    .range(quest)
-                    .for_each(|step| self.wake_step(quest, step));
+                completed = true;
             }
+        }
+        if completed {
+            let steps = t.quests.steps.range(quest);
+            steps.for_each(|step| self.wake_step(quest, step));
         }
         self.wake_quest(quest);
         bound

@@ -96,6 +96,9 @@ fn sizes_past_a_limit_are_refused() {
         "S¦a¦¦¦¦¦¦¦¦¦¦¦A\n".repeat(limits::STEPS + 5)
     );
     assert_says(&check(&[("q.oqf", &steps)]), "steps");
+    let params = "P¦p¦number\n".repeat(limits::PARAMS + 1);
+    let params = format!("OQF1\nQ¦q¦1\n{params}");
+    assert_says(&check(&[("q.oqf", &params)]), "1000 parameters");
     let quests = format!("OQF1\n{}", "Q¦q¦1\n".repeat(limits::QUESTS + 5));
     let options = Options {
         skip_checks: true,
