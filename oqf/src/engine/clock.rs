@@ -52,6 +52,15 @@ impl Engine {
         }
     }
 
+    /// `resumed` is when play went on after loading.
+    pub(super) fn date_new_deadlines(&mut self, t: &Table<'_>, resumed: i64) {
+        while let Some(timer) = self.undated.pop() {
+            let mut anchor = self.state.entered[timer as usize];
+            anchor.at = resumed;
+            self.set_anchor(t, timer, anchor);
+        }
+    }
+
     pub(super) fn publish_time(&mut self, t: &Table<'_>) {
         if t.meta.uses.has(0, uses::TIME_FIELDS) {
             let fields = self.calendar.fields(self.state.now.at);

@@ -133,6 +133,9 @@ impl Engine {
         if self.unset_clocks & supplied & uses::CALENDAR != 0 {
             self.date_earlier_play(at);
         }
+        if supplied & uses::CALENDAR != 0 {
+            self.date_new_deadlines(t, at - (played - now.played));
+        }
         self.unset_clocks &= !supplied;
         self.set_clocks(t, Stamp { at, played });
         Ok(())

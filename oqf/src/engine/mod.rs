@@ -18,6 +18,7 @@ mod step;
 mod wake;
 
 use alloc::collections::VecDeque;
+use alloc::vec::Vec;
 use core::ops::Range;
 
 use agenda::Agenda;
@@ -79,6 +80,9 @@ pub struct Engine {
     pub missing_clocks: u32,
     /// The clocks that the game has never supplied, whether or not the pack needs them.
     pub unset_clocks: u32,
+    /// The sorted deadlines that a patch brought to a save. They start over when the game next
+    /// says what time it is, since the save's time may be long past.
+    pub undated: Vec<u32>,
     /// False until the first input, before which nothing is evaluated.
     pub indexed: bool,
     pub offered: Bits,
@@ -117,6 +121,7 @@ impl Engine {
             calendar: Calendar::default(),
             missing_clocks: clocks,
             unset_clocks: 0,
+            undated: Vec::new(),
             indexed: false,
             offered: Bits::new(t.quests.len()),
             open: Bits::new(t.quests.len()),

@@ -161,11 +161,9 @@ impl Capture<'_> {
 
     fn step(&self, step: u32) -> StepDoc {
         let (t, state) = (self.t, &self.engine.state);
-        let entered = t
-            .steps
-            .deadline
-            .link(step)
-            .and_then(|timer| self.engine.anchor(t, timer));
+        let is_dated = |timer: &u32| self.engine.undated.binary_search(timer).is_err();
+        let timer = t.steps.deadline.link(step).filter(is_dated);
+        let entered = timer.and_then(|timer| self.engine.anchor(t, timer));
         let (entered_at, entered_played) = self.times(entered);
         StepDoc {
             state: state.step(step),

@@ -35,12 +35,13 @@ use crate::runtime::Unread;
 use crate::table::Table;
 use crate::{Pack, Runtime};
 
-/// The same game on another table, as if it had been saved and loaded. Its unread notices are left
-/// behind; those of the new engine come from settling.
+/// The same game on another table, as if it had been saved and loaded with no time between. Its
+/// unread notices are left behind; those of the new engine come from settling.
 pub fn carry(old: &Table<'_>, engine: &Engine, new: &Table<'_>) -> (Engine, Vec<Change>) {
     let save = Save::capture(old, engine, &Parked::default(), &Unread::default());
     let names = Names::of(new);
-    let restored = save.restore(&names, engine.vacant(new));
+    let mut restored = save.restore(&names, engine.vacant(new));
+    restored.engine.undated.clear();
     (restored.engine, restored.changes)
 }
 

@@ -7,11 +7,11 @@ use alloc::vec::Vec;
 use super::document::{QuestDoc, RecordDoc};
 use super::names::Among;
 use super::{Change, Names, Parked, Save};
-use crate::Value;
 use crate::engine::{Engine, REACHED, Stamp};
 use crate::gather::gather;
 use crate::runtime::Unread;
 use crate::table::{SymbolKind, link, uses};
+use crate::{StepState, Value};
 
 pub(super) struct Restored<'n> {
     pub names: &'n Names<'n>,
@@ -19,6 +19,8 @@ pub(super) struct Restored<'n> {
     pub parked: Parked,
     pub unread: Unread,
     pub changes: Vec<Change>,
+    /// By timer: the state of its step, if the save says since when.
+    pub dated: Vec<Option<StepState>>,
 }
 
 impl Save {
@@ -30,6 +32,7 @@ impl Save {
             parked: Parked::default(),
             unread: Unread::default(),
             changes: Vec::new(),
+            dated: alloc::vec![None; names.table.timers.len() as usize],
         };
         restored.clocks(self);
         restored.values(self);
@@ -41,6 +44,9 @@ impl Save {
             restored
                 .changes
                 .extend(settled.err().map(Change::Unsettled));
+        }
+        if self.clock.now.is_some() {
+            restored.note_new_deadlines();
         }
         restored
     }
@@ -67,6 +73,19 @@ impl Restored<'_> {
         self.engine.unset_clocks &=
             !(at.map_or(0, |_| uses::CALENDAR) | played.map_or(0, |_| uses::PLAY_CLOCK));
         self.engine.missing_clocks &= self.engine.unset_clocks;
+    }
+
+    fn note_new_deadlines(&mut self) {
+        let (t, engine) = (self.names.table, &mut self.engine);
+        for (timer, &dated) in (0..).zip(&self.dated) {
+            if let Some(step) = t.timers.step.link(timer)
+                && !t.timers.on_play_clock.has(timer, 1)
+                && engine.anchor(t, timer).is_some()
+                && dated != Some(engine.state.step(step))
+            {
+                engine.undated.push(timer);
+            }
+        }
     }
 
     fn values(&mut self, save: &Save) {

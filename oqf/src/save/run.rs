@@ -148,6 +148,7 @@ impl Restored<'_> {
         }
         if let Some(timer) = t.steps.deadline.link(row) {
             state.entered[timer as usize] = entered;
+            self.dated[timer as usize] = step.entered_at.map(|_| stands);
         }
     }
 

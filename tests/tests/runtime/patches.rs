@@ -204,6 +204,28 @@ fn the_first_timer_of_a_game_starts_when_it_first_has_a_clock() {
 }
 
 #[test]
+fn time_away_counts_only_against_a_deadline_that_the_player_knew_of() {
+    const WEEK: i64 = 7 * 86_400_000;
+    let timed = HUNT.replace("cull  unlock", "cull  deadline: PT10M  unlock");
+    let added = format!("{HUNT}flee  unlock: step.track  deadline: PT10M  complete: reach inn");
+    for (old, new, name, state) in [
+        (HUNT, &timed, "hunt#cull", StepState::Active),
+        (HUNT, &added, "hunt#flee", StepState::Active),
+        (&timed, &timed, "hunt#cull", StepState::Failed),
+    ] {
+        let (game, _) = load(pack(new), &started(old, MIDWAY).save());
+        // An autosave before the clock is set must not start it either.
+        let (mut game, _) = load(game.pack(), &game.save());
+        let step = step(&game, name);
+        game.set_time(WEEK).unwrap();
+        game.set_time(WEEK + 599_999).unwrap();
+        assert_eq!(game.state(step), state, "{new}");
+        game.set_time(WEEK + 600_000).unwrap();
+        assert_eq!(game.state(step), StepState::Failed);
+    }
+}
+
+#[test]
 fn a_new_parameter_is_asked_for() {
     let source = HUNT.replace("wolf 3", "wolf $n") + "param n  type: number";
     let (mut game, changes) = load(pack(&source), &saved_after(MIDWAY));
