@@ -264,7 +264,7 @@ impl<'s, 'c, 'w> Speller<'s, 'c, 'w> {
             Some(Witness::Like(other)) => self.candidates(quest, *other),
             Some(Witness::Ported) => Box::new(route.into_iter().flat_map(move |run| {
                 // A quest that the first input shuts out can still be accepted by that input.
-                let at_once = self.record(false, |sweep| sweep.play_script(&run, &[]).ok());
+                let at_once = self.at_once(&run);
                 self.ported(quest, run).into_iter().chain([at_once])
             })),
             Some(Witness::Scripted(plan, run)) => Box::new(std::iter::once_with(|| {
@@ -339,6 +339,21 @@ impl<'s, 'c, 'w> Speller<'s, 'c, 'w> {
             sweep.play_alone(&Task::new(quest), run);
             Some(())
         }))
+    }
+
+    /// A route as the very first thing in a game.
+    fn at_once(&self, run: &Run<'w>) -> Vec<Line> {
+        let (mut player, acts) = (
+            self.recording(),
+            run.body.acts(run.route).unwrap_or_default(),
+        );
+        for act in acts
+            .iter()
+            .skip_while(|act| matches!(act, Act::Line(line) if *line == NUDGE))
+        {
+            let _ = player.act(self.prover.cx.world, &run.body.members, 0, act);
+        }
+        player.lines.unwrap_or_default()
     }
 
     /// The whole of a plan up to a quest's turn, then another route of that quest.
