@@ -4,13 +4,13 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashSet;
 
-use super::campaign::{Goal, Observer, Plan, Planner, Run, Sweep, Task};
-use super::claim::{Aim, Answer, Claim};
-use super::ledger::{Ledger, Recorder, Witness};
+use super::campaign::{Goal, Plan, Planner, Run, Sweep};
+use super::claim::{Answer, Claim};
+use super::leads::{Brancher, Lead, attempt, leads};
+use super::ledger::Witness;
 use super::player::{NUDGE, Player};
-use super::prover::{Context, Prover, budget_of};
+use super::prover::Prover;
 use super::refute::refute_by_types;
-use super::stuck::Judge;
 use super::theory::Theory;
 use super::world::holds_at_first;
 use crate::ir::{Atom, Formula, Literal};
@@ -20,134 +20,6 @@ use crate::sort;
 const MOST_MISSES: u8 = 3;
 /// The work that it takes the theory to look at a few hundred quests around one.
 const QUICK_LOOK: u64 = 6000;
-
-/// A route of a quest's body that should show a claim, and has not yet been seen to.
-#[derive(Clone)]
-struct Lead<'w> {
-    claim: Claim,
-    run: Run<'w>,
-}
-
-fn leads<'w>(cx: &Context<'_, 'w>, ledger: &Ledger<'w>, quest: u32) -> Vec<Lead<'w>> {
-    if cx.body(quest).is_none_or(|body| body.portable) {
-        return Vec::new();
-    }
-    let leads = ledger.sheet(quest).open().into_iter().filter_map(|claim| {
-        let (body, local) = cx
-            .body_for(quest, claim)
-            .filter(|(body, _)| !body.portable)?;
-        let Answer::Shown(route) = body.local.sheet[local] else {
-            return None;
-        };
-        Some(Lead {
-            claim,
-            run: Run {
-                body: body.clone(),
-                route,
-                until: None,
-            },
-        })
-    });
-    // Later steps first, since the way to them passes many of the others.
-    leads.rev().collect()
-}
-
-/// Enters what a sweep shows, and tries each quest's leads on a copy of the game when its turn comes.
-struct Brancher<'b, 'w> {
-    cx: &'b Context<'b, 'w>,
-    main: Recorder<'b, 'w>,
-    plan: &'b Rc<Plan<'w>>,
-    /// The only quest to try, if not all.
-    only: Option<u32>,
-}
-
-impl<'w> Observer<'w> for Brancher<'_, 'w> {
-    fn saw(&mut self, quest: u32, claim: Claim) {
-        self.main.saw(quest, claim);
-    }
-
-    fn ready(&mut self, player: &Player, task: &Task<'w>) {
-        let (cx, quest) = (self.cx, task.quest);
-        if self.only.is_some_and(|only| only != quest) {
-            return;
-        }
-        for Lead { claim, run } in leads(cx, self.main.ledger, quest) {
-            let is_met = |cue| {
-                run.body
-                    .awaited(cx.world, cue)
-                    .holds(&mut |literal| cx.world.holds(&player.engine, literal))
-            };
-            if self.main.ledger.sheet(quest)[claim] == Answer::Open
-                && run.body.local.routes.awaits(run.route).all(is_met)
-            {
-                let witness = Witness::Planned(self.plan.clone(), Some((quest, run.clone())));
-                attempt(
-                    cx,
-                    self.main.ledger,
-                    witness,
-                    player.clone(),
-                    quest,
-                    claim,
-                    |sweep| sweep.play_alone(task, run),
-                );
-            }
-        }
-    }
-}
-
-/// Passes on what it is told, and notes whether an outcome came.
-struct Attempt<'a, 'w> {
-    recorder: Recorder<'a, 'w>,
-    awaited: (u32, Claim),
-    came: bool,
-}
-
-impl<'w> Observer<'w> for Attempt<'_, 'w> {
-    fn saw(&mut self, quest: u32, claim: Claim) {
-        self.came |= (quest, claim) == self.awaited;
-        self.recorder.saw(quest, claim);
-    }
-}
-
-/// Plays for one claim, and enters all that the play shows.
-pub fn attempt<'w>(
-    cx: &Context<'_, 'w>,
-    ledger: &mut Ledger<'w>,
-    witness: Witness<'w>,
-    player: Player,
-    quest: u32,
-    claim: Claim,
-    play: impl FnOnce(&mut Sweep<'_, 'w>),
-) {
-    let awaited = (
-        quest,
-        if let Claim::ReachesWithoutVars(outcome) = claim {
-            Claim::Reaches(outcome)
-        } else {
-            claim
-        },
-    );
-    let mut observer = Attempt {
-        recorder: ledger.recorder(witness),
-        awaited,
-        came: false,
-    };
-    let mut sweep = Sweep::new(&cx.campaign, player, &mut observer);
-    play(&mut sweep);
-    let (is_broken, without_vars, player) = (sweep.is_broken(), sweep.without_vars, sweep.player);
-    let (answer, came) = (observer.recorder.answer, observer.came);
-    let shown = match claim {
-        Claim::ReachesWithoutVars(_) => came && without_vars,
-        Claim::Loses(aim) if !is_broken => {
-            let work = &mut budget_of(cx.world.quest(quest), cx.budget / 4);
-            Judge::new(cx.world, &cx.readers, &ledger.sheets, quest).is_lost(&player, aim, work)
-        }
-        _ => false,
-    };
-    if shown {
-        ledger.decide(quest, claim, answer);
-    }
-}
 
 /// How the campaign is going.
 struct Tries {
@@ -402,60 +274,5 @@ impl<'w> Prover<'_, 'w> {
             claim,
             |sweep| sweep.play(&plan),
         );
-    }
-
-    /// Rules out what contradicts the theory of all play.
-    pub fn refute_by_theory(&mut self, quest: u32) {
-        let pending = self.pending(quest);
-        if pending
-            .iter()
-            .all(|claim| matches!(claim, Claim::Loses(Aim::End | Aim::Success) | Claim::Loops))
-            || self.awaits_only_its_offer(quest)
-        {
-            return;
-        }
-        let (world, outlook) = (self.cx.world, self.outlook.clone());
-        let (sheet, work) = (
-            &mut self.ledger.sheets[quest as usize],
-            &mut self.works[quest as usize],
-        );
-        let mut refuted = refute_by_types(world, quest, sheet, work);
-        let mut theory = Theory::new(world, &outlook);
-        for claim in pending {
-            let brink = theory
-                .brink_of(quest, claim)
-                .filter(|_| sheet[claim] == Answer::Open);
-            if brink
-                .and_then(|brink| work.within(work.left() / 2, |work| theory.allows(&brink, work)))
-                == Some(false)
-            {
-                refuted |= sheet.decide(claim, Answer::Never);
-            }
-        }
-        if refuted {
-            self.after_refuting(quest);
-        }
-    }
-
-    pub fn awaits_only_its_offer(&self, quest: u32) -> bool {
-        self.ledger.sheet(quest)[Claim::Opens] == Answer::Open
-            && self.cx.body(quest).is_some_and(|body| body.portable)
-    }
-
-    /// A new outlook costs as much as the pack, so it is made only for news that others can use.
-    pub fn after_refuting(&mut self, quest: u32) {
-        let sheet = self.ledger.sheet(quest);
-        let is_news = |claim: Claim| sheet.is_never(claim) && self.outlook.allows(quest, claim);
-        let outcomes = (0..self.cx.world.quest(quest).outcomes.len() as u32).map(Claim::Reaches);
-        let watched = self.cx.campaign.watched[quest as usize]
-            .iter()
-            .flat_map(|&it| [Claim::Unlocks(it), Claim::Completes(it), Claim::Fails(it)]);
-        if outcomes
-            .chain(watched)
-            .chain([Claim::Offered, Claim::Opens])
-            .any(is_news)
-        {
-            self.update_outlook();
-        }
     }
 }

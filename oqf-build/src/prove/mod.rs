@@ -11,6 +11,7 @@ mod campaign;
 mod claim;
 mod explore;
 mod glance;
+mod leads;
 mod ledger;
 mod local;
 mod logic;

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use super::body::Body;
 use super::campaign::{Goal, Plan, Planner, Run, Sweep};
 use super::claim::{Aim, Answer, Claim, sightings};
-use super::explore::attempt;
+use super::leads::attempt;
 use super::ledger::{PLAIN, Witness};
 use super::local::analyse;
 use super::loops::Suspicion;

@@ -6,7 +6,7 @@ mod conformance;
 mod exhaustive;
 mod properties;
 mod reports;
-mod rivals;
+
 mod shapes;
 mod stranded;
 

@@ -6,6 +6,8 @@
 mod deadlock;
 mod plan;
 mod planner;
+mod runs;
+mod schedule;
 mod sweep;
 
 use std::cell::RefCell;

@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 
-use crate::arbitrary::Sample;
+use super::Sample;
 
 pub fn roll(rng: &mut Rng) -> Sample {
     let (count, mut sample) = (rng.usize(4..=7), Sample::default());

@@ -1,0 +1,158 @@
+//! The order in which a plan's tasks get their turn.
+
+use super::plan::{Plan, Task, Way};
+use crate::prove::player::{Act, Halt};
+use std::cmp::Reverse;
+use std::collections::{BTreeSet, BinaryHeap};
+
+use super::sweep::Sweep;
+
+/// How far a task has got.
+#[derive(Default)]
+pub(super) struct Progress {
+    /// How many of the quests that it is waiting for are known to be played.
+    passed: usize,
+    pub begun: bool,
+    finished: bool,
+    pub run: usize,
+    pub repeats: u32,
+    /// The current run's remaining acts, last first, and when it began.
+    pub acts: Option<(Vec<Act>, i64)>,
+    /// How many tasks hold back its acceptance, and the rest of its route.
+    pub held: [u32; 2],
+    holding: bool,
+    /// How many of the tasks that hold it back are themselves ready and held back.
+    ready_holders: u32,
+    /// An open quest counts other quests' inputs, so one that is held back stays on offer while it can.
+    pub may_accept: bool,
+    was_held: bool,
+    waiters: Vec<usize>,
+}
+
+pub(super) enum Pause {
+    Until(usize),
+    Held,
+    Stopped,
+}
+
+impl From<Halt> for Pause {
+    fn from(_: Halt) -> Self {
+        Pause::Stopped
+    }
+}
+
+impl<'w> Sweep<'_, 'w> {
+    /// Plays each task once all that it needs has been, and each held-back one as late as it can.
+    pub fn play(&mut self, plan: &Plan<'w>) {
+        let mut progress: Vec<Progress> = plan
+            .tasks
+            .iter()
+            .map(|_| Progress {
+                holding: true,
+                ..Default::default()
+            })
+            .collect();
+        plan.tasks.iter().for_each(|task| {
+            holds(plan, task).for_each(|(held, stage)| progress[held].held[stage] += 1)
+        });
+        let ranks = &self.campaign.ranks;
+        let ranked = |task: usize| (ranks[plan.tasks[task].quest as usize], task);
+        let mut queue: BinaryHeap<_> = (0..plan.tasks.len())
+            .map(|task| Reverse(ranked(task)))
+            .collect();
+        let mut parked = BTreeSet::new();
+        while !self.is_broken() {
+            let next = queue.pop().map(|Reverse((_, task))| task);
+            let Some(task) =
+                next.or_else(|| unpark(parked.iter().map(|&(_, task)| task), &mut progress))
+            else {
+                return;
+            };
+            parked.remove(&ranked(task));
+            let mut released = false;
+            match self.advance(plan, task, &mut progress, &mut released) {
+                Err(Pause::Until(source)) => progress[source].waiters.push(task),
+                Err(Pause::Held) => {
+                    parked.insert(ranked(task));
+                    if progress[task].holding
+                        && !released
+                        && !std::mem::replace(&mut progress[task].was_held, true)
+                    {
+                        holds(plan, &plan.tasks[task])
+                            .for_each(|(held, _)| progress[held].ready_holders += 1);
+                    }
+                }
+                Ok(()) | Err(Pause::Stopped) => {
+                    (progress[task].finished, released) = (true, true);
+                    queue.extend(
+                        std::mem::take(&mut progress[task].waiters)
+                            .into_iter()
+                            .map(|it| Reverse(ranked(it))),
+                    );
+                }
+            }
+            if released && std::mem::take(&mut progress[task].holding) {
+                for (held, stage) in holds(plan, &plan.tasks[task]) {
+                    progress[held].ready_holders -= u32::from(progress[task].was_held);
+                    progress[held].held[stage] = progress[held].held[stage].saturating_sub(1);
+                    if progress[held].held[stage] == 0 && parked.remove(&ranked(held)) {
+                        queue.push(Reverse(ranked(held)));
+                    }
+                }
+            }
+        }
+    }
+}
+
+/// Picks a task to go on when all are held back. Rivals let each other go by being accepted, best
+/// when all of them are ready. Failing that, one goes ahead whatever it spoils.
+fn unpark(mut parked: impl Iterator<Item = usize> + Clone, all: &mut [Progress]) -> Option<usize> {
+    let unaccepted = parked
+        .clone()
+        .filter(|&it| !all[it].may_accept && all[it].held[0] == 0);
+    let rank = |&task: &usize| {
+        (
+            !all[task].holding,
+            all[task].held[1] > all[task].ready_holders,
+        )
+    };
+    if let Some(task) = unaccepted.min_by_key(rank) {
+        all[task].may_accept = true;
+        return Some(task);
+    }
+    parked.next().inspect(|&task| all[task].held = [0; 2])
+}
+
+/// The tasks that one holds back, each with the stage that it is held at.
+fn holds<'p>(plan: &'p Plan<'_>, task: &'p Task<'_>) -> impl Iterator<Item = (usize, usize)> {
+    let awaited = task
+        .awaits
+        .iter()
+        .filter(|_| task.awaits_in_turn)
+        .flat_map(|(_, way)| &way.after);
+    let later = task
+        .offer
+        .before
+        .iter()
+        .map(|hold| (hold.quest, hold.even_accepting))
+        .chain(awaited.map(|&quest| (quest, false)));
+    later.filter_map(|(quest, even_accepting)| {
+        Some((plan.task(quest)?, usize::from(!even_accepting)))
+    })
+}
+
+pub(super) fn wait_for(
+    plan: &Plan<'_>,
+    way: &Way<'_>,
+    task: usize,
+    all: &mut [Progress],
+) -> Result<(), Pause> {
+    while let Some(&quest) = way.after.get(all[task].passed) {
+        if let Some(source) = plan.task(quest).filter(|&source| !all[source].finished) {
+            return Err(Pause::Until(source));
+        }
+        all[task].passed += 1;
+    }
+    all[task].passed = 0;
+    Ok(())
+}
