@@ -10,7 +10,6 @@ use oqf::ObjectiveKind;
 use oqf::playthrough::Line;
 use rustc_hash::FxHashMap;
 
-use super::campaign::Observer;
 use super::claim::{Aim, Answer, Claim};
 use super::local::Local;
 use super::outlook::Readers;
