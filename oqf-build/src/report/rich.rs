@@ -61,10 +61,11 @@ impl Reporter<'_> {
     /// The renderer counts columns from the start of what it is given.
     fn with_true_column(&self, text: String, excerpt: &Excerpt) -> String {
         let cut = excerpt.position.column - 1;
-        if cut == 0 {
+        let Position { line, column } = self.position(excerpt.labels[0].1);
+        // Only an excerpt's first line is ever cut.
+        if cut == 0 || line != excerpt.position.line {
             return text;
         }
-        let Position { line, column } = self.position(excerpt.labels[0].1);
         let name = printable(&self.sources[excerpt.file].name);
         let place = |column| format!("{name}:{line}:{column}\n");
         text.replacen(&place(column - cut), &place(column), 1)

@@ -52,6 +52,14 @@ fn a_long_line_is_cut_and_keeps_its_column() {
 }
 
 #[test]
+fn a_second_place_may_lie_far_along_an_earlier_line() {
+    let title = "long ".repeat(200);
+    let quest = format!("a  title: \"{title}\"  outcome: won\nb  outcome: won");
+    let text = rich(&check(&[("q.oqf", &quest)]));
+    assert!(text.contains("q.oqf:2:13\n"), "{text}");
+}
+
+#[test]
 fn the_one_line_form_gives_each_kind_of_location() {
     let compilation = check(&[
         ("a.oqf", "OQF1\n\nZ"),
