@@ -56,6 +56,11 @@ impl Finding {
         self.labels.first().map(|label| label.span).or(named)
     }
 
+    /// Whether its quest cannot be taken to mean what it says.
+    pub fn stops_proofs(&self) -> bool {
+        self.code.is_fatal() || self.code == Code::UnknownGameName && self.level == Level::Error
+    }
+
     pub fn quest(mut self, quest: &Quest) -> Self {
         self.quest = Some(quest.id.clone());
         self

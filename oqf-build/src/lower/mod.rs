@@ -17,7 +17,6 @@ pub use condition::{Conditions, mirrored};
 pub use names::Names;
 use names::distinct;
 
-use crate::code::{Code, Severity};
 use crate::finding::Finding;
 use crate::ir::{self, Slot};
 use crate::model::{self, Detail, Ext, Scalar, Text};
@@ -26,9 +25,7 @@ use crate::model::{self, Detail, Ext, Scalar, Text};
 pub fn pack<'a>(source: &'a model::Pack, findings: &mut Vec<Finding>) -> ir::Pack<'a> {
     let broken: FxHashSet<String> = findings
         .iter()
-        .filter(|finding| {
-            finding.code.severity() == Severity::Error && finding.code < Code::NeverSettles
-        })
+        .filter(|finding| finding.stops_proofs())
         .filter_map(|finding| Some(finding.quest.as_ref()?.value.clone()))
         .collect();
     let sources = distinct(source.quests().collect(), |quest| &quest.id);

@@ -75,6 +75,27 @@ fn a_list_that_is_present_is_complete() {
 }
 
 #[test]
+fn an_unknown_game_name_stops_proofs_only_while_it_is_an_error() {
+    let quest = "a  complete: collect rue  fail: event rain\nb  unlock: step.a  outcome: won";
+    for (level, expected) in [
+        ("deny", &["unknown-game-name"][..]),
+        ("warn", &["unknown-game-name", "softlock"]),
+        ("allow", &["softlock"]),
+    ] {
+        let settings = format!("game.items = []\nlevels.unknown-game-name = '{level}'");
+        let files = [("oqf.toml", &*settings), ("q.oqf", quest)];
+        let findings = pipeline::compile_files(&files, &Options::default()).findings;
+        let mut codes = Vec::from_iter(findings.iter().map(|finding| finding.code));
+        codes.sort();
+        assert_eq!(
+            Vec::from_iter(codes.iter().map(|code| code.as_str())),
+            expected,
+            "{level}"
+        );
+    }
+}
+
+#[test]
 fn a_build_script_adds_to_the_lists() {
     let game = Game {
         items: Some(vec!["mint".into()]),
