@@ -1,7 +1,7 @@
 //! The stable finding codes, in the order that one step's findings are reported.
 
 use crate::nearest::nearest;
-use crate::read::quote;
+use crate::wording::quote;
 
 /// How much a finding matters.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -54,6 +54,11 @@ impl Code {
             && !matches!(self, UnknownGameName | NeverSettles | MissableQuest)
     }
 
+    /// Whether it is about dialogue or translations, which are reported after the quests.
+    pub(crate) fn follows_quests(self) -> bool {
+        self >= Code::DuplicateNodeId
+    }
+
     /// Whether the prover reports it.
     #[doc(hidden)]
     pub fn is_proof(self) -> bool {
@@ -97,6 +102,7 @@ macro_rules! codes {
 }
 
 codes! {
+    // Structure.
     ParseError = "parse-error", Error;
     DuplicateQuestId = "duplicate-quest-id", Error;
     DuplicateRewardId = "duplicate-reward-id", Error;
@@ -133,7 +139,9 @@ codes! {
     VarTypeConflict = "var-type-conflict", Warning;
     StraySpace = "stray-space", Error;
     ConstraintInvalid = "constraint-invalid", Warning;
+    // The game.
     UnknownGameName = "unknown-game-name", Error;
+    // Proofs: `is_proof` goes by the first and the last of these.
     NeverSettles = "never-settles", Error;
     QuestNeverOffered = "quest-never-offered", StrictError;
     UnreachableStep = "unreachable-step", Warning;
@@ -145,6 +153,7 @@ codes! {
     MissableQuest = "missable-quest", Error;
     OfferOutlivesUnlock = "offer-outlives-unlock", StrictWarning;
     ProofIncomplete = "proof-incomplete", StrictError;
+    // Dialogue: `follows_quests` goes by the first of these.
     DuplicateNodeId = "duplicate-node-id", Error;
     DuplicateConversationId = "duplicate-conversation-id", Error;
     UnknownNext = "unknown-next", Error;
@@ -159,6 +168,7 @@ codes! {
     TalkActorMismatch = "talk-actor-mismatch", Warning;
     MissableExit = "missable-exit", Warning;
     UnboundConversation = "unbound-conversation", StrictWarning;
+    // Translations.
     TranslationsOff = "translations-off", Error;
     TableNotCompiled = "table-not-compiled", Warning;
     ConflictingText = "conflicting-text", Error;

@@ -8,20 +8,28 @@
 //! That checks every quest under `quests/`, fails the build on an error, and leaves typed ids and a
 //! table for `oqf::include_compiled!()` to include. [`Builder`] has the options.
 
+#![warn(missing_docs)]
+
+mod check;
+mod cycles;
+mod exits;
+mod ir;
+mod lower;
+mod parallel;
+mod parse_error;
 mod script;
+mod sort;
+mod table;
 
 pub use code::{Code, Level};
 pub use script::{Builder, Diagnostic, Error, compile};
 
-// The stages are public for `oqf-cli` and `oqf-macros`, which are released in step with this
-// crate. They are no part of the supported API.
-#[doc(hidden)]
-pub mod check;
+// These are public for `oqf-cli` and `oqf-macros`, which are released in step with this crate.
+// They are no part of the supported API. docs/architecture.md has the map.
 #[doc(hidden)]
 pub mod code;
 #[doc(hidden)]
 pub mod config;
-mod cycles;
 #[doc(hidden)]
 pub mod emit;
 #[doc(hidden)]
@@ -29,16 +37,11 @@ pub mod files;
 #[doc(hidden)]
 pub mod finding;
 #[doc(hidden)]
-pub mod ir;
-#[doc(hidden)]
 pub mod limits;
-#[doc(hidden)]
-pub mod lower;
 #[doc(hidden)]
 pub mod model;
 #[doc(hidden)]
 pub mod nearest;
-mod parallel;
 #[doc(hidden)]
 pub mod pipeline;
 #[doc(hidden)]
@@ -47,10 +50,9 @@ pub mod prove;
 pub mod read;
 #[doc(hidden)]
 pub mod report;
-mod sort;
 #[doc(hidden)]
 pub mod strings;
 #[doc(hidden)]
-pub mod table;
-#[doc(hidden)]
 pub mod vars;
+#[doc(hidden)]
+pub mod wording;

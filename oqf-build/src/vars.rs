@@ -7,7 +7,7 @@ use oqf::{Comparison, ParamType};
 use crate::code::Code;
 use crate::finding::Finding;
 use crate::model::{Condition, Conversation, Expr, Pack, Path, Quest, Scalar, Span, Step};
-use crate::read::quote;
+use crate::wording::quote;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum VarType {

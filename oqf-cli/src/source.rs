@@ -2,10 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use oqf_build::files::{self, PackError, Source, Sources};
+use oqf_build::files::{self, Extension, PackError, Source, Sources};
 use oqf_build::finding::Finding;
 use oqf_build::model::Span;
-use oqf_build::read::{self, Content, Extension, Spelling};
+use oqf_build::read::{self, Content, Spelling};
 use oqf_build::report::Reporter;
 
 use crate::failure::Failure;

@@ -3,10 +3,11 @@
 use oqf::RewardKind;
 use rustc_hash::FxHashMap;
 
-use super::{Checker, named};
+use super::Checker;
 use crate::code::Code;
 use crate::finding::Finding;
 use crate::model::{Ext, Quest, Reward, Text};
+use crate::wording::named;
 
 impl<'a> Checker<'a, '_> {
     pub(super) fn event_collisions(&mut self) {

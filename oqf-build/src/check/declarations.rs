@@ -3,10 +3,11 @@
 use oqf::table::EXPIRED;
 
 use super::index::{Declared, Known};
-use super::{Checker, Owner, named, the_quest};
+use super::{Checker, Owner, the_quest};
 use crate::code::Code;
 use crate::finding::Finding;
 use crate::model::{List, Text};
+use crate::wording::named;
 
 impl<'a> Checker<'a, '_> {
     /// `position` is the quest's place in the pack.

@@ -2,12 +2,13 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{Checker, Owner, named};
+use super::{Checker, Owner};
 use crate::code::{Code, Severity};
 use crate::finding::Finding;
 use crate::model::{Ext, ExtValue, Quest, Scalar, Span, Text};
 use crate::nearest::one_of;
-use crate::read::{quote, words};
+use crate::read::words;
+use crate::wording::{named, quote};
 
 const NAMESPACES: [&str; 6] = ["oqf", "editor", "unity", "godot", "unreal", "cozycoast"];
 

@@ -1,12 +1,13 @@
 //! The shape of a step graph: its cycles and its ends.
 
+use super::Checker;
 use super::index::Declared;
 use super::reads::{Edge, Reads};
-use super::{Checker, named};
 use crate::code::Code;
 use crate::cycles;
 use crate::finding::Finding;
 use crate::model::Span;
+use crate::wording::named;
 
 /// A message lists at most this many of a cycle's steps, since each of them gets one.
 const LISTED: usize = 20;

@@ -3,27 +3,27 @@
 use oqf::ObjectiveKind;
 use oqf::engine::{FLAG_SET, wire_name};
 
+use super::Checker;
 use super::index::Known;
-use super::{Checker, named};
 use crate::code::{Code, Level};
 use crate::config::{Game, Setting};
 use crate::finding::Finding;
 use crate::model::{Conversation, Pack, Quest, Span};
-use crate::read::quote;
+use crate::wording::{named, quote};
 
 /// Each list that the game gives, with what the pack itself adds to it.
 pub struct Vocabulary<'a> {
-    actors: List<'a>,
-    items: List<'a>,
-    locations: List<'a>,
-    objects: List<'a>,
-    events: List<'a>,
-    flags: List<'a>,
-    vars: List<'a>,
+    actors: GameList<'a>,
+    items: GameList<'a>,
+    locations: GameList<'a>,
+    objects: GameList<'a>,
+    events: GameList<'a>,
+    flags: GameList<'a>,
+    vars: GameList<'a>,
 }
 
 /// What a list holds, such as "actor", and its names if it is given.
-type List<'a> = (&'static str, Option<Known<'a>>);
+type GameList<'a> = (&'static str, Option<Known<'a>>);
 
 impl<'a> Vocabulary<'a> {
     pub fn new(pack: &'a Pack, game: &'a Game) -> Self {
@@ -31,7 +31,7 @@ impl<'a> Vocabulary<'a> {
             what: &'static str,
             given: &'a Option<Vec<String>>,
             more: impl IntoIterator<Item = &'a str>,
-        ) -> List<'a> {
+        ) -> GameList<'a> {
             let all =
                 |names: &'a Vec<String>| names.iter().map(String::as_str).chain(more).collect();
             (what, given.as_ref().map(all))
@@ -97,7 +97,11 @@ impl<'a> Checker<'a, '_> {
         self.unlisted(&self.index.game.vars, name)
     }
 
-    fn unlisted(&mut self, (what, known): &List, (name, span): (&str, Span)) -> Option<Finding> {
+    fn unlisted(
+        &mut self,
+        (what, known): &GameList,
+        (name, span): (&str, Span),
+    ) -> Option<Finding> {
         let known = known.as_ref().filter(|known| !known.has(name))?;
         let otherwise = match known.has(&format!("{what}.{name}")) {
             true => format!("`oqf.toml` lists it with `{what}.` before it: remove that"),

@@ -8,6 +8,7 @@ mod flow;
 mod game;
 mod index;
 mod objectives;
+mod paths;
 mod reads;
 mod spaces;
 mod time;
@@ -17,9 +18,9 @@ use crate::config::Config;
 use crate::finding::Finding;
 use crate::model::{Pack, Quest, Span, Step};
 use crate::nearest::Speller;
-use crate::read::quote;
 use crate::sort;
-pub use dialogue::missable_exits;
+use crate::wording::{named, quote};
+
 use index::{Declared, Index};
 use reads::{Local, Reads};
 
@@ -123,14 +124,6 @@ impl<'a> Checker<'a, '_> {
         Finding::new(code, format!("{holder} has no {what} {}", named(name)))
             .label(span, format!("unknown {what}"))
             .help(self.speller.help(name, known, &otherwise))
-    }
-}
-
-/// An id as messages give it: in double quotes, and cut short if absurdly long.
-pub fn named(id: &str) -> String {
-    match id.char_indices().nth(200) {
-        Some((cut, _)) => format!("\"{}…\"", &id[..cut]),
-        None => format!("\"{id}\""),
     }
 }
 

@@ -4,11 +4,11 @@ use oqf::{ObjectiveKind, ParamType};
 
 use super::index::Declared;
 use super::reads::Local;
-use super::{Checker, Owner, named, the_quest};
+use super::{Checker, Owner, the_quest};
 use crate::code::Code;
 use crate::finding::Finding;
 use crate::model::{Detail, Objective, OwnName, Param, Quest, Span, Text};
-use crate::read::quote;
+use crate::wording::{named, quote};
 
 /// A place in an objective where a parameter can stand, and the type that it takes there.
 /// `None` takes any type but a number.

@@ -1,11 +1,11 @@
 //! Names with a space at one end. Nobody can see it, and it makes them other names.
 
-use super::{Checker, Owner, named};
+use super::{Checker, Owner};
 use crate::code::Code;
 use crate::finding::Finding;
 use crate::model::{Effects, Entry, Map, Pack, Quest, Scalar, Span, Text};
 use crate::read::compact::values;
-use crate::read::quote;
+use crate::wording::{named, quote};
 
 impl<'a> Checker<'a, '_> {
     pub(super) fn stray_spaces(&mut self, pack: &'a Pack) {

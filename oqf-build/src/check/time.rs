@@ -2,11 +2,11 @@
 
 use oqf::Period;
 
-use super::{Checker, Owner, named};
+use super::{Checker, Owner};
 use crate::code::Code;
 use crate::finding::Finding;
 use crate::model::{Condition, Expr, Path, Quest, Scalar, Span, Text};
-use crate::read::quote;
+use crate::wording::{named, quote};
 
 impl<'a> Checker<'a, '_> {
     pub(super) fn durations(&mut self, quest: &'a Quest) {

@@ -9,7 +9,8 @@ use crate::finding::Finding;
 use crate::limits;
 use crate::model::{FileId, Span, Text};
 use crate::nearest::one_of;
-use crate::read::{OrReport, Parsed, error, quote};
+use crate::parse_error::{OrReport, Parsed, error};
+use crate::wording::quote;
 
 const KEYS: [&str; 5] = ["strict", "budget", "locale", "levels", "game"];
 #[rustfmt::skip]

@@ -1,5 +1,6 @@
 //! A pack's files: finding them, and turning their bytes into text.
 
+mod kind;
 mod walk;
 
 use std::io::Read;
@@ -11,7 +12,8 @@ use encoding_rs::DecoderResult;
 
 use crate::limits;
 use crate::model::{FileId, Span};
-use crate::read::{Parsed, error};
+use crate::parse_error::{Parsed, error};
+pub use kind::{Extension, TableFormat, is_misnamed_table, locale_of};
 pub use walk::{Found, Listing, list};
 
 /// The name of a pack's settings file.

@@ -6,9 +6,7 @@ use std::{fs, io};
 
 use walkdir::{DirEntry, WalkDir};
 
-use super::{PackError, SETTINGS_FILE};
-use crate::read::Extension;
-use crate::strings;
+use super::{Extension, PackError, SETTINGS_FILE, is_misnamed_table, locale_of};
 
 /// A file to read.
 #[derive(Debug)]
@@ -49,7 +47,7 @@ pub fn list(base: &Path, paths: &[impl AsRef<Path>]) -> Result<Listing, PackErro
                 listing.offer_settings(Found::new(base, &given.join(SETTINGS_FILE)))?;
             }
             _ if given.ends_with(SETTINGS_FILE) => listing.offer_settings(found)?,
-            _ if strings::locale_of(given).is_some() => listing.tables.push(found),
+            _ if locale_of(given).is_some() => listing.tables.push(found),
             _ if Extension::of(given).is_some() => listing.files.push(Found {
                 named: true,
                 ..found
@@ -89,20 +87,20 @@ impl Listing {
         for entry in walk.into_iter().filter_entry(wanted) {
             match entry {
                 Ok(entry) if entry.file_type().is_dir() => self.folders.push(entry.into_path()),
-                Ok(entry) if strings::locale_of(entry.path()).is_some() => {
+                Ok(entry) if locale_of(entry.path()).is_some() => {
                     self.tables.push(found(entry.path()));
                 }
                 Ok(entry) if Extension::of(entry.path()).is_some() => {
                     self.files.push(found(entry.path()));
                 }
-                Ok(entry) if strings::is_misnamed(entry.path()) => {
+                Ok(entry) if is_misnamed_table(entry.path()) => {
                     self.misnamed.push(found(entry.path()).name);
                 }
                 Ok(_) => {}
                 Err(error) => {
                     let path = error.path().unwrap_or(root).to_owned();
                     let matters = Extension::of(&path).is_some()
-                        || strings::locale_of(&path).is_some()
+                        || locale_of(&path).is_some()
                         || path.is_dir();
                     // A link back to an ancestor is no I/O error, and holds nothing new.
                     let failure = error.into_io_error();

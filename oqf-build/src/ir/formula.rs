@@ -184,3 +184,14 @@ impl<'a> Formula<'a> {
         }
     }
 }
+
+/// The operator that says the same with its sides swapped.
+pub fn mirrored(op: Comparison) -> Comparison {
+    match op {
+        Comparison::Less => Comparison::Greater,
+        Comparison::AtMost => Comparison::AtLeast,
+        Comparison::Greater => Comparison::Less,
+        Comparison::AtLeast => Comparison::AtMost,
+        symmetric => symmetric,
+    }
+}

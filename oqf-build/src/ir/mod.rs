@@ -3,12 +3,14 @@
 //! The table is written from this, and the prover reasons about it. Quests are numbered in pack
 //! order; steps, outcomes, rewards and parameters within their quest.
 
+mod counts;
 mod formula;
 mod reasoning;
 
 use oqf::{ObjectiveKind, Period, Value};
 
-pub use formula::{Atom, Formula, Literal, Variable};
+pub use counts::{count_milestones, count_ranges};
+pub use formula::{Atom, Formula, Literal, Variable, mirrored};
 
 use crate::model;
 

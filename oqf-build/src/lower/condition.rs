@@ -4,10 +4,10 @@ use std::cell::Cell;
 
 use oqf::{Comparison, StepState, Value};
 
-use super::{Names, scalar};
+use super::Names;
 use crate::code::Code;
 use crate::finding::Finding;
-use crate::ir::{Atom, Formula, Literal, Variable};
+use crate::ir::{Atom, Formula, Literal, Variable, mirrored};
 use crate::model::{Condition, Expr, Path, Scalar, Span};
 
 /// Each comparison takes at most two records, and a record jumps at most 65,533 ahead.
@@ -101,7 +101,7 @@ impl<'a> Lowering<'_, '_, 'a> {
 
     fn operand(&self, condition: &'a Condition) -> Operand<'a> {
         match &condition.value {
-            Expr::Literal(value) => Operand::Constant(scalar(value)),
+            Expr::Literal(value) => Operand::Constant(value.to_value()),
             Expr::List(members) => Operand::List(members),
             Expr::Var(text) => {
                 let path = Path::parse(text).ok();
@@ -135,7 +135,7 @@ impl<'a> Lowering<'_, '_, 'a> {
         span: Span,
     ) -> Result<Formula<'a>, TooLarge> {
         use Operand::*;
-        let members = |list: &'a [Scalar]| list.iter().map(scalar).collect::<Vec<_>>();
+        let members = |list: &'a [Scalar]| list.iter().map(Scalar::to_value).collect::<Vec<_>>();
         let atom = match (left, op, right) {
             (Read(step @ Variable::Step(..)), Comparison::Equal, Constant(Value::Text(word))) => {
                 Atom::Mark(
@@ -204,16 +204,5 @@ impl<'a> Lowering<'_, '_, 'a> {
             return Err(TooLarge);
         }
         Ok(Formula::Literal(Literal::new(atom, negated, span)))
-    }
-}
-
-/// The operator that says the same with its sides swapped.
-pub fn mirrored(op: Comparison) -> Comparison {
-    match op {
-        Comparison::Less => Comparison::Greater,
-        Comparison::AtMost => Comparison::AtLeast,
-        Comparison::Greater => Comparison::Less,
-        Comparison::AtLeast => Comparison::AtMost,
-        symmetric => symmetric,
     }
 }

@@ -4,6 +4,7 @@
 
 mod condition;
 mod dialogue;
+mod graph;
 mod homes;
 mod list;
 mod path;
@@ -13,6 +14,7 @@ mod value;
 
 pub use condition::{Condition, Expr};
 pub use dialogue::*;
+pub use graph::{Graph, Target};
 pub use homes::{Homes, OwnName, split_topic};
 pub use list::List;
 pub use path::{Path, PathError};

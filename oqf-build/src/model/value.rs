@@ -1,5 +1,7 @@
 //! Scalars, flat maps and extension data.
 
+use oqf::Value;
+
 use super::Text;
 
 /// Numbers are finite.
@@ -8,6 +10,17 @@ pub enum Scalar {
     Bool(bool),
     Number(f64),
     Text(String),
+}
+
+impl Scalar {
+    /// The same, as the runtime holds it.
+    pub fn to_value(&self) -> Value<'_> {
+        match self {
+            Scalar::Bool(value) => Value::Bool(*value),
+            Scalar::Number(number) => Value::Number(*number),
+            Scalar::Text(text) => text.into(),
+        }
+    }
 }
 
 /// A flat map in written order, with distinct keys.

@@ -8,9 +8,10 @@ use super::Compilation;
 use crate::files::{self, Found, Listing, SETTINGS_FILE, Source};
 use crate::finding::Finding;
 use crate::model::{FileId, Span};
+use crate::parse_error::{OrReport, Parsed, error};
 use crate::read::twins::Twins;
-use crate::read::{self, Content, OrReport, Parsed, error};
-use crate::{config, limits, parallel, strings};
+use crate::read::{self, Content};
+use crate::{config, limits, parallel};
 
 /// How many files are read side by side before any of them joins the pack.
 const BATCH: usize = 256;
@@ -40,7 +41,7 @@ impl Opened {
             Err(cause) => (String::new(), Err(unreadable(cause, file))),
         };
         let path = &found.path;
-        let has_content = !path.ends_with(SETTINGS_FILE) && strings::locale_of(path).is_none();
+        let has_content = !path.ends_with(SETTINGS_FILE) && files::locale_of(path).is_none();
         Self {
             file,
             is_readable: bytes.is_ok(),
@@ -165,7 +166,7 @@ impl Loader {
     ) -> bool {
         if matches!(content, Content::Unrelated) {
             if !found.named {
-                let misnamed = strings::is_misnamed(&found.path).then(|| found.name.clone());
+                let misnamed = files::is_misnamed_table(&found.path).then(|| found.name.clone());
                 self.compilation.string_tables.misnamed.extend(misnamed);
                 return false;
             }

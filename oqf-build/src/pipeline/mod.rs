@@ -1,48 +1,20 @@
 //! The one compiler behind the build script, the macro and the command.
 
 mod load;
+mod options;
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use crate::code::{Code, Level};
-use crate::config::{Config, Game, Setting};
+use crate::code::Level;
+use crate::config::Config;
 use crate::files::{self, PackError, Sources};
 use crate::finding::Finding;
 use crate::model::Pack;
 use crate::prove::{self, Proofs, QuestProof, Subject};
 use crate::vars::{self, Var};
-use crate::{check, ir, lower, report, strings, table};
+use crate::{check, exits, ir, lower, report, strings, table};
 use load::Loader;
-
-/// How to compile, beyond what the pack's `oqf.toml` says.
-#[derive(Clone, Debug, Default)]
-pub struct Options {
-    /// The folder that the paths are relative to. Reports show them as given.
-    pub base: PathBuf,
-    /// Turns strict mode on, whatever the file says.
-    pub strict: bool,
-    /// Replaces the file's proof budget.
-    pub budget: Option<u64>,
-    /// Replace the file's levels, code by code.
-    pub levels: Vec<(Code, Setting)>,
-    /// Names that are added to the file's lists.
-    pub game: Game,
-    /// Stops after reading: only parse errors are found.
-    pub skip_checks: bool,
-    pub skip_proofs: bool,
-    pub skip_table: bool,
-    pub keep: Keep,
-}
-
-/// How much of the proofs a [`Compilation`] holds.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Keep {
-    #[default]
-    Findings,
-    Verdicts,
-    /// In a long campaign these cost far more than the proofs do.
-    Playthroughs,
-}
+pub use options::{Keep, Options};
 
 /// A pack, and all that is known of it.
 #[derive(Debug, Default)]
@@ -120,50 +92,55 @@ pub fn compile_files(files: &[(&str, impl AsRef<[u8]>)], options: &Options) -> C
 }
 
 fn run(mut compilation: Compilation, options: &Options) -> Compilation {
-    let (pack, config) = (&mut compilation.pack, &mut compilation.config);
-    let findings = &mut compilation.findings;
-    let unread = unread(&compilation.sources, findings);
-    config.strict |= options.strict;
-    config.budget = options.budget.unwrap_or(config.budget);
-    for &(code, setting) in &options.levels {
-        if let Err(message) = config.set_level(code, setting) {
-            findings
-                .push(Finding::new(Code::ParseError, message).note("the build script asks for it"));
-        }
-    }
-    config.game.extend(&options.game, findings);
+    options.apply_to(&mut compilation.config, &mut compilation.findings);
     if !options.skip_checks {
-        check::pack(pack, config, &unread, findings);
-        compilation.vars = vars::infer(pack, findings);
-        let (tables, sources) = (&compilation.string_tables, &compilation.sources);
-        strings::report_misnamed(tables, pack, findings);
-        pack.locales = strings::compile(tables, sources, pack, &config.locale, findings);
-        if !(options.skip_proofs && options.skip_table && pack.dialogues.is_empty()) {
-            let ir = lower::pack(pack, findings);
-            check::missable_exits(&ir, findings);
-            if !options.skip_table {
-                compilation.table = table::write(&ir, pack);
-            }
-            if !options.skip_proofs {
-                let table = Some(&compilation.table[..]).filter(|table| !table.is_empty());
-                let subject = Subject {
-                    pack: &ir,
-                    source: pack,
-                    config,
-                    table,
-                };
-                findings.extend(prove::pack(subject, &mut |_| {}, |proofs| {
-                    let kept = |index| proofs.quest(index, options.keep == Keep::Playthroughs);
-                    compilation.proofs = (options.keep != Keep::Findings)
-                        .then(|| (0..ir.quests.len()).map(kept).collect());
-                    proofs.findings()
-                }));
-            }
+        check_model(&mut compilation);
+        let has_dialogue = !compilation.pack.dialogues.is_empty();
+        if has_dialogue || !options.skip_proofs || !options.skip_table {
+            lower_and_prove(&mut compilation, options);
         }
     }
-    config.apply_levels(pack, findings);
+    let findings = &mut compilation.findings;
+    compilation.config.apply_levels(&compilation.pack, findings);
     report::sort(findings);
     compilation
+}
+
+/// The stages that read the model.
+fn check_model(compilation: &mut Compilation) {
+    let Compilation {
+        sources,
+        pack,
+        config,
+        string_tables,
+        findings,
+        vars,
+        ..
+    } = compilation;
+    check::pack(pack, config, &unread(sources, findings), findings);
+    *vars = vars::infer(pack, findings);
+    strings::report_misnamed(string_tables, pack, findings);
+    pack.locales = strings::compile(string_tables, sources, pack, &config.locale, findings);
+}
+
+/// The stages that read the [`ir`].
+fn lower_and_prove(compilation: &mut Compilation, options: &Options) {
+    let ir = lower::pack(&compilation.pack, &mut compilation.findings);
+    exits::check(&ir, &mut compilation.findings);
+    if !options.skip_table {
+        compilation.table = table::write(&ir, &compilation.pack);
+    }
+    if options.skip_proofs {
+        return;
+    }
+    let (kept, findings) = prove::pack(compilation.subject(&ir), &mut |_| {}, |proofs| {
+        let proof = |index| proofs.quest(index, options.keep == Keep::Playthroughs);
+        let kept =
+            (options.keep != Keep::Findings).then(|| (0..ir.quests.len()).map(proof).collect());
+        (kept, proofs.findings())
+    });
+    compilation.proofs = kept;
+    compilation.findings.extend(findings);
 }
 
 /// The text of each file that has one of these parse errors.

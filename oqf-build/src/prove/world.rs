@@ -6,8 +6,7 @@ use oqf::{QuestStatus, StepState, TimeField, Value};
 use rustc_hash::FxHashMap;
 
 use super::rules::Rules;
-use crate::ir::{Atom, Formula, Literal, Pack, Quest, Step, Variable};
-use crate::table::count_ranges;
+use crate::ir::{Atom, Formula, Literal, Pack, Quest, Step, Variable, count_ranges};
 
 pub const LOCKED: u8 = 1 << StepState::Locked as u8;
 pub const AVAILABLE: u8 = 1 << StepState::Available as u8;

@@ -1,8 +1,9 @@
 //! Faults of a whole file, each of which would otherwise show as an error on many of its lines.
 
-use super::{Extension, error};
+use crate::files::Extension;
 use crate::finding::Finding;
 use crate::model::{FileId, Span};
+use crate::parse_error::error;
 
 /// The one cause of a file's parse errors, if it is among the usual ones.
 pub fn cause(extension: Option<Extension>, text: &str, file: FileId) -> Option<Box<Finding>> {

@@ -1,7 +1,7 @@
 //! From a file's text to its model, whatever its spelling.
 
 pub mod compact;
-mod error;
+
 pub mod infix;
 pub mod json;
 mod mistaken;
@@ -12,37 +12,12 @@ pub mod words;
 
 use std::path::Path;
 
+use crate::files::Extension;
 use crate::finding::Finding;
 use crate::model::{Dialogue, Document, FileId, Span};
-pub use error::{OrReport, Parsed, error, is_flooded, quote};
+use crate::parse_error::{OrReport, error};
+
 pub use size::{is_past_limits, too_many_quests};
-
-/// The extensions of a pack's files.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Extension {
-    Oqf,
-    Oqd,
-    Json,
-}
-
-impl Extension {
-    pub fn of(path: &Path) -> Option<Self> {
-        match path.extension()?.to_ascii_lowercase().to_str()? {
-            "oqf" => Some(Self::Oqf),
-            "oqd" => Some(Self::Oqd),
-            "json" => Some(Self::Json),
-            _ => None,
-        }
-    }
-
-    fn as_str(self) -> &'static str {
-        match self {
-            Self::Oqf => "oqf",
-            Self::Oqd => "oqd",
-            Self::Json => "json",
-        }
-    }
-}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Spelling {

@@ -1,9 +1,10 @@
 //! The limits that apply to one file.
 
-use super::{Content, Parsed, error, is_flooded};
+use super::Content;
 use crate::finding::Finding;
 use crate::limits;
 use crate::model::{FileId, Quest, Span};
+use crate::parse_error::{Parsed, error, is_flooded};
 
 /// Whether a reader, which has kept `quests` and is in the `current` one, can stop.
 pub fn is_past_limits(quests: &[Quest], current: Option<&Quest>) -> bool {

@@ -2,9 +2,10 @@
 
 use oqf::{ParamType, RewardKind};
 
-use super::{Parsed, error, quote};
 use crate::model::Span;
 use crate::nearest::one_of;
+use crate::parse_error::{Parsed, error};
+use crate::wording::quote;
 
 /// The largest whole number that JSON tools keep exactly.
 pub const LARGEST_INTEGER: f64 = 9_007_199_254_740_991.0;

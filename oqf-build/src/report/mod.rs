@@ -9,10 +9,9 @@ use std::cell::OnceCell;
 use std::fmt::Write;
 
 use crate::code::{Code, Level};
-use crate::files::Sources;
+use crate::files::{Extension, Sources};
 use crate::finding::Finding;
 use crate::model::{FileId, Span};
-use crate::read::Extension;
 use lines::Lines;
 pub use lines::Position;
 pub use order::sort;

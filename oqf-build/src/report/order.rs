@@ -12,7 +12,7 @@ use crate::sort;
 pub fn sort(findings: &mut [Finding]) {
     let repeated = repeated_steps(findings);
     let key = |finding: &Finding| {
-        let is_dialogue = finding.code >= Code::DuplicateNodeId
+        let is_dialogue = finding.code.follows_quests()
             || finding.code != Code::ParseError
                 && finding.quest.is_none()
                 && finding.path.is_some();

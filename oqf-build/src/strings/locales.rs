@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 use std::collections::btree_map::Entry as Slot;
 
 use super::read::{Entry, Table};
-use super::{Format, Tables, check, locale_of};
+use super::{Tables, check};
 use crate::code::Code;
-use crate::files::Sources;
+use crate::files::{Sources, TableFormat, locale_of};
 use crate::finding::Finding;
 use crate::model::{Locale, Pack};
 
@@ -25,7 +25,7 @@ pub fn compile(
     let mut read = Vec::new();
     for &file in &tables.files {
         let source = &sources[file];
-        if let Some((format, locale)) = Format::of(&source.path).zip(locale_of(&source.path)) {
+        if let Some((format, locale)) = TableFormat::of(&source.path).zip(locale_of(&source.path)) {
             match Table::read(format, file, &source.text) {
                 Ok(table) => read.push((locale, table)),
                 Err(finding) => findings.push(*finding),

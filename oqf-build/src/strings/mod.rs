@@ -5,13 +5,12 @@ mod check;
 pub mod fields;
 #[cfg(feature = "translations")]
 mod locales;
-mod name;
+
 #[cfg(feature = "translations")]
 pub mod read;
 
 #[cfg(feature = "translations")]
 pub use locales::compile;
-pub use name::{Format, is_misnamed, locale_of};
 
 use crate::code::Code;
 use crate::finding::Finding;

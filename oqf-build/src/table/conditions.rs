@@ -4,9 +4,9 @@ use oqf::table::{CellRow, ComparisonRow, SymbolKind, Test, op, side, uses};
 use oqf::{Comparison, Value};
 use rustc_hash::FxHashMap;
 
+use super::Writer;
 use super::watchers::{Source, Watcher};
-use super::{Writer, count_ranges};
-use crate::ir::{Atom, Formula, Literal, Variable};
+use crate::ir::{Atom, Formula, Literal, Variable, count_ranges};
 
 /// The quest that a condition belongs to, and the row of its step. With none, nothing is woken and
 /// steps are counted from the first in the pack.

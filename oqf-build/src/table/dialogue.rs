@@ -8,8 +8,7 @@ use oqf::table::{
 use super::Writer;
 use super::quests::by_name;
 use crate::ir;
-use crate::lower::scalar;
-use crate::model::{Effects, List, Text};
+use crate::model::{Effects, List, Scalar, Text};
 
 impl<'a> Writer<'_, 'a> {
     pub(super) fn write_conversations(&mut self) {
@@ -79,7 +78,10 @@ impl<'a> Writer<'_, 'a> {
             return 0;
         }
         for set in &effects.set {
-            let value = set.value.as_ref().map_or(Value::Bool(true), scalar);
+            let value = set
+                .value
+                .as_ref()
+                .map_or(Value::Bool(true), Scalar::to_value);
             let row = EffectRow {
                 symbol: self.symbols.row(SymbolKind::Flag, &set.flag),
                 value: link(Some(self.constant(&value))),

@@ -4,8 +4,7 @@ use oqf::table::{GaugeRow, SymbolKind, link};
 use oqf::{Comparison, Value};
 
 use super::Writer;
-use crate::ir::{Atom, Formula, Literal, Variable};
-use crate::lower::mirrored;
+use crate::ir::{Atom, Formula, Literal, Variable, mirrored};
 
 impl<'a> Writer<'_, 'a> {
     /// Adds a row for each variable that must rise to a whole number for `complete` to hold.

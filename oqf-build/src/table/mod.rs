@@ -1,7 +1,7 @@
 //! From the [`ir`] to the bytes that [`oqf::table`] describes.
 
 mod conditions;
-mod counts;
+
 mod dialogue;
 mod gauges;
 mod locales;
@@ -13,8 +13,6 @@ mod watchers;
 
 use oqf::table::{MetaRow, Rows, SymbolKind, link};
 use oqf::{TimeField, engine};
-
-pub use counts::count_ranges;
 
 use crate::{ir, model};
 

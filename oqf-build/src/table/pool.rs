@@ -6,7 +6,6 @@ use oqf::table::{EntryRow, LiteralRow, MapRow, TextRow, WordRow, link};
 use rustc_hash::FxHashMap;
 
 use super::Writer;
-use crate::lower::scalar;
 use crate::model::{Ext, ExtValue, Map, Text};
 use crate::sort;
 
@@ -99,7 +98,7 @@ impl<'a> Writer<'_, 'a> {
         }
         let entry = |(key, value): &'a (Text, ExtValue)| {
             let (value, map) = match value {
-                ExtValue::Scalar(value) => (Some(self.constant(&scalar(value))), None),
+                ExtValue::Scalar(value) => (Some(self.constant(&value.to_value())), None),
                 ExtValue::Map(map) => (None, Some(self.map(map))),
             };
             EntryRow {
@@ -115,7 +114,7 @@ impl<'a> Writer<'_, 'a> {
     fn map(&mut self, map: &'a Map) -> u32 {
         let entries = map.iter().map(|(key, value)| EntryRow {
             key: self.word(key),
-            value: link(Some(self.constant(&scalar(value)))),
+            value: link(Some(self.constant(&value.to_value()))),
             map: 0,
         });
         let entries = entries.collect();

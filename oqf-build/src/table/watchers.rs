@@ -5,7 +5,7 @@ use oqf::table::{
     COUNT_READ, CellWatcherRow, DependentRow, MarkRow, MilestoneRow, WatcherRow, link, traits,
 };
 
-use super::{Writer, counts};
+use super::Writer;
 use crate::ir::{self, Atom, Variable};
 use crate::sort;
 
@@ -86,7 +86,7 @@ impl<'a> Writer<'_, 'a> {
                         }
                         (Variable::Count(_, read), atom) => {
                             milestones
-                                .extend(counts::milestones(atom).map(|count| pair(read, count)));
+                                .extend(ir::count_milestones(atom).map(|count| pair(read, count)));
                             (read, COUNT_READ)
                         }
                         _ => continue,

@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use clap::ValueEnum;
-use oqf_build::read::{Content, Extension, Spelling};
+use oqf_build::files::Extension;
+use oqf_build::read::{Content, Spelling};
 
 use crate::failure::{Exit, Failure};
 use crate::source::SourceFile;

@@ -4,9 +4,9 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use oqf_build::files;
+use oqf_build::files::locale_of;
 use oqf_build::pipeline::{self, Options};
 use oqf_build::read::Content;
-use oqf_build::strings::locale_of;
 
 use crate::failure::{Exit, Failure};
 use crate::source::SourceFile;

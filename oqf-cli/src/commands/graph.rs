@@ -5,10 +5,10 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use oqf_build::code::Code;
+use oqf_build::files::Extension;
 use oqf_build::model::Quest;
 use oqf_build::nearest::nearest;
 use oqf_build::pipeline::{self, Compilation, Keep, Options};
-use oqf_build::read::Extension;
 
 use crate::failure::{Exit, Failure};
 use crate::graph::{campaign, mermaid::Chart, quest};

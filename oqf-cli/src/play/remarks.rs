@@ -8,7 +8,7 @@ use oqf::{
     ObjectiveKind, Pack, QuestId, QuestStatus, Runtime, VarId,
 };
 use oqf_build::nearest::Speller;
-use oqf_build::read::quote;
+use oqf_build::wording::quote;
 
 #[derive(Default)]
 pub struct Remarks {

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use oqf::playthrough::{Line, SyntaxError};
-use oqf_build::read::quote;
+use oqf_build::wording::quote;
 
 use super::Session;
 use crate::failure::Failure;

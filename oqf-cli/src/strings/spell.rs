@@ -1,6 +1,6 @@
 //! How each format of string table writes its parts.
 
-use oqf_build::strings::Format;
+use oqf_build::files::TableFormat;
 use oqf_build::strings::read::{Entry, Table, looks_like_formula};
 use quick_xml::escape::{escape, partial_escape};
 use quick_xml::events::BytesStart;
@@ -15,12 +15,12 @@ pub struct Languages<'a> {
 }
 
 /// A table with no entries.
-pub fn blank(format: Format, languages: Languages) -> String {
+pub fn blank(format: TableFormat, languages: Languages) -> String {
     let with_target = |spell: fn(&str) -> String| languages.target.map_or(String::new(), spell);
     match format {
-        Format::Json => "{}\n".to_owned(),
-        Format::Csv => "key,text\n".to_owned(),
-        Format::Po => format!(
+        TableFormat::Json => "{}\n".to_owned(),
+        TableFormat::Csv => "key,text\n".to_owned(),
+        TableFormat::Po => format!(
             r#"msgid ""
 msgstr ""
 "MIME-Version: 1.0\n"
@@ -29,7 +29,7 @@ msgstr ""
 "#,
             with_target(|locale| format!("\"Language: {locale}\\n\"\n")),
         ),
-        Format::Xliff => format!(
+        TableFormat::Xliff => format!(
             r#"<?xml version="1.0" encoding="UTF-8"?>
 <xliff version="1.2" xmlns="urn:oasis:names:tc:xliff:document:1.2">
   <file original="oqf" datatype="plaintext" source-language="{}"{}>
@@ -45,18 +45,18 @@ msgstr ""
 }
 
 /// The first character of a text that the format's tools would reject.
-pub fn forbidden(format: Format, text: &str) -> Option<char> {
+pub fn forbidden(format: TableFormat, text: &str) -> Option<char> {
     text.chars().find(|char| match (format, char) {
         (_, '\t' | '\n' | '\r') => false,
-        (Format::Po, '\0' | '\x04') => true,
-        (Format::Xliff, '\0'..='\x1f' | '\u{fffe}' | '\u{ffff}') => true,
+        (TableFormat::Po, '\0' | '\x04') => true,
+        (TableFormat::Xliff, '\0'..='\x1f' | '\u{fffe}' | '\u{ffff}') => true,
         _ => false,
     })
 }
 
 /// Writes into one existing table, in that file's own manner.
 pub struct Speller<'a> {
-    format: Format,
+    format: TableFormat,
     text: &'a str,
     table: &'a Table,
     is_translation: bool,
@@ -64,7 +64,7 @@ pub struct Speller<'a> {
 }
 
 impl<'a> Speller<'a> {
-    pub fn new(format: Format, text: &'a str, table: &'a Table, is_translation: bool) -> Self {
+    pub fn new(format: TableFormat, text: &'a str, table: &'a Table, is_translation: bool) -> Self {
         Self {
             format,
             text,
@@ -77,8 +77,8 @@ impl<'a> Speller<'a> {
     /// An entry's source, or its only text.
     pub fn value(&self, value: &str) -> String {
         match self.format {
-            Format::Json => serde_json::Value::from(value).to_string(),
-            Format::Csv => {
+            TableFormat::Json => serde_json::Value::from(value).to_string(),
+            TableFormat::Csv => {
                 let guard = if looks_like_formula(value) { "'" } else { "" };
                 if value.contains(['"', '\r', '\n', char::from(self.table.delimiter)]) {
                     format!("\"{guard}{}\"", value.replace('"', "\"\""))
@@ -86,8 +86,8 @@ impl<'a> Speller<'a> {
                     format!("{guard}{value}")
                 }
             }
-            Format::Po => format!("\"{}\"", replace_all(value, &PO_ESCAPES)),
-            Format::Xliff => {
+            TableFormat::Po => format!("\"{}\"", replace_all(value, &PO_ESCAPES)),
+            TableFormat::Xliff => {
                 let escaped = replace_all(&partial_escape(value), &XML_ESCAPES);
                 format!("<source>{escaped}</source>")
             }
@@ -100,27 +100,27 @@ impl<'a> Speller<'a> {
         let mut at = self.table.end;
         let mut added = String::new();
         match self.format {
-            Format::Json | Format::Xliff => at = text[..at].trim_end().len(),
-            Format::Csv | Format::Po if text.ends_with(['\n', '\r']) => {}
-            Format::Csv | Format::Po => added.push_str(eol),
+            TableFormat::Json | TableFormat::Xliff => at = text[..at].trim_end().len(),
+            TableFormat::Csv | TableFormat::Po if text.ends_with(['\n', '\r']) => {}
+            TableFormat::Csv | TableFormat::Po => added.push_str(eol),
         }
         for (index, (key, value)) in entries.iter().enumerate() {
             let value = self.value(value);
             added.push_str(&match self.format {
-                Format::Json => {
+                TableFormat::Json => {
                     let is_first = index == 0 && self.table.entries.is_empty();
                     let comma = if is_first { "" } else { "," };
                     format!("{comma}{eol}  {}: {value}", self.value(key))
                 }
-                Format::Csv => {
+                TableFormat::Csv => {
                     let delimiter = char::from(self.table.delimiter);
                     format!("{}{delimiter}{value}{eol}", self.value(key))
                 }
-                Format::Po => {
+                TableFormat::Po => {
                     let key = self.value(key);
                     format!("{eol}msgctxt {key}{eol}msgid {value}{eol}msgstr \"\"{eol}")
                 }
-                Format::Xliff => {
+                TableFormat::Xliff => {
                     let id = replace_all(&escape(*key), &XML_ESCAPES);
                     let target = if self.is_translation { "\n        <target></target>" } else { "" };
                     let unit = format!("\n      <trans-unit id=\"{id}\">\n        {value}{target}\n      </trans-unit>");
@@ -128,7 +128,7 @@ impl<'a> Speller<'a> {
                 }
             });
         }
-        if self.format == Format::Json && text[at..].starts_with('}') {
+        if self.format == TableFormat::Json && text[at..].starts_with('}') {
             added.push_str(eol);
         }
         (at..at, added)
@@ -138,7 +138,7 @@ impl<'a> Speller<'a> {
     pub fn review_mark(&self, entry: &Entry) -> Edit {
         let range = splice::range(entry.review_mark);
         let mark = match self.format {
-            Format::Xliff => {
+            TableFormat::Xliff => {
                 let old = self.text[range.clone()].trim_matches(['<', '>']);
                 let name = old.split_whitespace().next().unwrap_or(old);
                 let old = BytesStart::from_content(old, name.len());

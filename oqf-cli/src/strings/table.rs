@@ -3,9 +3,8 @@
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
-use oqf_build::files::{Source, Sources};
+use oqf_build::files::{Source, Sources, TableFormat};
 use oqf_build::report::Reporter;
-use oqf_build::strings::Format;
 use oqf_build::strings::read::{Entry, Table};
 
 pub use super::spell::Languages;
@@ -15,7 +14,7 @@ use crate::failure::Failure;
 use crate::source::{parse_errors, place};
 
 pub struct TableFile {
-    format: Format,
+    format: TableFormat,
     sources: Sources,
     pub table: Table,
 }
@@ -31,9 +30,9 @@ pub enum Clash {
     Refuse,
 }
 
-pub fn format_of(path: &Path) -> Result<Format, Failure> {
+pub fn format_of(path: &Path) -> Result<TableFormat, Failure> {
     let message = || format!("{path:?} is not a .json, .csv, .po or .xliff file");
-    Format::of(path).ok_or_else(|| Failure::Usage(message()))
+    TableFormat::of(path).ok_or_else(|| Failure::Usage(message()))
 }
 
 /// The text that an entry was extracted as.
@@ -60,7 +59,7 @@ impl TableFile {
         Self::parse(path, format, text)
     }
 
-    fn parse(path: &Path, format: Format, text: String) -> Result<Self, Failure> {
+    fn parse(path: &Path, format: TableFormat, text: String) -> Result<Self, Failure> {
         let read = Table::read(format, 0, &text);
         let sources = crate::source::alone(path, text);
         match read {

@@ -1,12 +1,12 @@
 //! Tables as other programs save them.
 
-use oqf_build::strings::Format::{self, Csv, Json, Po, Xliff};
+use oqf_build::files::TableFormat::{self, Csv, Json, Po, Xliff};
 use oqf_build::strings::read::Table;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 /// `key=value|…`, or the line and message of the error.
-fn read(format: Format, text: &str) -> String {
+fn read(format: TableFormat, text: &str) -> String {
     match Table::read(format, 0, text) {
         Ok(table) => {
             let pairs = table
@@ -23,7 +23,7 @@ fn read(format: Format, text: &str) -> String {
 }
 
 #[track_caller]
-fn assert_refused(format: Format, text: &str, start: &str) {
+fn assert_refused(format: TableFormat, text: &str, start: &str) {
     let result = read(format, text);
     assert!(result.starts_with(start), "{text:?} gave {result}");
 }

@@ -3,12 +3,13 @@
 use rustc_hash::FxHashSet;
 
 use crate::check::index::Declared;
-use crate::check::reads::{bad_path, name_in, too_few_operands};
-use crate::check::{Checker, named, time};
+use crate::check::paths::{bad_path, name_in};
+use crate::check::reads::too_few_operands;
+use crate::check::{Checker, time};
 use crate::code::Code;
 use crate::finding::Finding;
 use crate::model::{Condition, Conversation, Expr, OwnName, Path, Span};
-use crate::read::quote;
+use crate::wording::{named, quote};
 
 impl<'a, 'c> Checker<'a, 'c> {
     pub(super) fn choice_condition(

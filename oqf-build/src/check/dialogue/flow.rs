@@ -3,11 +3,12 @@
 use std::collections::VecDeque;
 
 use super::Located;
-use super::graph::{Graph, Target};
-use crate::check::{Checker, named};
+
+use crate::check::Checker;
 use crate::code::Code;
 use crate::finding::Finding;
-use crate::model::{Node, Span, Text};
+use crate::model::{Graph, Node, Span, Target, Text};
+use crate::wording::named;
 
 impl<'a> Checker<'a, '_> {
     /// Each node's targets and conditions.

@@ -2,19 +2,16 @@
 
 mod conditions;
 mod flow;
-mod graph;
-mod guards;
-mod once;
+
 mod refs;
 
 use rustc_hash::FxHashMap;
 
-use super::{Checker, named};
+use super::Checker;
 use crate::code::Code;
 use crate::finding::Finding;
-use crate::model::{Conversation, Pack, Text};
-use graph::Graph;
-pub use once::missable_exits;
+use crate::model::{Conversation, Graph, Pack, Text};
+use crate::wording::named;
 
 /// A conversation, and its place in the pack.
 struct Located<'a> {

@@ -3,11 +3,11 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Located;
-use crate::check::{Checker, named};
+use crate::check::Checker;
 use crate::code::Code;
 use crate::finding::Finding;
 use crate::model::{Pack, Step, Text, split_topic};
-use crate::read::quote;
+use crate::wording::{named, quote};
 
 type ById<'l, 'a> = FxHashMap<&'l str, &'l Located<'a>>;
 

@@ -4,9 +4,8 @@ use oqf::engine::{Cell, Engine};
 use oqf::table::traits;
 use oqf::{QuestStatus, Value};
 
-use crate::ir::{Atom, Literal, Variable};
+use crate::ir::{Atom, Literal, Variable, count_ranges};
 use crate::prove::world::*;
-use crate::table::count_ranges;
 
 const ALWAYS: u8 = u8::MAX;
 /// How far the search follows a number that is compared with another variable.

@@ -3,7 +3,8 @@
 use std::borrow::Cow;
 
 use crate::model::{Span, Text};
-use crate::read::{Parsed, error, quote};
+use crate::parse_error::{Parsed, error};
+use crate::wording::quote;
 
 /// One cell, with its escapes still in it.
 #[derive(Clone, Copy, Debug)]

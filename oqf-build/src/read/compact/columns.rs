@@ -3,7 +3,8 @@
 
 use super::{Cell, Records};
 use crate::finding::Finding;
-use crate::read::{error, quote};
+use crate::parse_error::error;
+use crate::wording::quote;
 
 /// Each record's letter, then the names of its cells.
 pub type Columns = &'static [&'static [&'static str]];

@@ -4,7 +4,7 @@ use super::quest::{optional, required_text};
 use super::{Records, columns, effects, values};
 use crate::finding::Finding;
 use crate::model::{Choice, Conversation, Dialogue, Effects, FileId, Node, Text};
-use crate::read::{OrReport, Parsed, error, is_flooded};
+use crate::parse_error::{OrReport, Parsed, error, is_flooded};
 
 pub fn read(text: &str, file: FileId, findings: &mut Vec<Finding>) -> Dialogue {
     let mut records = Records::new(text, file);

@@ -4,7 +4,8 @@ use super::Cell;
 use super::values::{SPECIALS, map, plain, scalar, split};
 use crate::finding::Finding;
 use crate::model::{Emit, SetFlag, Span, Text};
-use crate::read::{Parsed, error, quote};
+use crate::parse_error::{Parsed, error};
+use crate::wording::quote;
 
 /// The letters that a backslash protects in an `emit` cell.
 pub const EMIT_SPECIALS: &str = ";=:,";

@@ -12,9 +12,10 @@ pub use cell::Cell;
 pub(super) use columns::UNQUOTE;
 pub use record::Records;
 
-use super::{OrReport, Parsed, error, is_flooded, is_past_limits};
+use super::is_past_limits;
 use crate::finding::Finding;
 use crate::model::{Document, Ext, FileId, Quest};
+use crate::parse_error::{OrReport, Parsed, error, is_flooded};
 
 /// Whether a `.oqf` file is meant as compact: it opens with a header, right or wrong, or with a
 /// compact record.

@@ -5,7 +5,9 @@ use oqf::{ParamType, RewardKind};
 use super::{Cell, Owner, Reader, Records, values};
 use crate::finding::Finding;
 use crate::model::{DialogueRef, Entry, Outcome, Param, Quest, Reward, Step, Text};
-use crate::read::{OrReport, Parsed, error, infix, quote, words};
+use crate::parse_error::{OrReport, Parsed, error};
+use crate::read::{infix, words};
+use crate::wording::quote;
 
 impl Reader<'_> {
     pub(super) fn open_quest(&mut self) {

@@ -3,7 +3,9 @@
 use super::Cell;
 use crate::finding::Finding;
 use crate::model::{Condition, Entry, FileId, Span, Text};
-use crate::read::{Parsed, error, infix, quote};
+use crate::parse_error::{Parsed, error};
+use crate::read::infix;
+use crate::wording::quote;
 
 /// A cursor over the lines that are neither blank nor comments.
 #[derive(Clone)]

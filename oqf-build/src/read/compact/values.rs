@@ -7,7 +7,9 @@ use std::collections::{HashMap, HashSet};
 
 use super::Records;
 use crate::model::{Ext, ExtValue, Map, Scalar, Span, Text};
-use crate::read::{Parsed, error, json, quote, words};
+use crate::parse_error::{Parsed, error};
+use crate::read::{json, words};
+use crate::wording::quote;
 
 /// The specials of payloads and `X` values.
 pub const SPECIALS: &str = ";=";

@@ -7,8 +7,9 @@ use crate::finding::Finding;
 use crate::limits;
 use crate::model::{Path, PathError, Span, Text};
 use crate::nearest::{nearest, one_of};
+use crate::parse_error::{Parsed, error};
 use crate::read::compact::UNQUOTE;
-use crate::read::{Parsed, error, quote};
+use crate::wording::quote;
 
 pub fn expected(tokens: &Tokens, wanted: &str, help: &str) -> Box<Finding> {
     let found = match tokens.token {

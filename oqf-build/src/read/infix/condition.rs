@@ -6,7 +6,8 @@ use super::advice;
 use super::token::{Token, Tokens};
 use crate::limits;
 use crate::model::{Condition, Expr, Path, PathError, Scalar};
-use crate::read::{Parsed, error, quote};
+use crate::parse_error::{Parsed, error};
+use crate::wording::quote;
 
 impl Tokens<'_> {
     /// A condition that runs to the end of the text.

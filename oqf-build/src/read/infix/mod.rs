@@ -7,8 +7,8 @@ mod condition;
 mod objective;
 mod token;
 
-use super::Parsed;
 use crate::model::{Condition, Objective, Span};
+use crate::parse_error::Parsed;
 pub(crate) use advice::namespace_help;
 pub(super) use advice::{too_deep, unknown_kind};
 use token::Tokens;

@@ -5,7 +5,8 @@ use oqf::ObjectiveKind;
 use super::token::{Token, Tokens};
 use super::{Rule, advice};
 use crate::model::{Detail, Objective, Spanned, Text};
-use crate::read::{Parsed, words};
+use crate::parse_error::Parsed;
+use crate::read::words;
 
 impl Tokens<'_> {
     pub(super) fn rule(&mut self) -> Parsed<Rule> {

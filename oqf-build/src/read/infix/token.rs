@@ -4,7 +4,7 @@ use oqf::Comparison;
 
 use super::advice;
 use crate::model::Span;
-use crate::read::{Parsed, error};
+use crate::parse_error::{Parsed, error};
 
 #[derive(Clone, Copy, Debug)]
 pub enum Token {

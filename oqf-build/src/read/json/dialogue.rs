@@ -4,7 +4,8 @@ use super::{Field, Node};
 use crate::finding::Finding;
 use crate::model::{self, Choice, Conversation, Dialogue, Effects, Emit, SetFlag};
 use crate::nearest::one_of;
-use crate::read::{Parsed, error, quote};
+use crate::parse_error::{Parsed, error};
+use crate::wording::quote;
 
 pub fn read(root: Node, findings: &mut Vec<Finding>) -> Dialogue {
     let keys = ["oqd", "speakers", "conversations"];

@@ -1,19 +1,22 @@
 //! The JSON spelling, and the spanned JSON layer beneath it.
 
 pub mod dialogue;
+mod field;
 mod node;
 mod quest;
 mod scan;
 mod tree;
 mod values;
 
-pub use node::{Field, Node};
+pub use field::Field;
+pub use node::Node;
 pub use quest::read;
 pub use tree::Tree;
 
-use super::{error, quote};
 use crate::finding::Finding;
 use crate::model::Span;
+use crate::parse_error::error;
+use crate::wording::quote;
 
 /// The value of `text`, if that is a finite number in JSON's syntax.
 pub fn number(text: &str) -> Option<f64> {

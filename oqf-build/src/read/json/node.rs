@@ -2,11 +2,12 @@
 
 use std::borrow::Cow;
 
-use super::{Tree, repeated_key};
+use super::{Field, Tree, repeated_key};
 use crate::finding::Finding;
 use crate::model::{Span, Text};
 use crate::nearest::one_of;
-use crate::read::{OrReport, Parsed, error, is_flooded, quote};
+use crate::parse_error::{OrReport, Parsed, error, is_flooded};
+use crate::wording::quote;
 
 const BOOLEAN: &str = "`true` or `false`";
 
@@ -40,14 +41,6 @@ impl<'a> Children<'a> {
     pub fn pair(&mut self) -> Option<(Node<'a>, Node<'a>)> {
         Some((self.next()?, self.next()?))
     }
-}
-
-/// One known key of an object, which may be absent.
-#[derive(Clone, Copy)]
-pub struct Field<'a> {
-    pub node: Option<Node<'a>>,
-    key: &'static str,
-    object: Node<'a>,
 }
 
 impl<'a> Node<'a> {
@@ -232,63 +225,6 @@ impl<'a> Node<'a> {
         }
         super::number(self.raw())
             .ok_or_else(|| error(self.span(), "this number is too large", "stay below 1e308"))
-    }
-}
-
-impl<'a> Field<'a> {
-    pub fn optional<T>(
-        self,
-        findings: &mut Vec<Finding>,
-        read: impl FnOnce(Node<'a>) -> Parsed<T>,
-    ) -> Option<T> {
-        read(self.node?).or_report(findings)
-    }
-
-    /// The value, with an error if it is absent.
-    pub fn present(self, findings: &mut Vec<Finding>) -> Self {
-        if self.node.is_none() {
-            let mut brace = self.object.span();
-            brace.end = brace.start + 1;
-            let message = format!("the key `{}` is missing", self.key);
-            let help = format!("add `\"{}\": …` to this object", self.key);
-            Parsed::<()>::Err(error(brace, message, help)).or_report(findings);
-        }
-        self
-    }
-
-    pub fn required<T>(
-        self,
-        findings: &mut Vec<Finding>,
-        read: impl FnOnce(Node<'a>) -> Parsed<T>,
-    ) -> Option<T> {
-        self.present(findings).optional(findings, read)
-    }
-
-    /// A boolean that is false when absent.
-    pub fn mark(self, findings: &mut Vec<Finding>) -> bool {
-        self.optional(findings, Node::boolean) == Some(true)
-    }
-
-    /// The members of a list that `read` accepts. An absent list is empty.
-    pub fn list<T>(
-        self,
-        findings: &mut Vec<Finding>,
-        mut read: impl FnMut(Node<'a>, &mut Vec<Finding>) -> Option<T>,
-    ) -> Vec<T> {
-        let mut list = Vec::new();
-        let Some(items) = self.optional(findings, Node::items) else {
-            return list;
-        };
-        for item in items {
-            if is_flooded(findings) {
-                break;
-            }
-            if let Some(member) = read(item, findings) {
-                list.push(member);
-            }
-        }
-        list.shrink_to_fit();
-        list
     }
 }
 

@@ -9,7 +9,8 @@ use crate::model::{
     Detail, DialogueRef, Dictionaries, Document, Objective, Outcome, Param, Quest, Reward, Spanned,
     Step, Text,
 };
-use crate::read::{OrReport, Parsed, infix, words};
+use crate::parse_error::{OrReport, Parsed};
+use crate::read::{infix, words};
 
 pub fn read(root: Node, findings: &mut Vec<Finding>) -> Document {
     let Some([oqf, lists, quests]) = root.fields(["oqf", "dictionaries", "quests"], findings)

@@ -4,7 +4,8 @@ use super::tree::{Token, Tree};
 use crate::finding::Finding;
 use crate::limits;
 use crate::model::{FileId, Span};
-use crate::read::{Parsed, error, quote};
+use crate::parse_error::{Parsed, error};
+use crate::wording::quote;
 
 impl<'a> Tree<'a> {
     /// After a syntax error, the tree holds all that came before it.

@@ -9,7 +9,9 @@ use crate::finding::Finding;
 use crate::limits;
 use crate::model::{Condition, Entry, Expr, Ext, ExtValue, Map, Scalar, Text};
 use crate::nearest::one_of;
-use crate::read::{OrReport, Parsed, error, infix, quote, words};
+use crate::parse_error::{OrReport, Parsed, error};
+use crate::read::{infix, words};
+use crate::wording::quote;
 
 impl Node<'_> {
     /// Checks the value of a document's `oqf` or `oqd` key.

@@ -4,16 +4,14 @@ use std::collections::HashMap;
 
 use oqf::{ParamType, RewardKind};
 
-use super::cursor::{Cursor, error};
+use super::cursor::Cursor;
 use super::lex::Kind;
-use super::mistakes::{among, example};
+use super::mistakes::example;
 use super::names::{self, Record};
-use crate::code::Code;
 use crate::finding::Finding;
-use crate::model::{
-    DialogueRef, Entry, Ext, ExtValue, Map, Outcome, Param, Quest, Reward, Scalar, Span, Step, Text,
-};
-use crate::read::{Parsed, is_flooded, words};
+use crate::model::{Entry, Ext, Map, Param, Quest, Reward, Span, Step, Text};
+use crate::parse_error::{Parsed, is_flooded};
+use crate::read::words;
 
 /// Reads the body of one record.
 pub struct Cells<'a, 'b> {
@@ -101,7 +99,8 @@ impl Cells<'_, '_> {
             Ok(())
         });
         if reward.reference.is_empty() && self.findings.len() == faults {
-            let finding = error("this reward does not say what it gives", reward.id.span);
+            let finding =
+                Finding::parse_error(reward.id.span, "this reward does not say what it gives");
             let help = "add a cell such as `gives: currency coins 10`";
             self.findings.push(finding.help(help));
         }
@@ -121,7 +120,7 @@ impl Cells<'_, '_> {
             Ok(())
         });
         if kind.is_none() && self.findings.len() == faults {
-            let finding = error("this parameter has no type", name.span);
+            let finding = Finding::parse_error(name.span, "this parameter has no type");
             let help = "add `type:` with item, actor, location, number or string";
             self.findings.push(finding.help(help));
         }
@@ -228,115 +227,7 @@ impl<'a> Seen<'a> {
 }
 
 fn twice(name: &str, first: Span, second: Span) -> Finding {
-    error(format!("`{name}` appears twice in one record"), second)
+    Finding::parse_error(second, format!("`{name}` appears twice in one record"))
         .label(first, "first given here")
         .help("keep one; a new step starts in the first column, and conditions join with `and`")
-}
-
-impl<'a> Cursor<'a> {
-    /// Takes the name of a cell or mark that `record` has.
-    fn name(&mut self, record: Record) -> Parsed<(&'a str, Span)> {
-        let token = self.take();
-        let word = self.words(token);
-        if matches!(token.kind, Kind::Name) {
-            let name = &word[..word.len() - 1];
-            let span = self.range(token.start, token.end - 1);
-            if names::position(record.cells(), name).is_some() {
-                return Ok((name, span));
-            }
-            if record.takes_ext() && name.starts_with("x-") {
-                words::ext_key(name, span)?;
-                return Ok((name, span));
-            }
-        } else if word == "start" && record == Record::Step && self.take_word("step") {
-            return Ok((names::START, self.range(token.start, self.previous().end)));
-        } else if names::position(record.marks(), word).is_some() {
-            return Ok((word, self.span(token)));
-        }
-        Err(self.not_a_cell(token, record).into())
-    }
-
-    fn ext_cell(&mut self, name: &str) -> Parsed<ExtValue> {
-        let words = match name {
-            "clock" => {
-                let clock = self.id("a clock")?;
-                among("clock", &clock, names::CLOCKS.into_iter())?;
-                clock.value
-            }
-            "was" | "allow" => {
-                let words = self.ids(if name == "was" { "an id" } else { "a code" })?;
-                let codes = Code::ALL.iter().map(|code| code.as_str());
-                for word in &words {
-                    if name == "allow" {
-                        among("finding code", word, codes.clone())?;
-                    }
-                    if word.contains([' ', ',']) {
-                        let message = "a former id cannot hold a space or a comma";
-                        return Err(error(message, word.span).into());
-                    }
-                }
-                let words: Vec<_> = words.iter().map(|word| word.as_str()).collect();
-                words.join(" ")
-            }
-            _ if names::is_mark(name) => return Ok(ExtValue::Scalar(Scalar::Bool(true))),
-            _ => return self.ext_value(),
-        };
-        Ok(ExtValue::Scalar(Scalar::Text(words)))
-    }
-
-    fn duration(&mut self) -> Parsed<Text> {
-        let duration = self.id("a duration")?;
-        if !self.has_surplus_word() {
-            return Ok(duration);
-        }
-        let words = duration.span.to(self.span(self.peek()));
-        let help = "write `day`, `week`, `month`, or a span such as `PT10M` or `P2D`";
-        Err(error("a duration is one word", words).help(help).into())
-    }
-
-    fn version(&mut self) -> Parsed<i64> {
-        let word = self.id("a whole number")?;
-        words::version(&word, word.span)
-    }
-
-    /// A number here is an amount whose ref was left out, as in `gives: xp 50`.
-    fn reward_ref(&mut self) -> Parsed<Text> {
-        let kind = self.words(self.previous());
-        if self.number().is_none() {
-            return self.id("the name of what is given");
-        }
-        let number = self.words(self.previous());
-        let message = format!("expected the name of what is given, found the number {number}");
-        let help = format!("write `gives: {kind} NAME {number}`; a name of digits goes in quotes");
-        Err(error(message, self.span(self.previous())).help(help).into())
-    }
-
-    /// The name is kept even if the title is broken, so that references to it still resolve.
-    fn outcome(&mut self, outcome: &mut Option<Box<Outcome>>) -> Parsed<()> {
-        let outcome = outcome.insert(Box::new(Outcome {
-            name: self.id("an outcome's name")?,
-            failed: self.take_word("failed"),
-            title: None,
-        }));
-        let next = self.peek();
-        if !next.opens_line && matches!(next.kind, Kind::Quoted | Kind::Unclosed) {
-            outcome.title = Some(self.text()?);
-        }
-        Ok(())
-    }
-
-    fn dialogue(&mut self) -> Parsed<DialogueRef> {
-        if self.peek().opens_line {
-            return Err(self.expected("a conversation").into());
-        }
-        let whole = self.id_with("a conversation", ":#")?;
-        let (provider, reference) = whole.split_once(':').unwrap_or(("oqf", &whole));
-        if provider.is_empty() || reference.is_empty() {
-            return Err(error("expected `PROVIDER:REF`", whole.span).into());
-        }
-        Ok(DialogueRef {
-            provider: provider.to_owned(),
-            reference: Text::new(reference, whole.span),
-        })
-    }
 }

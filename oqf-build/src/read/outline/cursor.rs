@@ -1,10 +1,9 @@
 //! A place among one record's tokens.
 
 use super::lex::{Kind, Token};
-use crate::code::Code;
 use crate::finding::Finding;
 use crate::model::{FileId, Span};
-use crate::read::quote;
+use crate::wording::quote;
 
 pub struct Cursor<'a> {
     pub text: &'a str,
@@ -80,19 +79,16 @@ impl<'a> Cursor<'a> {
         let (next, previous) = (self.peek(), self.previous());
         if next.kind == Kind::Unclosed {
             let sign = &self.words(next)[..1];
-            return error(format!("this `{sign}` is never closed"), self.span(next)).help(
-                "close it on this line; a long text can be cut into quoted pieces, one a line",
-            );
+            return Finding::parse_error(self.span(next), format!("this `{sign}` is never closed"))
+                .help(
+                    "close it on this line; a long text can be cut into quoted pieces, one a line",
+                );
         }
         if next.opens_line || next.kind == Kind::Name {
             let message = format!("expected {what} after {}", quote(self.words(previous)));
-            return error(message, self.span(previous));
+            return Finding::parse_error(self.span(previous), message);
         }
         let message = format!("expected {what}, found {}", quote(self.words(next)));
-        error(message, self.span(next))
+        Finding::parse_error(self.span(next), message)
     }
-}
-
-pub fn error(message: impl Into<String>, span: Span) -> Finding {
-    Finding::new(Code::ParseError, message).label(span, "")
 }

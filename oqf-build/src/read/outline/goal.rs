@@ -4,12 +4,12 @@ use std::borrow::Cow;
 
 use oqf::ObjectiveKind;
 
-use super::cursor::{Cursor, error};
+use super::cursor::Cursor;
 use super::lex::{Kind, Token};
 use super::names::Record;
 use crate::finding::Finding;
 use crate::model::{Condition, Span};
-use crate::read::Parsed;
+use crate::parse_error::Parsed;
 use crate::read::infix;
 
 impl<'a> Cursor<'a> {
@@ -94,7 +94,7 @@ impl<'a> Cursor<'a> {
         let word = self.words(token);
         let message = format!("`{word}` could be a word of this objective, or a cell or mark");
         let objective = &self.text[first.start..token.end];
-        let mut finding = error(message, self.span(token));
+        let mut finding = Finding::parse_error(self.span(token), message);
         if let Some(name) = self.nearest_name(token, Record::Step.names()) {
             let spelling = Record::Step.spelling(name);
             finding = finding.note(format!(

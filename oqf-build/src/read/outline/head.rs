@@ -1,11 +1,12 @@
 //! The first words of a record, which say what it is.
 
-use super::cursor::{Cursor, error};
+use super::cursor::Cursor;
 use super::lex::Kind;
 use super::names::{self, RECORDS, Record};
+use crate::finding::Finding;
 use crate::model::Text;
 use crate::nearest::nearest;
-use crate::read::Parsed;
+use crate::parse_error::Parsed;
 
 impl Cursor<'_> {
     /// The kind of record, even if its id cannot be read.
@@ -17,7 +18,7 @@ impl Cursor<'_> {
             [] | [.., b'\n' | b'\r']
         ) {
             let message = "this line is indented, but there is no record for it to continue";
-            let finding = error(message, self.span(first));
+            let finding = Finding::parse_error(self.span(first), message);
             let help = "start each step or record in the first column";
             return (Record::Step, Err(finding.help(help).into()));
         }
@@ -44,7 +45,10 @@ impl Cursor<'_> {
                 let message = format!("this could open the {word} `{mark}`, or the step `{word}`");
                 let help = format!("write `{word} \"{mark}\"`, or `step {word}  {mark}`");
                 let span = self.range(first.start, second.end);
-                (record, Err(error(message, span).help(help).into()))
+                (
+                    record,
+                    Err(Finding::parse_error(span, message).help(help).into()),
+                )
             }
             None if !is_mark && second.kind == Kind::Word && !self.resembles_name(second) => {
                 let kinds = RECORDS.iter().map(|&(word, _)| word);
@@ -52,7 +56,10 @@ impl Cursor<'_> {
                 let Some(record) = meant else {
                     return self.step_from_start();
                 };
-                let finding = error(format!("unknown kind of record `{word}`"), self.span(first));
+                let finding = Finding::parse_error(
+                    self.span(first),
+                    format!("unknown kind of record `{word}`"),
+                );
                 let help = format!("did you mean `{}`?", record.word());
                 (record, Err(finding.help(help).into()))
             }
@@ -80,7 +87,8 @@ impl Cursor<'_> {
             (None, true) => "indent the line, so that it continues the record above".to_owned(),
             (None, false) => "a step's id takes no colon, and a cell's line is indented".to_owned(),
         };
-        let finding = error(format!("`{word}` cannot open a record"), self.span(first));
+        let finding =
+            Finding::parse_error(self.span(first), format!("`{word}` cannot open a record"));
         let record = record.filter(|&record| record == Record::Quest);
         (
             record.unwrap_or(Record::Step),

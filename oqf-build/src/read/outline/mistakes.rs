@@ -1,12 +1,13 @@
 //! Works out what an author meant by words that the grammar does not take.
 
-use super::cursor::{Cursor, error};
+use super::cursor::Cursor;
 use super::lex::{Kind, Token};
 use super::names::{self, RECORDS, Record};
 use crate::finding::Finding;
 use crate::model::Text;
 use crate::nearest::{nearest, one_of};
-use crate::read::{Parsed, quote};
+use crate::parse_error::Parsed;
+use crate::wording::quote;
 
 /// What people call a cell before they have learnt its name.
 const SYNONYMS: [(&str, &str); 14] = [
@@ -36,7 +37,9 @@ pub fn among<'a>(
         return Ok(());
     }
     let message = format!("{} is not a {what}", quote(word));
-    Err(error(message, word.span).help(one_of(word, known)).into())
+    Err(Finding::parse_error(word.span, message)
+        .help(one_of(word, known))
+        .into())
 }
 
 /// The help for a broken cell when there is nothing more exact to say.
@@ -117,7 +120,8 @@ impl Cursor<'_> {
     pub fn not_a_cell(&self, token: Token, record: Record) -> Finding {
         let (name, span, kind) = (self.name_in(token), self.span(token), record.word());
         if !matches!(token.kind, Kind::Word | Kind::Name) {
-            let finding = error(format!("unexpected {}", quote(self.words(token))), span);
+            let finding =
+                Finding::parse_error(span, format!("unexpected {}", quote(self.words(token))));
             return finding.help(match token.kind {
                 Kind::Sign(b',') => {
                     "cells are set apart by spaces alone, and numbers have no commas"
@@ -129,11 +133,11 @@ impl Cursor<'_> {
             return self.stray_character(token, stray);
         }
         if record.cells().contains(&name) {
-            return error(format!("`{name}` needs a colon straight after it"), span)
+            return Finding::parse_error(span, format!("`{name}` needs a colon straight after it"))
                 .help(format!("write `{name}:`"));
         }
         if record.marks().contains(&name) {
-            return error(format!("`{name}` is a mark, and takes no value"), span)
+            return Finding::parse_error(span, format!("`{name}` is a mark, and takes no value"))
                 .help(format!("write `{name}` alone, or leave it out"));
         }
         let what = if token.kind == Kind::Name {
@@ -141,9 +145,9 @@ impl Cursor<'_> {
         } else {
             "mark"
         };
-        let mut finding = error(
-            format!("this {kind} has no {what} named {}", quote(name)),
+        let mut finding = Finding::parse_error(
             span,
+            format!("this {kind} has no {what} named {}", quote(name)),
         );
         let owner = RECORDS
             .iter()
@@ -173,7 +177,8 @@ impl Cursor<'_> {
             _ if c.is_ascii_graphic() => format!("`{c}`"),
             _ => format!("the character U+{:04X}", u32::from(c)),
         };
-        error(format!("{shown} cannot be part of an id or name"), span).help(match c {
+        Finding::parse_error(span, format!("{shown} cannot be part of an id or name")).help(match c
+        {
             '“' | '”' | '„' | '‘' | '’' | '\'' => "use straight double quotes",
             '!' if at == 0 => "a failed ending is written `outcome: NAME failed`",
             '|' => "a title or name is a quoted text, as in `outcome: won \"Victory\"`",
@@ -207,7 +212,7 @@ impl Cursor<'_> {
             true => "a text needs straight quotes, and these are curly",
             false => "a text needs double quotes around it",
         };
-        error(message, self.range(first.start, end))
+        Finding::parse_error(self.range(first.start, end), message)
             .help(format!("write \"{}\"", bare.replace('"', "\\\"")))
     }
 }

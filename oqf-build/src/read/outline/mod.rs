@@ -7,6 +7,7 @@ mod head;
 mod lex;
 mod mistakes;
 mod names;
+mod phrases;
 pub mod plain;
 #[cfg(test)]
 mod tests;
@@ -15,12 +16,13 @@ mod values;
 use std::collections::HashSet;
 
 use self::cells::Cells;
-use self::cursor::{Cursor, error};
+use self::cursor::Cursor;
 use self::lex::Lexer;
 pub use self::names::Record;
 use crate::finding::Finding;
 use crate::model::{Document, Entry, FileId, Quest, Span, Text};
-use crate::read::{is_flooded, is_past_limits};
+use crate::parse_error::is_flooded;
+use crate::read::is_past_limits;
 
 /// Reads an outline. `stem` names its quest if it has no `quest` line.
 pub fn read(text: &str, file: FileId, stem: &str, findings: &mut Vec<Finding>) -> Document {
@@ -48,7 +50,7 @@ pub fn read(text: &str, file: FileId, stem: &str, findings: &mut Vec<Finding>) -
     if is_empty {
         let start = Span::new(file, 0, 0);
         let help = "write a step, such as `greet  start step  outcome: done`, or delete the file";
-        findings.push(error("this file holds no quest", start).help(help));
+        findings.push(Finding::parse_error(start, "this file holds no quest").help(help));
     }
     declare_what_is_named(&mut reader.document);
     reader.document
@@ -96,7 +98,9 @@ impl Reader<'_> {
             (Record::Outline, Ok(version)) => {
                 let message = format!("this is an outline of version {}", version.value);
                 let help = "this release reads version 1; a newer one may read this file";
-                cells.findings.push(error(message, version.span).help(help));
+                cells
+                    .findings
+                    .push(Finding::parse_error(version.span, message).help(help));
             }
             (_, Err(mut finding)) => {
                 finding.help.get_or_insert_with(|| "a line in the first column opens with a step's id, or with `quest ID` or the like".into());
@@ -134,7 +138,7 @@ impl Reader<'_> {
         };
         if !std::mem::replace(&mut self.document.quests[0].damaged, true) {
             findings.push(
-                error("this belongs to no quest", record)
+                Finding::parse_error(record, "this belongs to no quest")
                     .label(header, "the file's first quest starts here")
                     .help("move it below a `quest` line, or put one above it"),
             );

@@ -2,10 +2,11 @@
 
 use std::collections::HashSet;
 
-use super::cursor::{Cursor, error};
+use super::cursor::Cursor;
 use super::lex::{Kind, Token};
+use crate::finding::Finding;
 use crate::model::{ExtValue, Map, Scalar, Text};
-use crate::read::Parsed;
+use crate::parse_error::Parsed;
 
 /// The first character that an unquoted id cannot hold. `also` adds to those that it can.
 pub fn stray(word: &str, also: &str) -> Option<(usize, char)> {
@@ -41,7 +42,11 @@ impl Cursor<'_> {
             _ => return Err(self.expected(what).into()),
         };
         if id.is_empty() {
-            return Err(error(format!("expected {what}, found nothing"), self.span(token)).into());
+            return Err(Finding::parse_error(
+                self.span(token),
+                format!("expected {what}, found nothing"),
+            )
+            .into());
         }
         self.at += 1;
         Ok(Text::new(id, self.span(token)))
@@ -53,7 +58,9 @@ impl Cursor<'_> {
             if self.peek().kind == Kind::Word && self.starts_mark() {
                 let help = "remove the comma, or put the id in quotes";
                 let message = "a mark follows this comma, where the list should go on";
-                return Err(error(message, self.span(self.previous())).help(help).into());
+                return Err(Finding::parse_error(self.span(self.previous()), message)
+                    .help(help)
+                    .into());
             }
             ids.push(self.id_with(what, ":")?);
         }
@@ -85,7 +92,8 @@ impl Cursor<'_> {
         let (last, next) = (self.previous(), self.peek());
         if next.start == last.end && matches!(next.kind, Kind::Word | Kind::Quoted) {
             let quote = self.range(last.end - 1, last.end);
-            let finding = error("this quote ends the text, but more follows it", quote);
+            let finding =
+                Finding::parse_error(quote, "this quote ends the text, but more follows it");
             let help = "write a quote inside a text as `\\\"`, and leave a space after a text";
             return Err(finding.help(help).into());
         }
@@ -103,7 +111,9 @@ impl Cursor<'_> {
                 let stop = start + 1 + escape.chars().next().map_or(0, char::len_utf8);
                 let message = format!("unknown escape `{}`", &self.text[start..stop]);
                 let help = r#"write a backslash as `\\`; the others are \" \n \t \r and \u{…}"#;
-                return Err(error(message, self.range(start, stop)).help(help).into());
+                return Err(Finding::parse_error(self.range(start, stop), message)
+                    .help(help)
+                    .into());
             };
             text.push_str(plain);
             text.push(c);
@@ -158,7 +168,7 @@ impl Cursor<'_> {
             self.at += usize::from(key.is_empty());
             if !keys.insert(key.value.clone()) {
                 let message = format!("the key `{}` appears twice", key.value);
-                return Err(error(message, key.span).into());
+                return Err(Finding::parse_error(key.span, message).into());
             }
             if !self.take_sign(b'=') {
                 return expected(self, "`=`");

@@ -4,7 +4,7 @@ use csv_core::{ReadFieldResult, ReaderBuilder};
 
 use super::{Entry, Source, Table, fault};
 use crate::model::Text;
-use crate::read::{Parsed, error};
+use crate::parse_error::{Parsed, error};
 
 /// Whether a cell is written behind an apostrophe, so that no spreadsheet runs it.
 ///

@@ -2,7 +2,7 @@
 
 use super::{Entry, Source, Table};
 use crate::model::Text;
-use crate::read::Parsed;
+use crate::parse_error::Parsed;
 use crate::read::json::{Node, Tree};
 
 pub(super) fn read(source: Source) -> Parsed<Table> {

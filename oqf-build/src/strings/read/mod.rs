@@ -10,11 +10,10 @@ use std::ops::Range;
 
 pub use csv::looks_like_formula;
 
-use super::Format;
-use crate::code::Code;
+use crate::files::TableFormat;
 use crate::finding::Finding;
 use crate::model::{FileId, Span, Text};
-use crate::read::{Parsed, error};
+use crate::parse_error::{Parsed, error};
 
 /// One key of a table. The span of each text covers its whole spelling, quotes included.
 #[derive(Clone, Debug, Default)]
@@ -54,7 +53,7 @@ pub struct Table {
 }
 
 impl Table {
-    pub fn read(format: Format, file: FileId, text: &str) -> Parsed<Self> {
+    pub fn read(format: TableFormat, file: FileId, text: &str) -> Parsed<Self> {
         let source = Source { file, text };
         // Decoding took one off. The libraries would skip another, and give places without it.
         if text.starts_with('\u{feff}') {
@@ -65,19 +64,19 @@ impl Table {
             ));
         }
         let (table, shape) = match format {
-            Format::Json => (
+            TableFormat::Json => (
                 json::read(source),
                 r#"a table is one object: `{"KEY": "TEXT"}`"#,
             ),
-            Format::Csv => (
+            TableFormat::Csv => (
                 csv::read(source),
                 r#"a row is `KEY,TEXT`; a text with `,` or `"` goes in quotes, with each `"` doubled"#,
             ),
-            Format::Po => (
+            TableFormat::Po => (
                 po::read(source),
                 r#"an entry is `msgctxt "KEY"`, `msgid "TEXT"` and `msgstr "TRANSLATION"`, a line each"#,
             ),
-            Format::Xliff => (
+            TableFormat::Xliff => (
                 xliff::read(source),
                 r#"export XLIFF 1.2, with a `<trans-unit id="KEY">` for each text"#,
             ),
@@ -107,6 +106,7 @@ impl Source<'_> {
     }
 }
 
+/// [`Table::read`] gives it the help of its format.
 fn fault(span: Span, message: impl Into<String>) -> Box<Finding> {
-    Box::new(Finding::new(Code::ParseError, message).label(span, ""))
+    Box::new(Finding::parse_error(span, message))
 }

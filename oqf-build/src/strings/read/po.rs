@@ -5,7 +5,7 @@
 
 use super::{Entry, Source, Table, fault};
 use crate::model::{Span, Text};
-use crate::read::Parsed;
+use crate::parse_error::Parsed;
 
 const KEYWORDS: [&str; 3] = ["msgctxt", "msgid", "msgstr"];
 const ID: usize = 1;

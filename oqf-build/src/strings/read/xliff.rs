@@ -8,7 +8,7 @@ use quick_xml::{Reader, XmlVersion};
 
 use super::{Entry, Source, Table, fault};
 use crate::model::{Span, Text};
-use crate::read::Parsed;
+use crate::parse_error::Parsed;
 
 #[derive(Default)]
 struct Walk {

@@ -1,18 +1,46 @@
-//! What a table's file name says about it.
+//! What a file's name says about it.
 
 use std::path::Path;
 
-const PREFIX: &str = "strings";
+const TABLE_PREFIX: &str = "strings";
 
+/// The extensions of quest and dialogue files.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Format {
+pub enum Extension {
+    Oqf,
+    Oqd,
+    Json,
+}
+
+impl Extension {
+    pub fn of(path: &Path) -> Option<Self> {
+        match path.extension()?.to_ascii_lowercase().to_str()? {
+            "oqf" => Some(Self::Oqf),
+            "oqd" => Some(Self::Oqd),
+            "json" => Some(Self::Json),
+            _ => None,
+        }
+    }
+
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::Oqf => "oqf",
+            Self::Oqd => "oqd",
+            Self::Json => "json",
+        }
+    }
+}
+
+/// The formats of string tables.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum TableFormat {
     Json,
     Csv,
     Po,
     Xliff,
 }
 
-impl Format {
+impl TableFormat {
     pub fn of(path: &Path) -> Option<Self> {
         match path.extension()?.to_str()?.to_ascii_lowercase().as_str() {
             "json" => Some(Self::Json),
@@ -26,17 +54,17 @@ impl Format {
 
 /// The locale of a table that is named to be compiled in: `strings.LOCALE.EXTENSION`.
 pub fn locale_of(path: &Path) -> Option<&str> {
-    Format::of(path)?;
+    TableFormat::of(path)?;
     let (prefix, locale) = path.file_stem()?.to_str()?.split_once('.')?;
-    (prefix.eq_ignore_ascii_case(PREFIX) && is_locale(locale)).then_some(locale)
+    (prefix.eq_ignore_ascii_case(TABLE_PREFIX) && is_locale(locale)).then_some(locale)
 }
 
 /// Whether a file was probably meant as a table, though [`locale_of`] gives it no locale.
-pub fn is_misnamed(path: &Path) -> bool {
+pub fn is_misnamed_table(path: &Path) -> bool {
     let stem = path.file_stem().unwrap_or_default().to_string_lossy();
-    let is_meant = match Format::of(path) {
-        Some(Format::Po | Format::Xliff) => true,
-        Some(Format::Json | Format::Csv) => stem == PREFIX || stem.len() == 2,
+    let is_meant = match TableFormat::of(path) {
+        Some(TableFormat::Po | TableFormat::Xliff) => true,
+        Some(TableFormat::Json | TableFormat::Csv) => stem == TABLE_PREFIX || stem.len() == 2,
         None => false,
     };
     is_meant && locale_of(path).is_none()

@@ -4,8 +4,7 @@
 
 use oqf::{QuestStatus, StepState};
 
-use crate::ir::{Atom, Formula, Literal, Step, Variable};
-use crate::table::count_ranges;
+use crate::ir::{Atom, Formula, Literal, Step, Variable, count_ranges};
 
 /// A step that waits, and its position: quest, then step.
 #[derive(Clone, Copy)]

@@ -1,6 +1,6 @@
 //! One conversation as a graph. Conditions play no part, and of repeated ids the first counts.
 
-use crate::model::{Conversation, List, Text};
+use super::{Conversation, List, Text};
 
 pub struct Graph<'a> {
     pub source: &'a Conversation,

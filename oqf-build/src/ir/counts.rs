@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use oqf::{Comparison, Value};
 
-use crate::ir::Atom;
+use super::Atom;
 
 const PAST_THE_LAST: u64 = u32::MAX as u64 + 1;
 
@@ -32,7 +32,7 @@ pub fn count_ranges(atom: &Atom<'_>) -> Vec<Range<u64>> {
 }
 
 /// The counts at which a comparison with constants changes its value.
-pub(super) fn milestones(atom: &Atom<'_>) -> impl Iterator<Item = u32> {
+pub fn count_milestones(atom: &Atom<'_>) -> impl Iterator<Item = u32> {
     let edges = count_ranges(atom)
         .into_iter()
         .flat_map(|range| [range.start, range.end]);

@@ -1,17 +1,17 @@
 //! Exits that a step waits for, behind a `once` choice that can be spent before the step counts.
 
+mod guards;
+
 use std::collections::VecDeque;
 
 use rustc_hash::FxHashMap;
 
-use super::graph::{Graph, Target};
-use super::guards::Waiter;
-use crate::check::named;
+use self::guards::Waiter;
 use crate::code::Code;
 use crate::finding::Finding;
 use crate::ir;
-use crate::model::{Choice, Text, split_topic};
-use crate::read::quote;
+use crate::model::{Choice, Graph, Target, Text, split_topic};
+use crate::wording::{named, quote};
 
 /// Searching a conversation anew for each step could be quadratic. Once this much work is spent,
 /// a step is judged by the last `once` choice on its exit's best route alone.
@@ -21,7 +21,7 @@ const SEARCH_WORK: usize = 5_000_000;
 type Edge = (usize, usize);
 
 /// Reports `missable-exit`, which needs the pack's conditions lowered.
-pub fn missable_exits(pack: &ir::Pack, findings: &mut Vec<Finding>) {
+pub fn check(pack: &ir::Pack, findings: &mut Vec<Finding>) {
     let whole = pack.conversations.iter().filter(|it| !it.source.damaged);
     let mut all: FxHashMap<_, _> = whole
         .map(|it| (it.source.id.as_str(), (it, None)))

@@ -7,18 +7,16 @@ use crate::model::Span;
 
 pub type Parsed<T> = Result<T, Box<Finding>>;
 
-/// A `parse-error` at `span`. Reports add its line number or JSON path to the message.
-pub fn error(span: Span, message: impl Into<String>, help: impl Into<String>) -> Box<Finding> {
-    let finding = Finding::new(Code::ParseError, message);
-    Box::new(finding.label(span, "").help(help))
+impl Finding {
+    /// Reports add its line number or JSON path to the message. Its reader still owes it a help line.
+    pub fn parse_error(span: Span, message: impl Into<String>) -> Self {
+        Finding::new(Code::ParseError, message).label(span, "")
+    }
 }
 
-/// An author's words as a message quotes them: in backticks, and cut short if long.
-pub fn quote(words: &str) -> String {
-    match words.char_indices().nth(60) {
-        Some((cut, _)) => format!("`{}…`", &words[..cut]),
-        None => format!("`{words}`"),
-    }
+/// A parse error with its help, ready to return.
+pub fn error(span: Span, message: impl Into<String>, help: impl Into<String>) -> Box<Finding> {
+    Box::new(Finding::parse_error(span, message).help(help))
 }
 
 pub trait OrReport<T> {
