@@ -140,3 +140,14 @@ fn a_save_that_was_already_stuck_is_not_the_fault_of_the_change() {
         [""; 0]
     );
 }
+
+#[test]
+fn a_renamed_flag_strands_the_saves_that_had_earned_it() {
+    let old = "quest mill\nreward pass  gives: flag has_pass  outcome: helped
+help  complete: talk miller  outcome: helped\nrob  complete: interact till  outcome: robbed failed
+quest ferry\ncross  unlock: flag.has_pass  complete: reach isle  outcome: crossed
+";
+    let stories = stories(old, &old.replace("has_pass", "ferry_pass"));
+    assert_eq!(stories.len(), 1, "{stories:#?}");
+    assert!(stories[0].contains("talk miller"), "{stories:#?}");
+}

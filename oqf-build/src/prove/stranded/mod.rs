@@ -54,13 +54,16 @@ pub fn stranded_saves(old: Subject<'_>, new: Subject<'_>) -> Strandings {
     let (mut old_config, mut new_config) = (old.config.clone(), new.config.clone());
     let mut presumed = BTreeSet::new();
     // In the widest world the game can hand out any flag, and no flag could ever be missed.
-    if new_config.game.flags.is_none() {
-        let (old_reads, old_sets) = (flags_read(old.pack), flags_set(old.pack));
-        presumed = &flags_set(new.pack) - &(&old_reads - &old_sets);
-        let of_game = &(&old_reads | &flags_read(new.pack)) - &presumed;
-        new_config.game.flags = Some(of_game.into_iter().map(str::to_owned).collect());
-        old_config.game.flags = old_config.game.flags.or(new_config.game.flags.clone());
+    let (old_reads, old_sets) = (flags_read(old.pack), flags_set(old.pack));
+    let mut of_old_game = &old_reads - &old_sets;
+    match &new.config.game.flags {
+        Some(declared) => of_old_game.extend(declared.iter().map(String::as_str)),
+        None => {
+            presumed = &flags_set(new.pack) - &of_old_game;
+            new_config.game.flags = listed(&flags_read(new.pack) - &presumed);
+        }
     }
+    old_config.game.flags = old_config.game.flags.or(listed(of_old_game));
     let old = Subject {
         config: &old_config,
         ..old
@@ -72,6 +75,10 @@ pub fn stranded_saves(old: Subject<'_>, new: Subject<'_>) -> Strandings {
     super::pack(old, &mut |_| {}, |old| {
         super::pack(new, &mut |_| {}, |new| compare(old, new, &presumed))
     })
+}
+
+fn listed(flags: BTreeSet<&str>) -> Option<Vec<String>> {
+    Some(flags.into_iter().map(str::to_owned).collect())
 }
 
 fn flags_read<'a>(pack: &ir::Pack<'a>) -> BTreeSet<&'a str> {
