@@ -5,6 +5,30 @@ use crate::finding::Finding;
 use crate::model::{FileId, Span};
 use crate::parse_error::error;
 
+/// How a file opens, what that shows, and the fix.
+const OPENINGS: [[&str; 3]; 4] = [
+    [
+        "```",
+        "the file is wrapped in a Markdown code fence",
+        "remove this line, and the one like it at the end",
+    ],
+    [
+        "{\\rtf",
+        "the file was saved as rich text",
+        "save it as plain text",
+    ],
+    [
+        "version https://git-lfs",
+        "the file is a Git LFS pointer, whose content has not been fetched",
+        "run `git lfs pull`",
+    ],
+    [
+        "\u{feff}",
+        "the file has a second byte-order mark",
+        "remove the invisible character at its start",
+    ],
+];
+
 /// The one cause of a file's parse errors, if it is among the usual ones.
 pub fn cause(extension: Option<Extension>, text: &str, file: FileId) -> Option<Box<Finding>> {
     let line_at = |start: usize| {
@@ -26,13 +50,8 @@ pub fn cause(extension: Option<Extension>, text: &str, file: FileId) -> Option<B
     }
     let body = text.trim_start();
     let first = line_at(text.len() - body.len());
-    if body.starts_with("```") {
-        let help = "remove this line, and the one like it at the end";
-        return Some(error(
-            first,
-            "the file is wrapped in a Markdown code fence",
-            help,
-        ));
+    if let Some([_, message, help]) = OPENINGS.iter().find(|it| body.starts_with(it[0])) {
+        return Some(error(first, *message, *help));
     }
     let (holds, fits) = match body.as_bytes() {
         [b'{', ..] if body[1..].trim_start().starts_with('"') => ("JSON", Extension::Json),

@@ -12,6 +12,17 @@ fn a_fault_of_the_whole_file_is_one_error() {
         ("q.oqf", conflict, "merge conflict"),
         ("q.json", &format!("{{\n{conflict}}}"), "merge conflict"),
         ("q.json", &format!("```json\n{JSON}```"), "code fence"),
+        ("q.oqf", &format!("{{\\rtf1\\ansi {COMPACT}"), "rich text"),
+        (
+            "q.oqd",
+            "version https://git-lfs.github.com/spec/v1\nsize 9\n",
+            "LFS",
+        ),
+        (
+            "q.oqf",
+            &format!("\u{feff}\u{feff}{COMPACT}"),
+            "second byte-order mark",
+        ),
         ("q.oqf", JSON, "`.json`"),
         ("q.json", COMPACT, "`.oqf`"),
         ("q.oqf", TALK, "`.oqd`"),
