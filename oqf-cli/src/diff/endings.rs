@@ -6,8 +6,9 @@ use oqf_build::model::{Quest, Text};
 use oqf_build::pipeline::Compilation;
 use oqf_build::prove::Verdict;
 
-use super::GainedAndLost;
+use super::parts::Kind;
 use super::renames::Renames;
+use super::{GainedAndLost, SaveEffect, Side};
 
 pub struct Ending<'a> {
     pub quest: &'a Quest,
@@ -34,6 +35,30 @@ pub fn between<'a>(
         gained: only_in(&after, &before, old),
         lost: only_in(&before, &after, new),
     }
+}
+
+/// Saves hold an ending by its name, which has no `was`.
+pub fn replaced(endings: &GainedAndLost<Ending>, renames: &Renames) -> Vec<SaveEffect> {
+    let is_in_one_pack = |ending: &&Ending| ending.unreachable_at.is_none();
+    let added = endings.gained.iter().filter(is_in_one_pack).rev();
+    let added: HashMap<_, _> = added.map(|it| (it.quest.id.as_str(), it.name)).collect();
+    let effect = |lost: &Ending| {
+        let quest = renames.quest(&lost.quest.id);
+        let (old, new) = (lost.name.as_str(), added.get(quest)?);
+        Some(SaveEffect {
+            kind: "removed",
+            is_worse: true,
+            message: format!(
+                "quest {quest}, ending {old} is gone; saves that reached it have reached none of the new ones"
+            ),
+            help: Some("if it was only renamed, keep its name and change its title".to_owned()),
+            ids: vec![(Kind::Quest, quest.to_owned())],
+            place: (Side::New, new.span),
+            playthrough: Vec::new(),
+        })
+    };
+    let removed = endings.lost.iter().filter(is_in_one_pack);
+    removed.filter_map(effect).collect()
 }
 
 fn declared<'a>(compilation: &'a Compilation, renames: &Renames<'a>) -> Vec<Declared<'a>> {

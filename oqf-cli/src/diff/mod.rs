@@ -81,9 +81,11 @@ impl<'a> Diff<'a> {
         let strandings = new.stranded_saves(old);
         let mut saves = Vec::from_iter(strandings.found.into_iter().map(stranded::effect));
         saves.extend(changes.iter().filter_map(ids::effect));
+        let endings = endings::between(old, new, &renames);
+        saves.extend(endings::replaced(&endings, &renames));
         Self {
             findings: findings::between(&old.findings, new, &renames),
-            endings: endings::between(old, new, &renames),
+            endings,
             saves,
             unsearched: strandings.unsearched,
             changes,

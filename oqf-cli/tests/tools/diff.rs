@@ -320,3 +320,12 @@ fn a_games_first_quest_is_compared_with_nothing() {
     let folder = Folder::with(&[("old/README.md", ""), ("new/q.oqf", VAULT)]);
     assert_has(&folder.oqf("diff old new", 0).out, "+ quest vault");
 }
+
+#[test]
+fn a_renamed_ending_is_a_risk_to_saves() {
+    let old = "go  complete: reach inn  outcome: safe\n";
+    let new = old.replace("safe", "home");
+    let folder = Folder::with(&[("old/q.oqf", old), ("new/q.oqf", &new)]);
+    let run = folder.oqf("diff old new", 1);
+    assert_has(&run.out, "! quest q, ending safe is gone; saves that");
+}
