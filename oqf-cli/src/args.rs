@@ -15,7 +15,7 @@ Examples:
 
 /// Checks, proves, converts and plays Open Quest Format quests.
 #[derive(Parser)]
-#[command(name = "oqf", bin_name = "oqf", after_help = EXAMPLES)]
+#[command(name = "oqf", bin_name = "oqf", after_help = EXAMPLES, args_override_self = true)]
 pub struct Cli {
     /// Print the version
     #[arg(short = 'v', long, short_alias = 'V')]

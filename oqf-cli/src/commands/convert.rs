@@ -78,8 +78,11 @@ pub fn run(args: Args) -> Exit {
             yarn::write(dialogue).map_err(|unspellable| file.refusal(unspellable, "Yarn"))?
         }
         (_, Target::Json) => file.spell(Spelling::Json)?,
-        _ => {
-            let message = "that target does not suit this kind of file";
+        (content, _) => {
+            let message = match content {
+                Content::Dialogue(..) => "dialogue converts to oqd, json, ink or yarn",
+                _ => "quests convert to oqf, json, outline or md",
+            };
             return Err(Failure::Usage(message.to_owned()));
         }
     };

@@ -13,7 +13,7 @@ const HELP: &str = "\
 offer QUEST, accept QUEST, decline QUEST, abandon QUEST
 kill ACTOR [n], collect ITEM [n], reach LOCATION, interact OBJECT, event NAME [n]
 talk ACTOR [conversation[#exit]], custom QUEST#STEP
-converse CONVERSATION, advance, choose INDEX, leave
+converse CONVERSATION, advance (or an empty line), choose INDEX (or INDEX), leave
 flag NAME [VALUE], var NAME VALUE…, bind QUEST NAME VALUE…
 clock 2027-01-28T09:00:00Z, wait PT10M
 force QUEST#STEP STATE, reload
@@ -52,7 +52,10 @@ pub fn run(mut session: Session) -> Exit {
         if let Err(message) = answer {
             slipped = true;
             session.flush()?;
-            output::warn(&format!("oqf: <stdin>:{number}:{message}"));
+            output::warn(&match message.split_once(": ") {
+                Some((_column, words)) if at_terminal => format!("oqf: {words}"),
+                _ => format!("oqf: <stdin>:{number}:{message}"),
+            });
         }
     }
     session.save()?;

@@ -86,3 +86,10 @@ fn a_closed_pipe_is_no_failure() {
         "{output:?}"
     );
 }
+
+#[test]
+fn the_last_target_counts_and_a_wrong_one_is_told_the_right_ones() {
+    let folder = Folder::with(&[("q.oqf", "a\n")]);
+    let run = folder.oqf("convert q.oqf --to json --to ink", 2);
+    assert_has(&run.err, "oqf: quests convert to oqf, json, outline or md");
+}

@@ -158,3 +158,26 @@ fn the_reference_traces_play_alike() {
         );
     }
 }
+
+/// util-linux's `script` gives the command a terminal.
+#[cfg(target_os = "linux")]
+#[test]
+#[ignore = "needs util-linux's script"]
+fn at_a_terminal_an_empty_line_advances_and_a_number_chooses() {
+    let talk = "OQD1\nC\tinn\t\thi\nN\thi\t\t\task\t\t\tHello.\nN\task\t\t\t\t\t\tAle?\n\
+        O\t\t\t\t\t\tNo.\nO\tale\t\t\t\t\tYes.\nN\tale\t\t\t\t\t\tCheers.\n";
+    let keys = "converse inn\n\n7\n1\n\nquit\n";
+    let folder = Folder::with(&[("inn.oqd", talk), ("keys", keys)]);
+    let output = std::process::Command::new("script")
+        .args(["-qec", "\"$OQF\" play inn.oqd", "/dev/null"])
+        .env("OQF", env!("CARGO_BIN_EXE_oqf"))
+        .current_dir(folder.path(""))
+        .stdin(std::fs::File::open(folder.path("keys")).unwrap())
+        .output()
+        .unwrap();
+    let screen = String::from_utf8(output.stdout).unwrap();
+    assert!(output.status.success(), "{screen}");
+    assert_has(&screen, "oqf: that choice cannot be taken now");
+    assert_has(&screen, "Cheers.");
+    assert_has(&screen, "inn ends at ale");
+}
