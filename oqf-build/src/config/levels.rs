@@ -1,6 +1,6 @@
 //! The one place where strict mode, `[levels]` and `allow` change what is reported.
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Config, Setting};
 use crate::code::{Code, Level, Severity};
@@ -26,12 +26,19 @@ impl Config {
         if findings.is_empty() {
             return;
         }
-        let allowed = allowed(pack);
+        let (allowed, allowed_within) = (allowed(pack), allowed_by_steps(pack));
         findings.retain_mut(|finding| {
             let code = finding.code;
             let mut owners = finding.quest.iter().chain(&finding.step);
             let is_meant = finding.level == Level::Warning
                 && owners.any(|id| allowed.contains(&(id.span, id.as_str(), code)));
+            if let (Level::Warning, Some(quest), None) = (finding.level, &finding.quest, &finding.step)
+                && let Some(step) = allowed_within.get(&(quest.span, code))
+            {
+                finding.notes.push(format!(
+                    "this is about the whole quest, so `allow` on the step `{step}` does not cover it; move that to the quest"
+                ));
+            }
             finding.level = match self.setting(code) {
                 Some(Setting::Deny) => Level::Error,
                 Some(Setting::Warn) => Level::Warning,
@@ -50,10 +57,24 @@ fn allowed(pack: &Pack) -> FxHashSet<(Span, &str, Code)> {
         let steps = quest.steps.iter().map(|step| (&step.id, &step.ext));
         for (id, ext) in steps.chain([(&quest.id, &quest.ext)]) {
             if !ext.0.is_empty() {
-                let codes = ext.words(Ext::ALLOW).filter_map(Code::from_name);
-                allowed.extend(codes.map(|code| (id.span, id.as_str(), code)));
+                allowed.extend(codes(ext).map(|code| (id.span, id.as_str(), code)));
             }
         }
     }
     allowed
+}
+
+/// A step that allows each code, by the place of its quest's id.
+fn allowed_by_steps(pack: &Pack) -> FxHashMap<(Span, Code), &str> {
+    let mut steps = FxHashMap::default();
+    for quest in pack.quests() {
+        for step in &quest.steps {
+            steps.extend(codes(&step.ext).map(|code| ((quest.id.span, code), step.id.as_str())));
+        }
+    }
+    steps
+}
+
+fn codes(ext: &Ext) -> impl Iterator<Item = Code> {
+    ext.words(Ext::ALLOW).filter_map(Code::from_name)
 }

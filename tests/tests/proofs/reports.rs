@@ -133,3 +133,23 @@ fn an_input_that_happens_once_can_be_spent_too_early() {
         "{told}"
     );
 }
+
+#[test]
+fn a_condition_at_odds_with_its_own_objective_is_blamed() {
+    let source = "quest q\ncull  complete: kill rat 3 and count.cull < 2  outcome: done";
+    let told = told(source, "", Code::StepNeverCompletes);
+    assert!(told.starts_with("[count.cull < 2] in no play"), "{told}");
+}
+
+#[test]
+fn a_finding_about_a_whole_quest_says_that_a_step_cannot_allow_it() {
+    let step = "run  complete: reach inn  deadline: PT1M  outcome: safe";
+    let told = told(
+        &format!("quest q\n{step}  allow: softlock"),
+        "",
+        Code::Softlock,
+    );
+    assert!(told.contains("`allow` on the step `run`"), "{told}");
+    let allowed = compile(&format!("quest q  allow: softlock\n{step}"), "");
+    assert_eq!(allowed.findings, []);
+}

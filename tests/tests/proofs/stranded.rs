@@ -151,3 +151,10 @@ quest ferry\ncross  unlock: flag.has_pass  complete: reach isle  outcome: crosse
     assert_eq!(stories.len(), 1, "{stories:#?}");
     assert!(stories[0].contains("talk miller"), "{stories:#?}");
 }
+
+#[test]
+fn a_new_parameter_is_named_as_the_cause() {
+    let new = VAULT.replace("interact door", "interact $door") + "param door  type: item";
+    let stories = stories(VAULT, &new);
+    assert!(stories[0].contains("the game calls `bind`"), "{stories:#?}");
+}

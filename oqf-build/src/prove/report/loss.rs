@@ -42,7 +42,7 @@ pub fn why_lost(sheet: &Sheet, judge: &Judge<'_, '_>, game: &Player) -> Wait {
                 (it.span, no_longer_holds(world, &game.engine, it))
             });
             return Wait {
-                text: format!("some play keeps it from ever being offered, since {why}"),
+                text: format!("nothing will offer it, since {why}"),
                 labels: vec![(span, why)],
             };
         }
@@ -126,6 +126,11 @@ pub fn left_waiting(
             }
         }
     }
+    // Only a patch leaves an open quest without one of its parameters.
+    let is_unbound = |(param, _): &(u32, _)| {
+        world.value(&game.engine, Variable::Param(quest, *param)) == oqf::Value::Null
+    };
+    let unbound = (0..).zip(&world.quest(quest).params).find(is_unbound);
     let (quest, step) = (world.quest(quest), world.step(quest, at));
     let used_up = step.objective.as_ref().is_some_and(|it| {
         world
@@ -141,19 +146,25 @@ pub fn left_waiting(
         .take(3)
         .skip(state(at).trailing_zeros() as usize)
         .find_map(|(_, cell)| cell);
-    let (span, why) = match (state(at), &step.source.objective, waits_for) {
+    let (span, why) = match (state(at), &step.source.objective) {
         (FAILED, ..) => {
             return Wait {
                 text: format!("`{}` has failed", step.id()),
                 labels: vec![(step.source.id.span, "has failed".to_owned())],
             };
         }
-        (_, Some(objective), _) if used_up => (
+        (_, Some(objective)) if used_up => (
             objective.kind.span.to(objective.subject.span),
             "this happens only once, and has already happened",
         ),
-        (.., Some(condition)) => (condition.span, "no further play makes this hold in time"),
-        _ => (step.source.id.span, "no further play finishes it"),
+        _ => match (unbound, waits_for) {
+            (Some((_, param)), _) => (
+                param.name.span,
+                "a new parameter has no value, unless the game calls `bind` on the open quest",
+            ),
+            (_, Some(condition)) => (condition.span, "no further play makes this hold in time"),
+            _ => (step.source.id.span, "no further play finishes it"),
+        },
     };
     Wait {
         text: format!("`{}` is left waiting: {why}", step.id()),
