@@ -18,6 +18,10 @@ serde_json = "1"
 walkdir = "3"
 "#;
 
+/// The line that the macro's warning gives.
+const WATCH: &str =
+    r#"println!("cargo::rerun-if-changed=quests\ncargo::rustc-env=OQF_WATCHES_QUESTS=quests");"#;
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Game {
     /// Has no quests.
@@ -58,7 +62,7 @@ impl Crate {
         };
         let script = match game {
             Game::Script => Some("oqf_build::compile(\"quests\");"),
-            Game::WatchedMacro => Some("println!(\"cargo::rerun-if-changed=quests\");"),
+            Game::WatchedMacro => Some(WATCH),
             _ => None,
         };
         let head = "[package]\nname = \"game\"\nedition = \"2024\"\n[workspace]\n[dependencies]\n";
