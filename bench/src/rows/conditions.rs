@@ -78,15 +78,16 @@ struct Timed {
 }
 
 fn timed<W>(worlds: &[W], mut holds: impl FnMut(&W) -> bool) -> Timed {
-    let verdicts = worlds.iter().map(&mut holds).collect();
-    let pass = || {
-        worlds
-            .iter()
-            .for_each(|world| _ = black_box(holds(black_box(world))))
-    };
-    Timed {
-        seconds: per_call(pass) / worlds.len() as f64,
-        verdicts,
+    let mut verdicts = vec![false; worlds.len()];
+    let seconds = per_call(|| pass(worlds, &mut verdicts, &mut holds)) / worlds.len() as f64;
+    Timed { seconds, verdicts }
+}
+
+/// The one place that calls `holds`, so that the harness adds no call of its own.
+#[inline(never)]
+fn pass<W>(worlds: &[W], verdicts: &mut [bool], holds: &mut impl FnMut(&W) -> bool) {
+    for (world, verdict) in worlds.iter().zip(verdicts) {
+        *verdict = black_box(holds(black_box(world)));
     }
 }
 
@@ -131,7 +132,7 @@ fn measure(workshop: &Workshop) -> Result<Vec<[f64; 4]>> {
         let (entry, base) = black_box((entry, table.quests.steps.start(0)));
         let logic = &document["quests"][0]["steps"][step as usize]["unlock"];
         let results = [
-            timed(&states, |state| state.holds(table, entry, base)),
+            timed(&states, move |state| state.holds(table, entry, base)),
             in_datalogic(&logic.to_string(), &worlds)?,
             in_lua(lua, &worlds)?,
             by_hand(&worlds),

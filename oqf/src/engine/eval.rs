@@ -35,8 +35,13 @@ impl State {
                         base as usize
                     };
                 mark < marks.len() && marks[mark] as u32 & test.operand != 0
+            } else if test.op <= op::EQUALS {
+                let cell = self.cells.as_slice()[test.slot as usize];
+                cell.passes(t, test.op, test.operand)
+            } else if test.op == op::COUNTED {
+                self.has_counted(base as usize + test.slot as usize, test.operand)
             } else {
-                self.passes(t, test.op, test.slot, test.operand, base)
+                self.compare(t, test.slot)
             };
             seen(&test, passed);
             let jump = if passed { test.yes } else { test.no };
@@ -47,20 +52,9 @@ impl State {
         }
     }
 
-    #[inline]
-    fn passes(&self, t: &Table<'_>, op: u8, slot: u32, operand: u32, base: u32) -> bool {
-        let (cells, slot) = (self.cells.as_slice(), slot as usize);
-        match op {
-            op::IS => cells[slot].0 == Cell::tagged(operand).0,
-            op::AT_LEAST => cells[slot].number() >= t.constant(operand).number(),
-            op::AT_MOST => cells[slot].number() <= t.constant(operand).number(),
-            op::EQUALS => cells[slot].0 == t.constant(operand).0,
-            op::COUNTED => {
-                let own = base as usize + slot;
-                own < self.counts.len() && self.counts[own] >= operand
-            }
-            _ => self.compare(t, slot as u32),
-        }
+    #[inline(never)]
+    fn has_counted(&self, step: usize, least: u32) -> bool {
+        self.counts.get(step).is_some_and(|&count| count >= least)
     }
 
     #[cold]
@@ -79,6 +73,21 @@ impl State {
             side::STATUS => self.status(t, row).as_str().into(),
             side::REACHED => self.reached(t, row).into(),
             _ => self.counts[row as usize].into(),
+        }
+    }
+}
+
+impl Cell {
+    #[inline(always)]
+    fn passes(self, t: &Table<'_>, op: u8, operand: u32) -> bool {
+        if op == op::IS {
+            return self.0 == Cell::tagged(operand).0;
+        }
+        let constant = t.constant(operand);
+        match op {
+            op::AT_LEAST => self.number() >= constant.number(),
+            op::AT_MOST => self.number() <= constant.number(),
+            _ => self.0 == constant.0,
         }
     }
 }

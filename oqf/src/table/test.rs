@@ -56,15 +56,17 @@ impl Test {
     const NEGATED: u8 = 0x80;
 
     #[inline(always)]
-    pub fn decode(b: &[u8; Self::SIZE]) -> Self {
+    pub fn decode(record: &[u8; Self::SIZE]) -> Self {
+        let words = record.as_chunks().0;
+        let (head, jumps) = (u32::from_le_bytes(words[0]), u32::from_le_bytes(words[2]));
         Self {
-            op: b[0] & 7,
-            negated: b[0] & Self::NEGATED != 0,
-            slot: u32::from_le_bytes([b[0], b[1], b[2], b[3]]) >> 8,
-            operand: u32::from_le_bytes([b[4], b[5], b[6], b[7]]),
-            yes: b[8] as u16 | (b[9] as u16) << 8,
-            no: b[10] as u16 | (b[11] as u16) << 8,
-            watcher: u32::from_le_bytes([b[12], b[13], b[14], b[15]]),
+            op: head as u8 & 7,
+            negated: head as u8 & Self::NEGATED != 0,
+            slot: head >> 8,
+            operand: u32::from_le_bytes(words[1]),
+            yes: jumps as u16,
+            no: (jumps >> 16) as u16,
+            watcher: u32::from_le_bytes(words[3]),
         }
     }
 
