@@ -174,6 +174,10 @@ impl<'o> Oracle<'o> {
                         Period::Fixed(span) => {
                             ((now.on(t, timer) - anchor.on(t, timer)).min(span) / TICK) as u8
                         }
+                        // The epoch fell on a Thursday.
+                        Period::Week => {
+                            ((now.at / DAY + 3) / 7 - (anchor.at / DAY + 3) / 7).min(2) as u8
+                        }
                         _ => (now.at / DAY - anchor.at / DAY).min(2) as u8,
                     }),
             );

@@ -50,6 +50,10 @@ impl Dice {
             .or_default()
             .extend(["null", "0", "1", "2"]);
         let op = self.pick(&["==", "<", ">=", "!="]);
+        if readable > 1 && self.rng.bool() {
+            let [left, right] = [(); 2].map(|()| self.rng.usize(..readable));
+            return format!("count.s{left} {op} count.s{right}");
+        }
         let other = match self.rng.u8(..3) {
             0 if readable > 0 => format!("count.s{}", self.rng.usize(..readable)),
             1 => format!("runs.q{}", self.rng.usize(..self.outlines.len())),

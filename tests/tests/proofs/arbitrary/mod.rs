@@ -243,6 +243,14 @@ impl Dice {
         objective
     }
 
+    fn calendar_unit(&mut self) -> &'static str {
+        if self.one_in(5) {
+            self.sample.weekly = true;
+            return "week";
+        }
+        "day"
+    }
+
     fn step(&mut self, own: usize, index: usize) -> String {
         let outline = self.outlines[own];
         let ordinary = outline.steps - outline.endings;
@@ -336,14 +344,24 @@ impl Dice {
             };
         }
         if outline.daily || (outline.repeats && self.sample.timed && self.rng.bool()) {
-            text += if outline.daily {
-                "  cooldown: day"
+            let cooldown = if outline.daily {
+                self.calendar_unit()
             } else {
-                "  cooldown: PT12H"
+                "PT12H"
             };
+            text += &format!("  cooldown: {cooldown}");
         }
         if outline.expires {
-            text += self.pick(&["  expire: P1D", "  expire: day"]);
+            let expiry = if self.rng.bool() {
+                "P1D"
+            } else {
+                self.calendar_unit()
+            };
+            text += &format!("  expire: {expiry}");
+        }
+        if self.sample.timed && self.has.play_clock && self.one_in(3) {
+            self.sample.on_play_clock = true;
+            text += "  clock: play";
         }
         if (own > 0 && !self.one_in(3)) || (self.outlines.len() > 1 && self.one_in(6)) {
             text += &format!("  unlock: {}", self.condition(own, 0, 1));
