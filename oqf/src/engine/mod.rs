@@ -139,6 +139,12 @@ impl Engine {
         }
     }
 
+    /// Adds what a game needs and the prover does not: a log, and room for a busy input's notices.
+    pub(crate) fn serve_a_game(&mut self, t: &Table<'_>) {
+        self.log = Some(Log::new(t.quests.len()));
+        self.notices.reserve(64);
+    }
+
     /// A new game whose clocks stand at zero, as in playthroughs and proofs.
     pub fn at_epoch(t: &Table<'_>) -> Self {
         Self {

@@ -16,7 +16,7 @@ pub(crate) use unread::Unread;
 
 use alloc::collections::VecDeque;
 
-use crate::engine::{Engine, Log, Notice};
+use crate::engine::{Engine, Notice};
 use crate::save::{DialogueDoc, Parked};
 use crate::table::uses;
 use crate::{Calendar, Event, Pack};
@@ -55,7 +55,7 @@ impl Runtime {
         let mut engine = Engine::new(&pack.table);
         engine.calendar = calendar;
         engine.unset_clocks = uses::CALENDAR | uses::PLAY_CLOCK;
-        engine.log = Some(Log::new(pack.table.quests.len()));
+        engine.serve_a_game(&pack.table);
         Self {
             pack,
             engine,

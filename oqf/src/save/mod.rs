@@ -30,7 +30,7 @@ pub(crate) use document::{DialogueDoc, PlaceDoc};
 pub(crate) use names::{Among, Names};
 pub(crate) use parked::Parked;
 
-use crate::engine::{Engine, Log};
+use crate::engine::Engine;
 use crate::runtime::Unread;
 use crate::table::Table;
 use crate::{Pack, Runtime};
@@ -52,7 +52,9 @@ impl Engine {
         engine.calendar = self.calendar.clone();
         engine.state.now = self.state.now;
         engine.unset_clocks = self.unset_clocks;
-        engine.log = self.log.as_ref().map(|_| Log::new(t.quests.len()));
+        if self.log.is_some() {
+            engine.serve_a_game(t);
+        }
         engine
     }
 }
