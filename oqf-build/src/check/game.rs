@@ -1,7 +1,9 @@
 //! Names that a quest waits for, against the lists of what its game can really do.
 
-use oqf::ObjectiveKind;
 use oqf::engine::{FLAG_SET, wire_name};
+use oqf::playthrough::Line;
+use oqf::{ObjectiveKind, RewardKind};
+use rustc_hash::FxHashSet;
 
 use super::Checker;
 use super::index::Known;
@@ -20,6 +22,8 @@ pub struct Vocabulary<'a> {
     events: GameList<'a>,
     flags: GameList<'a>,
     vars: GameList<'a>,
+    /// The events that rewards send.
+    rewarded: FxHashSet<&'a str>,
 }
 
 /// What a list holds, such as "actor", and its names if it is given.
@@ -44,7 +48,10 @@ impl<'a> Vocabulary<'a> {
             .flat_map(|effects| &effects.emit)
             .map(|emit| emit.event.as_str());
         let by_conversations = ["dialogue.started", "dialogue.choice"];
+        let rewards = pack.quests().flat_map(|quest| &quest.rewards);
+        let rewarded = rewards.filter(|reward| reward.kind == RewardKind::Event);
         Self {
+            rewarded: rewarded.map(|reward| reward.reference.as_str()).collect(),
             actors: list("actor", &game.actors, []),
             items: list("item", &game.items, []),
             locations: list("location", &game.locations, []),
@@ -61,6 +68,17 @@ impl<'a> Vocabulary<'a> {
             vars: list("var", &game.vars, []),
         }
     }
+
+    fn subjects(&self, kind: ObjectiveKind) -> Option<&GameList<'a>> {
+        match kind {
+            ObjectiveKind::Kill | ObjectiveKind::Talk => Some(&self.actors),
+            ObjectiveKind::Collect => Some(&self.items),
+            ObjectiveKind::Reach => Some(&self.locations),
+            ObjectiveKind::Interact => Some(&self.objects),
+            ObjectiveKind::Event => Some(&self.events),
+            ObjectiveKind::Custom => None,
+        }
+    }
 }
 
 impl<'a> Checker<'a, '_> {
@@ -69,21 +87,35 @@ impl<'a> Checker<'a, '_> {
         for step in &quest.steps {
             for objective in [step.objective.as_ref(), step.fail_objective.as_deref()] {
                 let Some(objective) = objective else { continue };
-                let list = match objective.kind.value {
-                    ObjectiveKind::Kill | ObjectiveKind::Talk => &game.actors,
-                    ObjectiveKind::Collect => &game.items,
-                    ObjectiveKind::Reach => &game.locations,
-                    ObjectiveKind::Interact => &game.objects,
-                    ObjectiveKind::Event => &game.events,
-                    ObjectiveKind::Custom => continue,
-                };
-                let name = &objective.subject;
-                if list.1.is_some()
+                let (kind, name) = (objective.kind.value, &objective.subject);
+                if let Some(list) = game.subjects(kind)
                     && !name.starts_with('$')
-                    && let Some(finding) = self.unlisted(list, (name, name.span))
+                    && let Some(mut finding) = self.unlisted(list, (name, name.span))
                 {
+                    if kind == ObjectiveKind::Event && game.rewarded.contains(name.as_str()) {
+                        finding = finding.note(
+                            "a reward sends it to the game, but it counts only if the game sends it back; a `flag` reward needs no such help",
+                        );
+                    }
                     self.report((quest, step), finding);
                 }
+            }
+        }
+    }
+
+    /// A misspelt `once` line would limit nothing, and so hide the softlocks that it is there to find.
+    pub(super) fn once_names(&mut self) {
+        let game = &self.index.game;
+        for line in &self.config.game.once {
+            let (list, name) = match Line::parse(line) {
+                Ok(Some(Line::Happen { kind, subject, .. })) => (game.subjects(kind), subject),
+                Ok(Some(Line::Flag(flag, _))) => (Some(&game.flags), flag),
+                _ => continue,
+            };
+            if let Some(mut finding) = list.and_then(|it| self.unlisted(it, (&name, line.span))) {
+                finding.labels.retain(|label| label.span != Span::default());
+                let note = format!("the `once` line {} names it", quote(line));
+                self.findings.push(finding.note(note));
             }
         }
     }

@@ -55,6 +55,7 @@ pub fn pack(pack: &Pack, config: &Config, unread: &[&str], findings: &mut Vec<Fi
     for (own, readers) in index.quests.iter().zip(graphs) {
         checker.ends(own, &readers, &reads);
     }
+    checker.once_names();
     checker.event_collisions();
     checker.text_keys();
     checker.stray_spaces(pack);

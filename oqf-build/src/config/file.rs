@@ -133,12 +133,10 @@ impl Reader<'_> {
         for member in self.typed(value, value.as_array(), "a list of strings")? {
             let name = self.typed(member, member.as_str(), "a string")?;
             let name = Text::new(name, self.span(member.span));
-            if key.name == "once" {
-                once(&name)
-                    .or_report(self.findings)
-                    .inspect(|()| names.push(name.value));
-            } else {
+            if key.name != "once" {
                 names.push(name.value);
+            } else if once(&name).or_report(self.findings).is_some() {
+                self.config.game.once.push(name);
             }
         }
         let game = &mut self.config.game;
@@ -150,7 +148,7 @@ impl Reader<'_> {
             "events" => game.events = Some(names),
             "flags" => game.flags = Some(names),
             "vars" => game.vars = Some(names),
-            _ => game.once = names,
+            _ => {}
         }
         Ok(())
     }

@@ -5,7 +5,7 @@ mod levels;
 
 use crate::code::Code;
 use crate::finding::Finding;
-use crate::model::{Span, Text};
+use crate::model::Text;
 pub use file::read;
 
 /// The work that one quest's proofs may take, unless the pack says otherwise.
@@ -70,8 +70,8 @@ pub struct Game {
     /// The flags that the game itself sets.
     pub flags: Option<Vec<String>>,
     pub vars: Option<Vec<String>>,
-    /// Playthrough lines that can happen at most once in a game.
-    pub once: Vec<String>,
+    /// Playthrough lines that can happen at most once in a game. A build script's have no span.
+    pub once: Vec<Text>,
 }
 
 impl Game {
@@ -92,7 +92,7 @@ impl Game {
             }
         }
         for line in &more.once {
-            match file::once(&Text::new(line, Span::default())) {
+            match file::once(line) {
                 Ok(()) => self.once.push(line.clone()),
                 Err(finding) => findings.push(Finding {
                     labels: Vec::new(),

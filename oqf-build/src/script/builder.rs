@@ -8,6 +8,7 @@ use super::output::{self, Output};
 use crate::code::Code;
 use crate::config::Setting;
 use crate::emit;
+use crate::model::{Span, Text};
 use crate::pipeline::{self, Compilation, Keep, Options};
 
 /// Compiles a pack from a build script, with options.
@@ -132,7 +133,10 @@ impl Builder {
 
     /// Declares playthrough lines, such as `kill dragon`, that can happen at most once in a game.
     pub fn once(mut self, lines: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
-        self.options.game.once.extend(owned(lines));
+        let lines = lines
+            .into_iter()
+            .map(|line| Text::new(line.as_ref(), Span::default()));
+        self.options.game.once.extend(lines);
         self
     }
 

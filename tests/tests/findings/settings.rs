@@ -53,6 +53,14 @@ fn mistakes_in_the_file_are_explained() {
         ("game.items = [1]", "a string"),
         ("game.once = ['slay dragon']", "expected an input"),
         ("game.once = ['wait PT1H']", "limited to once"),
+        (
+            "game.actors = ['dragon']\ngame.once = ['kill dragn']",
+            "did you mean `dragon`?",
+        ),
+        (
+            "game.flags = ['met']\ngame.once = ['flag mett']",
+            "did you mean `met`?",
+        ),
         ("levels.deadend = 'allow'", "did you mean `dead-end`?"),
         ("levels.dead-end = 'off'", "did you mean `allow`"),
         ("levels.unknown-step-ref = 'warn'", "cannot be lowered"),
@@ -72,6 +80,12 @@ fn a_list_that_is_present_is_complete() {
     assert_eq!(found(&with(settings, quest)), expected);
     let settings = "levels.dead-end = 'allow'\ngame.events = ['storm.eel_landed']";
     assert_says(&with(settings, QUEST), "did you mean `storm.eel_landed`?");
+}
+
+#[test]
+fn an_event_that_only_a_reward_sends_is_not_the_games() {
+    let quest = "reward r  gives: event bell\na  rewards: r\nb  complete: event bell  outcome: won";
+    assert_says(&with("game.events = []", quest), "sends it back");
 }
 
 #[test]

@@ -153,3 +153,36 @@ fn a_finding_about_a_whole_quest_says_that_a_step_cannot_allow_it() {
     let allowed = compile(&format!("quest q  allow: softlock\n{step}"), "");
     assert_eq!(allowed.findings, []);
 }
+
+#[test]
+fn the_nearest_cause_is_named() {
+    for (source, settings, code, cause) in [
+        (
+            "quest q\nslay  complete: kill dragon 2  outcome: won",
+            "game.once = ['kill dragon']",
+            Code::StepNeverCompletes,
+            "[kill dragon] this needs 2, and the game's `once` lines allow 1",
+        ),
+        (
+            "quest q\nwin  complete: kill rat  outcome: won\nlose  complete: kill rat  outcome: lost",
+            "",
+            Code::StepNeverCompletes,
+            "[win] this ending waits for the same input",
+        ),
+        (
+            "quest q  unlock: $n > 3\nparam n  type: number\ngo  outcome: won",
+            "",
+            Code::QuestNeverOffered,
+            "[$n > 3] a parameter has no value until",
+        ),
+        (
+            "quest q  unlock: true\ngo  outcome: won",
+            "",
+            Code::ConditionConstant,
+            "without an `unlock` the game must offer",
+        ),
+    ] {
+        let told = told(source, settings, code);
+        assert!(told.contains(cause), "{told}");
+    }
+}

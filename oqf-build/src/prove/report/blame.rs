@@ -8,6 +8,7 @@ use crate::prove::claim::Claim;
 use crate::prove::logic::{Satisfied, satisfy};
 use crate::prove::outlook::{Outlook, always_fails_first};
 use crate::prove::prover::Prover;
+use crate::prove::rules::Spent;
 use crate::prove::theory::{Theory, are_twins};
 use crate::prove::work::Work;
 use crate::prove::world::*;
@@ -89,11 +90,20 @@ pub fn of_offer(prover: &Prover<'_, '_>, quest: u32) -> Blame {
     let source = prover.cx.world.quest(quest);
     match &source.unlock {
         Some(unlock) => of_condition(prover, unlock, quest, None).unwrap_or_else(|| {
-            Blame::at(
-                unlock.span(),
-                "no play makes this hold",
-                "check the order in which these can come about",
-            )
+            let is_param = |it: &Variable<'_>| matches!(it, Variable::Param(..));
+            let mut literals = unlock.literals().into_iter();
+            match literals.find(|it| it.atom.variables().iter().any(is_param)) {
+                Some(literal) => Blame::at(
+                    literal.span,
+                    "a parameter has no value until its quest is offered",
+                    "give the parameter a `constraint`, or test it in a step",
+                ),
+                None => Blame::at(
+                    unlock.span(),
+                    "no play makes this hold",
+                    "check the order in which these can come about",
+                ),
+            }
         }),
         None => Blame::at(
             source.source.id.span,
@@ -136,6 +146,9 @@ pub fn of_finish(prover: &Prover<'_, '_>, quest: u32, at: u32) -> Blame {
         ));
         return blame;
     }
+    if let Some(blame) = runs_short(prover.cx.world, quest, at) {
+        return blame;
+    }
     let mut conditions = [step.activate.as_deref(), step.complete.as_deref()]
         .into_iter()
         .flatten();
@@ -169,6 +182,21 @@ pub fn of_finish(prover: &Prover<'_, '_>, quest: u32, at: u32) -> Blame {
     })
 }
 
+/// Blames an objective that asks for more than the `once` lines allow.
+fn runs_short(world: &World<'_>, quest: u32, at: u32) -> Option<Blame> {
+    let (step, once) = (world.step(quest, at), &world.rules.once);
+    let (objective, source) = (step.objective.as_ref()?, step.source.objective.as_ref()?);
+    let most = once.supply(&Spent::new(), world.quest(quest), step, objective)?;
+    let target = objective.target.given()?;
+    (most < target.into()).then(|| {
+        Blame::at(
+            source.kind.span.to(source.subject.span),
+            format!("this needs {target}, and the game's `once` lines allow {most}"),
+            "ask for less, or raise the count in `once`",
+        )
+    })
+}
+
 fn ends_first(prover: &Prover<'_, '_>, quest: u32, at: u32) -> Blame {
     let (world, help) = (
         prover.cx.world,
@@ -187,6 +215,14 @@ fn ends_first(prover: &Prover<'_, '_>, quest: u32, at: u32) -> Blame {
                 && step.objective.is_none()
                 && prover.verdict(quest, Claim::Completes(*other)) == Some(true)
         });
+    let own = &world.step(quest, at).source.objective;
+    let rival = world.quest(quest).steps[..at as usize]
+        .iter()
+        .find(|step| own.is_some() && step.outcome.is_some() && step.source.objective == *own);
+    blame.labels.extend(rival.map(|step| {
+        let text = "this ending waits for the same input, and is checked first";
+        (step.source.id.span, text.to_owned())
+    }));
     blame.labels.extend(endings.map(|(_, step)| {
         (
             step.source.id.span,

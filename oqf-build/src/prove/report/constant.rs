@@ -133,6 +133,9 @@ impl Constants {
             .and_then(|(literal, _)| range_of(world, *literal.atom.variables().first()?))
         {
             Some(range) => format!("{range}; compare it with one of those"),
+            None if whole == Some(true) && (step, cell) == (None, UNLOCK) => {
+                "without an `unlock` the game must offer the quest; to have it on offer from the start, keep this and add `allow: condition-constant`".to_owned()
+            }
             None if whole == Some(true) => {
                 "remove the condition, or check its `or`s and `not`s".to_owned()
             }
