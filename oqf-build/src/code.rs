@@ -141,6 +141,7 @@ codes! {
     ConstraintInvalid = "constraint-invalid", Warning;
     // The game.
     UnknownGameName = "unknown-game-name", Error;
+    SettingsNotRead = "settings-not-read", Warning;
     // Proofs: `is_proof` goes by the first and the last of these.
     NeverSettles = "never-settles", Error;
     QuestNeverOffered = "quest-never-offered", StrictError;

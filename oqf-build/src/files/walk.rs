@@ -23,6 +23,8 @@ pub struct Found {
 pub struct Listing {
     pub files: Vec<Found>,
     pub settings: Option<Found>,
+    /// Files that are named like the settings, but are not them.
+    pub ignored_settings: Vec<Found>,
     pub folders: Vec<PathBuf>,
     /// String tables, and the names of files that only look like them.
     pub tables: Vec<Found>,
@@ -55,6 +57,10 @@ pub fn list(base: &Path, paths: &[impl AsRef<Path>]) -> Result<Listing, PackErro
             _ => return Err(PackError::Unsupported(found.name)),
         }
     }
+    let settings = listing.settings.as_ref().and_then(Found::real_path);
+    listing
+        .ignored_settings
+        .retain(|found| found.real_path() != settings);
     Ok(listing)
 }
 
@@ -66,6 +72,10 @@ impl Found {
             named: false,
             failure: None,
         }
+    }
+
+    fn real_path(&self) -> Option<PathBuf> {
+        fs::canonicalize(&self.path).ok()
     }
 }
 
@@ -96,6 +106,9 @@ impl Listing {
                 Ok(entry) if is_misnamed_table(entry.path()) => {
                     self.misnamed.push(found(entry.path()).name);
                 }
+                Ok(entry) if entry.file_name().eq_ignore_ascii_case(SETTINGS_FILE) => {
+                    self.ignored_settings.push(found(entry.path()));
+                }
                 Ok(_) => {}
                 Err(error) => {
                     let path = error.path().unwrap_or(root).to_owned();
@@ -116,12 +129,11 @@ impl Listing {
     }
 
     fn offer_settings(&mut self, found: Found) -> Result<(), PackError> {
-        let real = |found: &Found| fs::canonicalize(&found.path).ok();
         if fs::symlink_metadata(&found.path).is_err() {
             return Ok(());
         }
         if let Some(first) = &self.settings {
-            if real(first) != real(&found) {
+            if first.real_path() != found.real_path() {
                 return Err(PackError::TwoSettings(first.name.clone(), found.name));
             }
         } else {

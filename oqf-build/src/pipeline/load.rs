@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use super::Compilation;
+use crate::code::Code;
 use crate::files::{self, Found, Listing, SETTINGS_FILE, Source};
 use crate::finding::Finding;
 use crate::model::{FileId, Span};
@@ -84,7 +85,23 @@ impl Loader {
                 loader.add(found, opened);
             }
         }
+        for found in listing.ignored_settings {
+            loader.report_ignored_settings(found);
+        }
         loader.found_any.then_some(loader.compilation)
+    }
+
+    fn report_ignored_settings(&mut self, Found { path, name, .. }: Found) {
+        let files = &mut self.compilation.sources.files;
+        let file = files.len() as FileId;
+        let (text, _) = files::decode(&files::load(&path).unwrap_or_default(), file);
+        files.push(Source { path, name, text });
+        let help = format!(
+            "give this file's folder as the pack, or move it to the top of the pack as `{SETTINGS_FILE}`"
+        );
+        let finding = Finding::new(Code::SettingsNotRead, "these settings are not read");
+        let finding = finding.label(Span::new(file, 0, 0), "").help(help);
+        self.compilation.findings.push(finding);
     }
 
     pub fn from_memory(files: &[(&str, impl AsRef<[u8]>)]) -> Compilation {

@@ -97,7 +97,8 @@ mod tests {
     use super::*;
 
     /// No file's contents can cause these.
-    const WITHOUT_EXAMPLE: [Code; 3] = [
+    const WITHOUT_EXAMPLE: [Code; 4] = [
+        Code::SettingsNotRead,
         Code::ExtKeyInvalid,
         Code::TranslationsOff,
         Code::TableNotCompiled,

@@ -1,6 +1,7 @@
 use std::fs;
 use std::path::Path;
 
+use oqf_build::Code;
 use oqf_build::files::PackError;
 use oqf_build::pipeline::{self, Compilation, Options};
 use tempfile::TempDir;
@@ -140,4 +141,16 @@ fn files_that_are_read_side_by_side_keep_their_order_and_their_places() {
         .map(|file| file.0)
         .filter(|name| name.ends_with(".oqf"));
     assert_eq!(Vec::from_iter(placed), Vec::from_iter(expected));
+}
+
+#[test]
+fn settings_that_are_not_read_are_pointed_out() {
+    let root = folder(&[("q/a.oqf", QUEST), ("q/oqf.toml", "strict = true")]);
+    let warnings = |paths: &[&str]| {
+        let compilation = compile(root.path(), paths).unwrap();
+        let codes = compilation.findings.iter().map(|finding| finding.code);
+        codes.filter(|&code| code == Code::SettingsNotRead).count()
+    };
+    assert_eq!(warnings(&["."]), 1);
+    assert_eq!(warnings(&["q"]) + warnings(&[".", "q/oqf.toml"]), 0);
 }
