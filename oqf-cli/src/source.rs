@@ -116,7 +116,7 @@ impl SourceFile {
 /// The text of a file that is no quest or dialogue file.
 pub fn read_text(path: &Path) -> Result<String, Failure> {
     let unreadable = |cause| Failure::Failed(format!("cannot read {}: {cause}", path.display()));
-    match files::decode(&files::load(path).map_err(unreadable)?, 0) {
+    match files::decode(&files::load_stream(path).map_err(unreadable)?, 0) {
         (text, Ok(())) => Ok(text),
         (text, Err(finding)) => Err(Failure::Failed(parse_errors(
             &alone(path, text),

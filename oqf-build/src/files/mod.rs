@@ -76,17 +76,24 @@ impl std::error::Error for PackError {}
 
 /// A file's bytes, unless it is too large or is no ordinary file.
 pub fn load(path: &Path) -> io::Result<Vec<u8>> {
-    let metadata = fs::metadata(path)?;
-    if !metadata.is_file() {
+    if !fs::metadata(path)?.is_file() {
         return Err(io::Error::other("it is not an ordinary file"));
     }
-    let limit = limits::FILE_BYTES as u64;
-    if metadata.len() > limit {
+    load_stream(path)
+}
+
+/// As [`load`], but it also waits for a pipe.
+pub fn load_stream(path: &Path) -> io::Result<Vec<u8>> {
+    let (file, limit) = (fs::File::open(path)?, limits::FILE_BYTES as u64);
+    let (length, mut bytes) = (file.metadata()?.len(), Vec::new());
+    if length <= limit {
+        bytes.reserve_exact(length as usize);
+        file.take(limit + 1).read_to_end(&mut bytes)?;
+    }
+    if length.max(bytes.len() as u64) > limit {
         let message = format!("it is larger than the limit of {} MiB", limit >> 20);
         return Err(io::Error::new(io::ErrorKind::FileTooLarge, message));
     }
-    let mut bytes = Vec::with_capacity(metadata.len() as usize);
-    fs::File::open(path)?.take(limit).read_to_end(&mut bytes)?;
     Ok(bytes)
 }
 

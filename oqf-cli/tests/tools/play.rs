@@ -181,3 +181,15 @@ fn at_a_terminal_an_empty_line_advances_and_a_number_chooses() {
     assert_has(&screen, "Cheers.");
     assert_has(&screen, "inn ends at ale");
 }
+
+#[cfg(unix)]
+#[test]
+fn a_script_can_be_a_pipe() {
+    let folder = with_script("");
+    let mut command = folder.command("play quests --json --script /dev/stdin");
+    let piped = command.stdin(Stdio::piped()).stdout(Stdio::piped());
+    let mut child = piped.spawn().unwrap();
+    writeln!(child.stdin.take().unwrap(), "offer lamp").unwrap();
+    let out = String::from_utf8(child.wait_with_output().unwrap().stdout).unwrap();
+    assert_eq!(events(&out)[0]["name"], "quest.lamp.offered");
+}

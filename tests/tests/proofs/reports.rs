@@ -186,3 +186,37 @@ fn the_nearest_cause_is_named() {
         assert!(told.contains(cause), "{told}");
     }
 }
+
+#[test]
+fn an_essential_quest_that_is_never_offered_is_an_error() {
+    let source = "quest q  essential  unlock: time.hour > 30\ngo  outcome: won";
+    assert!(compile(source, "").has_errors());
+    let told = told(source, "", Code::MissableQuest);
+    assert!(
+        told.contains("follows from the `quest-never-offered`"),
+        "{told}"
+    );
+}
+
+#[test]
+fn an_offer_outlives_every_way_of_ruling_out_a_rival() {
+    let rival =
+        "quest r\nreward f  gives: flag sworn  outcome: won\nwin  complete: kill rat  outcome: won";
+    for (unlock, warns) in [
+        ("not outcome.r.won", true),
+        ("runs.r == 0", true),
+        ("runs.r.won < 1", true),
+        ("not flag.sworn", true),
+        ("runs.r >= 1", false),
+        ("flag.sworn", false),
+        ("not flag.night", false),
+        ("runs.q == 0", false),
+    ] {
+        let source = format!("{rival}\nquest q  unlock: {unlock}\ngo  outcome: won");
+        let findings = compile(&source, "strict = true").findings;
+        let is_warned = findings
+            .iter()
+            .any(|it| it.code == Code::OfferOutlivesUnlock);
+        assert_eq!(is_warned, warns, "{unlock}");
+    }
+}

@@ -18,6 +18,8 @@ use crate::prove::spell::Speller;
 use crate::prove::stuck::Judge;
 use crate::prove::world::*;
 
+const USED_UP: &str = "this happens only once, and has already happened";
+
 /// What is left waiting in a lost game, and why.
 pub struct Wait {
     pub text: String,
@@ -65,8 +67,12 @@ pub fn why_lost(sheet: &Sheet, judge: &Judge<'_, '_>, game: &Player) -> Wait {
             };
         }
         _ => {
+            let text = match quest.outcomes.iter().all(|it| it.failed) {
+                true => "it has no ending that is a success",
+                false => "some play leaves no way to succeed in it",
+            };
             return Wait {
-                text: "some play leaves no way to succeed in it".to_owned(),
+                text: text.to_owned(),
                 labels: vec![(id, String::new())],
             };
         }
@@ -153,10 +159,9 @@ pub fn left_waiting(
                 labels: vec![(step.source.id.span, "has failed".to_owned())],
             };
         }
-        (_, Some(objective)) if used_up => (
-            objective.kind.span.to(objective.subject.span),
-            "this happens only once, and has already happened",
-        ),
+        (_, Some(objective)) if used_up => {
+            (objective.kind.span.to(objective.subject.span), USED_UP)
+        }
         _ => match (unbound, waits_for) {
             (Some((_, param)), _) => (
                 param.name.span,
@@ -211,6 +216,12 @@ pub fn finding(
             format!("essential quest \"{id}\" can be missed: {}", wait.text),
             "give the quest another way in or out, or do not mark it essential",
         ),
+    };
+    let help = match wait.labels.iter().any(|(_, why)| why == USED_UP) {
+        true => {
+            "have the game remember it in a flag or variable and complete on that, or keep it from happening before the step is active"
+        }
+        false => help,
     };
     let finding = wait
         .labels

@@ -18,7 +18,7 @@ use super::spell::Speller;
 use super::world::*;
 use crate::code::Code;
 use crate::finding::Finding;
-use crate::ir::{Atom, Variable};
+use crate::ir::Variable;
 use blame::{Blame, Place};
 use constant::Constants;
 
@@ -100,6 +100,16 @@ impl Reporter<'_, '_, '_, '_> {
             finding,
             blame::of_offer(self.prover, index),
         );
+        if is_essential(quest) {
+            let message = format!("essential quest \"{}\" is missed in every play", quest.id());
+            let finding = Finding::new(Code::MissableQuest, message)
+                .label(quest.source.id.span, "it is never offered");
+            let blame = Blame {
+                follows: Some(Place::quest(index)),
+                ..Blame::default()
+            };
+            self.push_blamed(Place::quest(index), finding, blame);
+        }
     }
 
     fn steps(&mut self, index: u32, constants: &Constants) {
@@ -250,22 +260,25 @@ impl Reporter<'_, '_, '_, '_> {
 
     fn lasting_offer(&mut self, index: u32) {
         let (world, quest) = (self.prover.cx.world, self.prover.cx.world.quest(index));
-        let rules_out = quest
-            .unlock
-            .iter()
-            .flat_map(|unlock| unlock.literals())
-            .find_map(|literal| match literal.atom {
-                Atom::Mark(variable, _)
-                    if !quest.withdraw
-                        && holds_at_first(literal)
-                        && !world.is_stable(literal, None) =>
-                {
-                    Some((
-                        literal.span,
-                        variable.quest().filter(|&other| other != index)?,
-                    ))
-                }
-                _ => None,
+        let literals = quest.unlock.iter().flat_map(|unlock| unlock.literals());
+        let rules_out = literals
+            .filter(|it| !quest.withdraw && holds_at_first(it) && !world.is_stable(it, None))
+            .find_map(|literal| {
+                let is_other = |other: &u32| *other != index;
+                let &[variable] = literal.atom.variables() else {
+                    return None;
+                };
+                let other = match variable {
+                    Variable::Flag(flag) => {
+                        let writers = world.writers(flag).iter();
+                        let spoilers = writers.filter(|it| !literal.holds_for(&it.value));
+                        spoilers.map(|it| it.quest()).find(is_other)
+                    }
+                    // Counters and streaks come and go, and mark no choice between quests.
+                    Variable::Count(..) | Variable::Streak(_) => None,
+                    variable => variable.quest().filter(is_other),
+                };
+                Some((literal.span, other?))
             });
         if let Some((span, other)) = rules_out {
             let (own, other) = (quest.id(), world.quest(other).id());
