@@ -85,7 +85,11 @@ fn a_list_that_is_present_is_complete() {
 #[test]
 fn an_event_that_only_a_reward_sends_is_not_the_games() {
     let quest = "reward r  gives: event bell\na  rewards: r\nb  complete: event bell  outcome: won";
-    assert_says(&with("game.events = []", quest), "sends it back");
+    let findings = with("game.events = []", quest).findings;
+    assert!(
+        findings[0].notes[0].contains("sends it back"),
+        "{findings:#?}"
+    );
 }
 
 #[test]
