@@ -34,8 +34,8 @@ fn needs<'s, 'w>(step: &'s Step<'w>) -> impl Iterator<Item = &'s Formula<'w>> {
 }
 
 /// Whether the game can finish some ending from any position: nothing on the way to it can lock
-/// again, run out, or fail without unlocking another ending, and it waits only for such steps and
-/// for what the game can set.
+/// again, run out, or fail without unlocking another ending or a way round, and it waits only for
+/// such steps and for what the game can set.
 pub fn always_ends(world: &World<'_>, index: u32) -> bool {
     let quest = world.quest(index);
     let can_be_set = |literal: &Literal<'_>| {
@@ -51,47 +51,73 @@ pub fn always_ends(world: &World<'_>, index: u32) -> bool {
                 .objective
                 .is_none_or(|it| !world.rules.once.may_limit(quest, step, &it))
     };
-    let mut is_caught = vec![false; quest.steps.len()];
-    for ending in quest
-        .steps
-        .iter()
-        .filter(|it| it.outcome.is_some() && !it.can_fail() && goes_forward(it))
-    {
-        if let [Some(unlock), None, None, _] = ending.conditions() {
-            mark_failures_that_meet(unlock, index, &mut is_caught);
+    // The `unlock` of a step that needs nothing else and cannot go wrong.
+    let only_waits_for = |step: u32| {
+        let step = world.step(index, step);
+        match step.conditions() {
+            [unlock, None, None, _] if !step.can_fail() && goes_forward(step) => unlock,
+            _ => None,
         }
-    }
-    let sure = gather(quest.steps.len(), |at, sure| {
+    };
+    let endings = || quest.outcomes.iter().filter_map(|outcome| outcome.step);
+    let mut is_caught = vec![false; quest.steps.len()];
+    endings()
+        .filter_map(only_waits_for)
+        .for_each(|unlock| mark_failures_that_meet(unlock, index, &mut is_caught));
+    let is_sure = |step: u32, settles: &[bool]| {
+        settles[step as usize] && (is_caught[step as usize] || !world.step(index, step).can_fail())
+    };
+    // One of the parts is a step, and another is the way round that its failure unlocks.
+    let has_detour = |parts: &[Formula<'_>], settles: &[bool]| {
+        let done = || {
+            parts
+                .iter()
+                .filter_map(|part| own_step_in(part, index, DONE))
+        };
+        let mut replaced =
+            done().filter_map(|step| own_step_in(only_waits_for(step)?, index, FAILED));
+        replaced.any(|step| settles[step as usize] && done().any(|it| it == step))
+    };
+    let settles = gather(quest.steps.len(), |at, settles| {
         let can_meet = |formula: &Formula<'_>| {
             let mut settings = Vec::new();
-            let holds = formula.holds(&mut |literal| match literal.atom {
-                Atom::Mark(Variable::Step(of, read), mask) => {
-                    of == index && mask & DONE != 0 && sure[read as usize]
-                }
-                _ => {
-                    settings.push(literal);
-                    can_be_set(literal)
-                }
+            let holds = formula.conjuncts().into_iter().all(|part| {
+                matches!(part, Formula::Any(parts) if has_detour(parts, settles))
+                    || part.holds(&mut |literal| match literal.atom {
+                        Atom::Mark(Variable::Step(of, read), mask) => {
+                            of == index && mask & DONE != 0 && is_sure(read, settles)
+                        }
+                        _ => {
+                            settings.push(literal);
+                            can_be_set(literal)
+                        }
+                    })
             });
             holds && !repeats_a_variable(&settings)
         };
-        let step = &quest.steps[at];
-        (!step.can_fail() || is_caught[at]) && goes_forward(step) && needs(step).all(can_meet)
+        goes_forward(&quest.steps[at]) && needs(&quest.steps[at]).all(can_meet)
     });
-    let mut endings = quest.outcomes.iter().filter_map(|outcome| outcome.step);
-    endings.any(|step| sure[step as usize])
+    endings().any(|step| is_sure(step, &settles))
 }
 
-fn mark_failures_that_meet(formula: &Formula<'_>, quest: u32, marked: &mut [bool]) {
-    match formula {
-        Formula::Any(parts) => parts
-            .iter()
-            .for_each(|part| mark_failures_that_meet(part, quest, marked)),
+/// The quest's own step that a formula reads, if that step being in `state` is enough to meet it.
+fn own_step_in(formula: &Formula<'_>, quest: u32, state: u8) -> Option<u32> {
+    match *formula {
         Formula::Literal(Literal {
             atom: Atom::Mark(Variable::Step(of, step), mask),
             ..
-        }) if *of == quest => marked[*step as usize] |= mask & FAILED != 0,
-        _ => {}
+        }) if of == quest && mask & state != 0 => Some(step),
+        _ => None,
+    }
+}
+
+fn mark_failures_that_meet(formula: &Formula<'_>, quest: u32, marked: &mut [bool]) {
+    if let Formula::Any(parts) = formula {
+        parts
+            .iter()
+            .for_each(|part| mark_failures_that_meet(part, quest, marked));
+    } else if let Some(step) = own_step_in(formula, quest, FAILED) {
+        marked[step as usize] = true;
     }
 }
 

@@ -1,6 +1,6 @@
 //! All that can be found out about one scene.
 //!
-//! A short search settles most scenes. Where it does not, the outlook and the theory rule out what
+//! A walk or a short search settles most scenes. Where it does not, the outlook and the theory rule out what
 //! they can, the theory's solutions steer further searches, and the first search gets what is left.
 
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -13,9 +13,10 @@ use super::refute::{refute_by_outlook, refute_by_types};
 use super::scene::Scene;
 use super::search::{Origin, Position, Routes, Search, Stage};
 use super::theory::{Habits, Theory};
+use super::walk;
 use super::work::Work;
 use super::world::*;
-use crate::ir::Variable;
+use crate::ir::{Quest, Variable};
 
 /// How many of the theory's stuck states are tried before it is taken to be too coarse.
 const MOST_HUNCHES: usize = 4;
@@ -23,6 +24,7 @@ const MOST_HUNCHES: usize = 4;
 const MOST_DOUBTS: usize = 32;
 /// Among how many lost positions the one with the shortest route is sought.
 const MOST_COMPARED: usize = 512;
+const MANY_STEPS: u32 = 64;
 
 /// Somewhere that a route leaves the quest, as other quests see it.
 pub struct Stop {
@@ -52,15 +54,21 @@ pub struct Local {
 
 impl Local {
     /// With nothing found out yet.
-    pub fn blank(stage: &Stage<'_, '_>) -> Self {
-        let timeline = stage.clocks.as_ref().map(|clocks| &clocks.timeline);
+    pub fn blank(quest: &Quest<'_>) -> Self {
         Self {
-            sheet: Sheet::filled(stage.world.quest(stage.scene.focus), Answer::Open),
+            sheet: Sheet::filled(quest, Answer::Open),
             routes: Routes::default(),
             stops: Vec::new(),
             doubts: [None, None],
-            origin: timeline.map_or(Origin::Every(1), |it| it.origin()),
-            reads_calendar: timeline.is_some_and(|it| !it.is_blank()),
+            origin: Origin::Every(1),
+            reads_calendar: false,
+        }
+    }
+
+    pub fn note_calendar(&mut self, stage: &Stage<'_, '_>) {
+        if let Some(clocks) = &stage.clocks {
+            self.origin = clocks.timeline.origin();
+            self.reads_calendar = !clocks.timeline.is_blank();
         }
     }
 }
@@ -107,10 +115,13 @@ pub fn analyse<'w>(
     work: &mut Work,
 ) -> Local {
     let world = scene.world(whole);
-    let mut run = Run::new(scene, &world, watched, Vec::new());
-    let mut local = Local::blank(&run.search.stage);
+    let mut local = Local::blank(world.quest(scene.focus));
     if always_ends(&world, scene.focus) {
         local.sheet[Claim::Loses(Aim::End)] = Answer::Never;
+    }
+    let is_walked = watched.is_empty() && walk::suits(scene);
+    if is_walked {
+        work.within(work.left() / 4, |work| walk::walk(&world, &mut local, work));
     }
     let mut analysis = Analysis {
         scene,
@@ -120,6 +131,11 @@ pub fn analyse<'w>(
         local,
         stops: FxHashSet::default(),
     };
+    if is_walked && !analysis.has_pending() {
+        return analysis.local;
+    }
+    let mut run = analysis.start(Vec::new());
+    analysis.local.note_calendar(&run.search.stage);
     let mut allowance = analysis.few_plays().min(work.left() / 2 + 1);
     work.within(allowance, |work| analysis.explore(&mut run, work));
     let stuck = Claim::Loses(Aim::End);
@@ -155,17 +171,20 @@ impl<'s, 'w: 's> Analysis<'_, 's, 'w> {
     fn explore(&mut self, run: &mut Run<'s, 'w>, work: &mut Work) {
         let one_play = Search::cost_of_move(self.world) as u64
             * (4 + 3 * u64::from(self.world.t.steps.len()) / 2);
-        // The theory settles a softlock at less cost than the zones of a timed search do.
-        let is_timed = run.search.stage.clocks.is_some() && self.scene.is_closed();
-        let is_sought = |claim: &Claim| !(is_timed && *claim == Claim::Loses(Aim::End));
+        // The theory settles a softlock at less cost than a timed or a long search does.
+        let is_dear = run.search.stage.clocks.is_some() || self.world.t.steps.len() > MANY_STEPS;
+        let is_left_to_theory = is_dear && self.scene.is_closed();
+        let is_sought = |claim: &Claim| !(is_left_to_theory && *claim == Claim::Loses(Aim::End));
+        // Other quests may want any state of a watched step.
+        let wants_more = |it: &Self| {
+            !it.watched.is_empty()
+                || it.local.stops.is_empty()
+                || it.pending().iter().any(is_sought)
+        };
         let mut allowance = one_play;
-        loop {
+        while wants_more(self) && !run.search.is_done() && !work.is_spent() {
             work.within(allowance, |work| self.advance(run, work));
-            allowance += one_play / 4; // Other quests may want any state of a watched step.
-            let has_enough = self.watched.is_empty() && !self.pending().iter().any(is_sought);
-            if has_enough || run.search.is_done() || work.is_spent() {
-                return;
-            }
+            allowance += one_play / 4;
         }
     }
 

@@ -34,6 +34,7 @@ mod theory;
 mod triggers;
 mod trim;
 mod verdict;
+mod walk;
 mod wider;
 mod work;
 mod world;

@@ -3,7 +3,7 @@
 //! Positions that do something new are taken first and depth first, so most of what can happen is
 //! found within a few plays, long before the search has covered everything.
 
-mod aims;
+pub mod aims;
 mod counters;
 mod eager;
 mod frontier;

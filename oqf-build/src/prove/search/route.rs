@@ -63,6 +63,16 @@ pub struct Routes {
 impl Routes {
     pub const EMPTY: u32 = START;
 
+    /// One more act, at whatever time the route has got to.
+    pub fn extend(&mut self, parent: u32, act: Act) -> u32 {
+        self.links.push(Link {
+            parent,
+            acts: vec![act],
+            timing: None,
+        });
+        self.links.len() as u32
+    }
+
     /// Copies a route of the trail. `copied` remembers what has been, for one trail.
     pub fn keep(
         &mut self,

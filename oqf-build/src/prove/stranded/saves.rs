@@ -35,7 +35,8 @@ pub fn search<'w>(
 ) -> Saves<'w> {
     let own = scene.world(whole);
     let stage = Stage::new(scene, &own, pinned, true);
-    let mut local = Local::blank(&stage);
+    let mut local = Local::blank(own.quest(scene.focus));
+    local.note_calendar(&stage);
     let (mut search, mut nodes) = (
         Search::new(stage, scene.start(&own), Vec::new()),
         Vec::new(),

@@ -266,7 +266,11 @@ impl Dice {
         match self.rng.u8(..8) {
             _ if index == 0 && !self.one_in(6) => {}
             0 => {}
-            5 if readable > 0 && index >= ordinary => cells.push(format!(
+            6 if readable > 1 => {
+                let [left, right] = [(); 2].map(|()| self.rng.usize(..readable));
+                cells.push(format!("unlock: step.s{left} or step.s{right}"))
+            }
+            5 if readable > 0 => cells.push(format!(
                 "unlock: step.s{} == \"failed\"",
                 self.rng.usize(..readable)
             )),
