@@ -75,10 +75,10 @@ pub fn walk(world: &World<'_>, local: &mut Local, work: &mut Work) {
         return;
     }
     let at_start = (walk.errands.clone(), walk.endings.clone());
-    walk.to_each_ending(start.clone(), false);
+    walk.play_through(start.clone(), false);
     if quest.steps.iter().any(|step| step.fail_objective.is_some()) {
         (walk.errands, walk.endings) = at_start;
-        walk.to_each_ending(start.clone(), true);
+        walk.play_through(start.clone(), true);
     }
     if let Some(Period::Fixed(span)) = quest.expire.map(|timer| timer.period) {
         walk.act(&mut start, Act::Line(Line::Wait(span)));
@@ -86,7 +86,7 @@ pub fn walk(world: &World<'_>, local: &mut Local, work: &mut Work) {
 }
 
 impl Walk<'_, '_> {
-    fn to_each_ending(&mut self, mut game: Game, by_failing: bool) -> Option<()> {
+    fn play_through(&mut self, mut game: Game, by_failing: bool) -> Option<()> {
         let (world, mut aims) = (self.world, aims::of_world(self.world));
         let mut is_played = vec![false; world.quest(0).steps.len()];
         let is_active =
