@@ -52,7 +52,7 @@ impl Shape {
             Shape::Timers => "many timers",
             Shape::Crowded => "a fifth open at once",
             Shape::SharedFlag => "a flag that all read",
-            Shape::LongQuest => "one quest of 25, 250 and 2,500 steps",
+            Shape::LongQuest => "one quest of that many steps",
             Shape::Spoken => "with conversations",
             Shape::Misspelt => "a wrong id in every quest",
             Shape::Unparsable => "a parse error in every quest",
@@ -134,7 +134,7 @@ impl Workshop {
             Shape::FilePerQuest => compact(1),
             Shape::Outlines => self.respell(Shape::Chapters, size, ("outline", "oqf"), &quests),
             Shape::Json => self.respell(Shape::Chapters, size, ("json", "json"), &quests),
-            Shape::LongQuest => write(quests.join("00000.oqf"), campaign::long_quest(size / 4)),
+            Shape::LongQuest => write(quests.join("00000.oqf"), campaign::long_quest(size)),
             Shape::Spoken => {
                 write(quests.join("talk.oqd"), dialogue::conversations(size))?;
                 compact(size)
