@@ -283,7 +283,7 @@ pub fn no_longer_holds(
         }) {
             Some((quest, Some(ending), _)) => format!("`{quest}` has ended in `{ending}`"),
             Some((quest, None, status)) => {
-                format!("`{quest}` is {status}, and cannot go on to that")
+                format!("`{quest}` is {status}, and no play leads from there to what is asked")
             }
             None => "this can no longer hold".to_owned(),
         },
