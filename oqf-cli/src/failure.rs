@@ -4,6 +4,7 @@ use std::io::Write;
 use std::process::ExitCode;
 
 use oqf_build::files::PackError;
+use oqf_build::nearest::nearest;
 use oqf_build::report::printable;
 
 use crate::args;
@@ -20,6 +21,12 @@ pub enum Failure {
 }
 
 impl Failure {
+    /// For a `--quest` that is none of `ids`.
+    pub fn no_quest<'a>(id: &str, ids: impl Iterator<Item = &'a str>) -> Self {
+        let hint = nearest(id, ids).map_or(String::new(), |it| format!("; did you mean {it:?}?"));
+        Self::Failed(format!("the pack has no quest {id:?}{hint}"))
+    }
+
     pub fn exit(self) -> ExitCode {
         let (message, usage, code) = match self {
             Self::Failed(message) => (message, String::new(), 1),

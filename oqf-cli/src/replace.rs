@@ -42,13 +42,15 @@ pub fn spare_inputs<'a>(
     output: &Path,
     mut inputs: impl Iterator<Item = &'a PathBuf>,
 ) -> Result<(), Failure> {
-    let real = |path: &Path| fs::canonicalize(path).ok();
-    let target = real(output);
-    if target.is_some() && inputs.any(|input| real(input) == target) {
+    if inputs.any(|input| is_same_file(output, input)) {
         let message = format!("{} is an input, and would be lost", output.display());
         return Err(Failure::Usage(message));
     }
     Ok(())
+}
+
+pub fn is_same_file(a: &Path, b: &Path) -> bool {
+    matches!((fs::canonicalize(a), fs::canonicalize(b)), (Ok(a), Ok(b)) if a == b)
 }
 
 fn stage(target: &Path, text: &[u8], old: Option<fs::Metadata>) -> io::Result<NamedTempFile> {

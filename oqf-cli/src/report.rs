@@ -90,6 +90,7 @@ fn write_json(
 pub fn object(finding: &Finding, reporter: &Reporter) -> Value {
     let flat = reporter.flat(finding);
     let start = flat.range.map(|(start, _)| start);
+    // A key keeps its first place, so `file` leads a parse error and follows `path` in the rest.
     let entries = [
         (
             "file",

@@ -1,7 +1,6 @@
 //! `oqf convert`
 
-use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::ValueEnum;
@@ -89,7 +88,8 @@ pub fn run(args: Args) -> Exit {
     match args.out {
         None => output::print_file(&text)?,
         Some(out)
-            if is_same_file(&out, &args.file) && args.to.extension() != Extension::of(&out) =>
+            if replace::is_same_file(&out, &args.file)
+                && args.to.extension() != Extension::of(&out) =>
         {
             let message =
                 "`--out` names the source, which would no longer read; choose another file";
@@ -102,8 +102,4 @@ pub fn run(args: Args) -> Exit {
         output::note("JSON has no comments, so this file's are left out");
     }
     Ok(ExitCode::SUCCESS)
-}
-
-pub fn is_same_file(a: &Path, b: &Path) -> bool {
-    matches!((fs::canonicalize(a), fs::canonicalize(b)), (Ok(a), Ok(b)) if a == b)
 }

@@ -7,7 +7,6 @@ use std::process::ExitCode;
 use oqf_build::code::Code;
 use oqf_build::files::Extension;
 use oqf_build::model::Quest;
-use oqf_build::nearest::nearest;
 use oqf_build::pipeline::{self, Compilation, Keep, Options};
 
 use crate::failure::{Exit, Failure};
@@ -43,9 +42,8 @@ pub fn run(args: Args) -> Exit {
         .iter()
         .filter(|q| wanted.is_none_or(|id| id == q.id.value));
     if let (Some(id), None) = (wanted, chosen.clone().next()) {
-        let near = nearest(id, quests.iter().map(|quest| quest.id.as_str()));
-        let hint = near.map_or(String::new(), |near| format!("; did you mean {near:?}?"));
-        return Err(Failure::Failed(format!("there is no quest {id:?}{hint}")));
+        let ids = quests.iter().map(|quest| quest.id.as_str());
+        return Err(Failure::no_quest(id, ids));
     }
 
     let proofs = compilation.proofs.iter().flatten();

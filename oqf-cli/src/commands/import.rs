@@ -6,7 +6,6 @@ use std::process::ExitCode;
 use clap::ValueEnum;
 use oqf_build::read::Spelling;
 
-use super::convert::is_same_file;
 use crate::failure::{Exit, Failure};
 use crate::story::{Fatal, Warning, ink, yarn};
 use crate::{output, replace, source, write};
@@ -58,7 +57,7 @@ pub fn run(args: Args) -> Exit {
     if args
         .out
         .as_ref()
-        .is_some_and(|out| is_same_file(out, &args.file))
+        .is_some_and(|out| replace::is_same_file(out, &args.file))
     {
         return Err(Failure::Usage(
             "`--out` names the script; choose another file".to_owned(),

@@ -4,9 +4,8 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use oqf_build::code::Level;
-use oqf_build::nearest::nearest;
 use oqf_build::pipeline::{self, Options};
-use oqf_build::report::{Reporter, printable};
+use oqf_build::report::Reporter;
 
 use crate::failure::{Exit, Failure};
 use crate::output;
@@ -58,11 +57,7 @@ pub fn run(args: Args) -> Exit {
         .as_deref()
         .filter(|id| !ids().any(|known| known == *id))
     {
-        let hint =
-            nearest(id, ids()).map_or(String::new(), |near| format!("; did you mean \"{near}\"?"));
-        return Err(Failure::Failed(
-            printable(&format!("the pack has no quest \"{id}\"{hint}")).into_owned(),
-        ));
+        return Err(Failure::no_quest(id, ids()));
     }
     let progress = Progress::new(ids().count());
     compilation.prove(&mut |done| progress.show("searching", done), |proofs| {

@@ -6,8 +6,9 @@ use oqf::Comparison;
 use oqf_build::model::{Condition, Conversation, Dialogue, Expr, Scalar, SetFlag};
 
 use super::expression::{compare, node};
-use super::notation::{escape, write_identifier};
+use super::notation::write_identifier;
 use super::{Fatal, Imported};
+use crate::write::cell::protect;
 use crate::write::{Spelt, Unspellable};
 
 /// Writes a document, and refuses the script unless it imports as the same conversations.
@@ -131,7 +132,7 @@ impl Syntax {
 
 /// Puts a backslash before each of `specials`, and into each of the two-character `marks`.
 pub fn escape_marks(text: &str, specials: &str, marks: &[&str]) -> String {
-    let mut escaped = escape(text, specials);
+    let mut escaped = protect(text, specials);
     for mark in marks {
         let broken = format!("{}\\{}", &mark[..1], &mark[1..]);
         // Twice, since one pass leaves every other pair of `///`.

@@ -4,6 +4,7 @@ use oqf_build::model::{Emit, Entry, Ext, ExtValue, Map, Scalar, Span, Text};
 use oqf_build::read::words::ext_key;
 use percent_encoding::{AsciiSet, CONTROLS, percent_decode_str, utf8_percent_encode};
 
+use crate::write::cell::protect;
 use crate::write::number;
 
 const IDENTIFIER_CODES: [(&str, char); 4] = [("__", '.'), ("_h_", '-'), ("_s_", '#'), ("_e_", '_')];
@@ -75,18 +76,6 @@ pub fn write_tag_value(value: &str) -> String {
     value.chars().map(spelt).collect()
 }
 
-/// Puts a backslash before backslashes and each of `specials`.
-pub fn escape(text: &str, specials: &str) -> String {
-    let mut escaped = String::new();
-    for char in text.chars() {
-        if char == '\\' || specials.contains(char) {
-            escaped.push('\\');
-        }
-        escaped.push(char);
-    }
-    escaped
-}
-
 pub fn unescape(text: &str) -> String {
     let mut chars = text.chars();
     let next = || match chars.next()? {
@@ -145,7 +134,7 @@ fn write_scalar(scalar: &Scalar) -> String {
         Scalar::Bool(value) => value.to_string(),
         Scalar::Number(value) => number(*value),
         Scalar::Text(text) => match read_scalar(text) {
-            Scalar::Text(_) => escape(text, ";,={}"),
+            Scalar::Text(_) => protect(text, ";,={}"),
             _ => format!("\\{text}"),
         },
     }
@@ -172,7 +161,7 @@ pub fn emit(event: String, payload: &str) -> Option<Emit> {
 
 pub fn write_map(map: &Map) -> String {
     let item = |(key, value): &(String, Scalar)| {
-        format!("{}={}", escape(key, ";,={}"), write_scalar(value))
+        format!("{}={}", protect(key, ";,={}"), write_scalar(value))
     };
     map.iter().map(item).collect::<Vec<_>>().join(",")
 }
@@ -217,8 +206,8 @@ pub fn read_speakers(spelt: &str) -> impl Iterator<Item = Entry> {
 }
 
 pub fn write_speakers(speakers: &[Entry]) -> String {
-    let item = |speaker: &Entry| match (escape(&speaker.id, ",|"), &speaker.name) {
-        (id, Some(name)) => format!("{id}|{}", escape(name, ",|")),
+    let item = |speaker: &Entry| match (protect(&speaker.id, ",|"), &speaker.name) {
+        (id, Some(name)) => format!("{id}|{}", protect(name, ",|")),
         (id, None) => id,
     };
     speakers.iter().map(item).collect::<Vec<_>>().join(", ")

@@ -157,10 +157,11 @@ impl Variables {
         let firsts = [self.first(&left, &right), self.first(&right, &left)];
         let (left, right) = (self.value(left, warnings)?, self.value(right, warnings)?);
         let test = compare(left.clone(), comparison, right.clone());
+        let between = |a: &Scalar, b: &Scalar| comparison.holds(&a.to_value(), &b.to_value());
         let holds = |value: &Scalar| match (&left.value, &right.value) {
             (Expr::Var(_), Expr::List(list)) => Some(list.contains(value)),
-            (Expr::Var(_), Expr::Literal(right)) => Some(holds(value, comparison, right)),
-            (Expr::Literal(left), Expr::Var(_)) => Some(holds(left, comparison, value)),
+            (Expr::Var(_), Expr::Literal(right)) => Some(between(value, right)),
+            (Expr::Literal(left), Expr::Var(_)) => Some(between(left, value)),
             _ => None,
         };
         let (first, flag) = match &firsts {
@@ -238,21 +239,5 @@ fn zero_like(value: &Scalar) -> Scalar {
         Scalar::Bool(_) => Scalar::Bool(false),
         Scalar::Number(_) => Scalar::Number(0.0),
         Scalar::Text(_) => Scalar::Text(String::new()),
-    }
-}
-
-fn holds(left: &Scalar, comparison: Comparison, right: &Scalar) -> bool {
-    let order = match (left, right) {
-        (Scalar::Number(left), Scalar::Number(right)) => left.partial_cmp(right),
-        (Scalar::Text(left), Scalar::Text(right)) => Some(left.cmp(right)),
-        _ => None,
-    };
-    match comparison {
-        Comparison::Equal | Comparison::In => left == right,
-        Comparison::NotEqual => left != right,
-        Comparison::Less => order.is_some_and(|order| order.is_lt()),
-        Comparison::AtMost => order.is_some_and(|order| order.is_le()),
-        Comparison::Greater => order.is_some_and(|order| order.is_gt()),
-        Comparison::AtLeast => order.is_some_and(|order| order.is_ge()),
     }
 }

@@ -97,7 +97,7 @@ fn outline_edits<'a>(
     changes: impl Iterator<Item = (&'a Text, &'a str)>,
 ) -> Vec<Edit> {
     let text = &file.source().text;
-    let eol = splice::line_end(text);
+    let eol = splice::line_ending(text);
     let comments = read::outline::comment_starts(text);
     // Long texts are cut as `oqf fmt` cuts them, in a file that it has laid out.
     let is_formatted = file

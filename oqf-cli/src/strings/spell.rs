@@ -70,7 +70,7 @@ impl<'a> Speller<'a> {
             text,
             table,
             is_translation,
-            eol: splice::line_end(text),
+            eol: splice::line_ending(text),
         }
     }
 

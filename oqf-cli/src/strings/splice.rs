@@ -24,7 +24,7 @@ pub fn apply(text: &str, mut edits: Vec<Edit>) -> String {
     edited + &text[done..]
 }
 
-pub fn line_end(text: &str) -> &'static str {
+pub fn line_ending(text: &str) -> &'static str {
     let first = text.split_inclusive('\n').next().unwrap_or("");
     if first.ends_with("\r\n") {
         "\r\n"

@@ -41,16 +41,17 @@ pub fn optional<'a>(text: Option<&'a Text>, what: &str) -> Spelt<&'a str> {
     text.map_or(Ok(""), |text| filled(text, what))
 }
 
-/// The second layer of escapes, beneath the cell's own.
+/// Puts a backslash before backslashes and each of `specials`. In a cell, this is a second layer of
+/// escapes, beneath the cell's own.
 pub fn protect(text: &str, specials: &str) -> String {
-    let mut out = String::new();
-    for c in text.chars() {
-        if c == '\\' || specials.contains(c) {
-            out.push('\\');
+    let mut escaped = String::new();
+    for char in text.chars() {
+        if char == '\\' || specials.contains(char) {
+            escaped.push('\\');
         }
-        out.push(c);
+        escaped.push(char);
     }
-    out
+    escaped
 }
 
 pub fn scalar(value: &Scalar, specials: &str, span: Span) -> Spelt<String> {

@@ -228,7 +228,7 @@ fn plain_ext(record: Record, key: &str, value: &ExtValue) -> Option<String> {
         ExtValue::Scalar(Scalar::Text(text)) if record.cells().contains(&name) => {
             let fits = |word: &str| match name {
                 "clock" => plain::CLOCKS.contains(&text.as_str()),
-                "allow" => Code::ALL.iter().any(|code| code.as_str() == word),
+                "allow" => Code::from_name(word).is_some(),
                 _ => plain::is_id(word, ":"),
             };
             (text.split(' ').all(fits)).then(|| format!("{name}: {}", text.replace(' ', ", ")))

@@ -5,12 +5,13 @@ use std::collections::{HashMap, HashSet};
 use oqf_build::model::{Choice, Conversation, Dialogue, Effects, Node, Text};
 
 use crate::story::export::{Identifiers, Syntax, escape_marks, verified};
-use crate::story::notation::{escape, write_ext, write_map, write_speakers, write_tag_value};
+use crate::story::notation::{write_ext, write_map, write_speakers, write_tag_value};
 use crate::write::Spelt;
+use crate::write::cell::protect;
 
 const SYNTAX: Syntax = Syntax {
     sigil: "$",
-    string: |text| format!("\"{}\"", escape(text, "\"")),
+    string: |text| format!("\"{}\"", protect(text, "\"")),
 };
 
 pub fn write(document: &Dialogue) -> Spelt<String> {
