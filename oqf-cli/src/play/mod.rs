@@ -95,7 +95,7 @@ impl Session {
     fn tell_events(&mut self) {
         while let Some(event) = self.game.next_event() {
             match self.style {
-                Style::Json => self.screen += &format!("{}\n", event.wire()),
+                Style::Json => self.screen += &output::defused(&format!("{}\n", event.wire())),
                 Style::Prose => self.say(&format!("  {}", narrate::event(&self.game, &event))),
             }
         }

@@ -193,3 +193,14 @@ fn a_script_can_be_a_pipe() {
     let out = String::from_utf8(child.wait_with_output().unwrap().stdout).unwrap();
     assert_eq!(events(&out)[0]["name"], "quest.lamp.offered");
 }
+
+#[test]
+fn json_events_hold_nothing_that_a_terminal_obeys() {
+    let pack = "quest q\nreward r  gives: event e  payload: {note = \"a\u{202e}b\"}  outcome: won\n\
+                s  start step  complete: kill rat  outcome: won\n";
+    let folder = Folder::with(&[("q.oqf", pack), ("a.play", "accept q\nkill rat\n")]);
+    let out = folder.oqf("play q.oqf --script a.play --json", 0).out;
+    assert!(!out.contains('\u{202e}'), "{out}");
+    let emitted = json!({"name": "e", "payload": {"note": "a\u{202e}b"}});
+    assert!(events(&out).contains(&emitted), "{out}");
+}
