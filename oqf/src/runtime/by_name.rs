@@ -57,7 +57,7 @@ impl ByName<'_> {
             .engine
             .apply(&self.0.pack.table, Input::Flag(row, &value))?;
         if row.is_none() {
-            self.0.unread.set_flag(flag, value);
+            self.0.unmentioned.set_flag(flag, value);
         }
         self.0.engine.settle(&self.0.pack.table)
     }
@@ -154,17 +154,17 @@ impl Runtime {
         &mut self,
         vars: impl Iterator<Item = Result<(Option<u32>, &'a str, Value<'a>), Error>>,
     ) -> Result<(), Error> {
-        let (mut read, mut unread) = (Vec::new(), Vec::new());
+        let (mut read, mut unmentioned) = (Vec::new(), Vec::new());
         for var in vars {
             match var? {
                 (Some(row), _, value) => read.push((row, value)),
-                (None, name, value) if value.is_finite() => unread.push((name, value)),
+                (None, name, value) if value.is_finite() => unmentioned.push((name, value)),
                 _ => return Err(Error::NotFinite),
             }
         }
         self.engine.apply(&self.pack.table, Input::Vars(&read))?;
-        for (name, value) in unread {
-            self.unread.set_var(name, value);
+        for (name, value) in unmentioned {
+            self.unmentioned.set_var(name, value);
         }
         self.engine.settle(&self.pack.table)
     }

@@ -6,13 +6,13 @@ mod journal;
 mod queries;
 mod swap;
 mod timers;
-mod unread;
+mod unmentioned;
 
 pub use by_name::ByName;
 pub use journal::{Move, Progress, Titled};
 pub use swap::SwapError;
 pub use timers::Due;
-pub(crate) use unread::Unread;
+pub(crate) use unmentioned::Unmentioned;
 
 use alloc::collections::VecDeque;
 
@@ -35,7 +35,7 @@ use crate::{Calendar, Event, Pack};
 pub struct Runtime {
     pub(crate) pack: &'static Pack,
     pub(crate) engine: Engine,
-    pub(crate) unread: Unread,
+    pub(crate) unmentioned: Unmentioned,
     pub(crate) parked: Parked,
     pub(crate) dialogue: DialogueDoc,
     /// Unread events from a loaded save or up to a conversation's last. They come before the engine's.
@@ -59,7 +59,7 @@ impl Runtime {
         Self {
             pack,
             engine,
-            unread: Unread::default(),
+            unmentioned: Unmentioned::default(),
             parked: Parked::default(),
             dialogue: DialogueDoc::default(),
             carried: VecDeque::new(),

@@ -100,17 +100,17 @@ impl Runtime {
 
     /// As [`Runtime::flag`], also for a flag that the pack does not mention.
     pub fn flag_named(&self, flag: &str) -> Value<'_> {
-        let unread = || self.unread.flags.get(flag).map(Value::borrowed);
+        let unmentioned = || self.unmentioned.flags.get(flag).map(Value::borrowed);
         self.cell_named(SymbolKind::Flag, flag)
-            .or_else(unread)
+            .or_else(unmentioned)
             .unwrap_or(Value::Bool(false))
     }
 
     /// As [`Runtime::var`], also for a variable that the pack does not mention.
     pub fn var_named(&self, var: &str) -> Value<'_> {
-        let unread = || self.unread.vars.get(var).map(Value::borrowed);
+        let unmentioned = || self.unmentioned.vars.get(var).map(Value::borrowed);
         self.cell_named(SymbolKind::Var, var)
-            .or_else(unread)
+            .or_else(unmentioned)
             .unwrap_or_default()
     }
 

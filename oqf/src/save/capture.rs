@@ -9,7 +9,7 @@ use super::document::*;
 use super::parked::ParkedRun;
 use crate::engine::{Cell, Engine, Stamp};
 use crate::gather::gather;
-use crate::runtime::Unread;
+use crate::runtime::Unmentioned;
 use crate::table::{Column, SymbolKind, Table, uses};
 use crate::{QuestStatus, Value};
 
@@ -25,7 +25,7 @@ impl Save {
         t: &Table<'_>,
         engine: &Engine,
         parked: &Parked,
-        unread: &Unread,
+        unmentioned: &Unmentioned,
     ) -> Self {
         let capture = Capture { t, engine, parked };
         let (now, played) = capture.times(Some(engine.state.now));
@@ -36,8 +36,8 @@ impl Save {
             version: VERSION,
             quests: quests.chain(parked.quests.iter().cloned()).collect(),
             records: records.chain(parked.records.iter().cloned()).collect(),
-            flags: capture.cells(SymbolKind::Flag, Cell::FALSE, &unread.flags),
-            vars: capture.cells(SymbolKind::Var, Cell::NULL, &unread.vars),
+            flags: capture.cells(SymbolKind::Flag, Cell::FALSE, &unmentioned.flags),
+            vars: capture.cells(SymbolKind::Var, Cell::NULL, &unmentioned.vars),
             clock: ClockDoc {
                 now,
                 played,
@@ -70,13 +70,13 @@ impl Capture<'_> {
         )
     }
 
-    fn cells(&self, kind: SymbolKind, unset: Cell, unread: &Values) -> Values {
+    fn cells(&self, kind: SymbolKind, unset: Cell, unmentioned: &Values) -> Values {
         let set = self
             .t
             .symbols_of(kind)
             .filter(|&row| self.engine.state.cells[row as usize] != unset);
         let read = set.map(|row| (self.name(&self.t.symbols.name, row), self.value(row)));
-        gather(read.chain(unread.clone()))
+        gather(read.chain(unmentioned.clone()))
     }
 
     fn params(&self, quest: u32, cell: impl Fn(u32) -> u32) -> Values {

@@ -14,6 +14,7 @@ mod dialogue;
 mod document;
 #[cfg(feature = "serde")]
 mod encoding;
+mod error;
 mod events;
 mod names;
 mod parked;
@@ -22,23 +23,24 @@ mod run;
 
 use alloc::vec::Vec;
 
-pub use change::{Change, LoadError};
+pub use change::Change;
 #[cfg(feature = "dialogue")]
 pub(crate) use document::OnceDoc;
 pub use document::Save;
 pub(crate) use document::{DialogueDoc, PlaceDoc};
+pub use error::LoadError;
 pub(crate) use names::{Among, Names};
 pub(crate) use parked::Parked;
 
 use crate::engine::Engine;
-use crate::runtime::Unread;
+use crate::runtime::Unmentioned;
 use crate::table::Table;
 use crate::{Pack, Runtime};
 
 /// The same game on another table, as if it had been saved and loaded with no time between. Its
 /// unread notices are left behind; those of the new engine come from settling.
 pub fn carry(old: &Table<'_>, engine: &Engine, new: &Table<'_>) -> (Engine, Vec<Change>) {
-    let save = Save::capture(old, engine, &Parked::default(), &Unread::default());
+    let save = Save::capture(old, engine, &Parked::default(), &Unmentioned::default());
     let names = Names::of(new);
     let mut restored = save.restore(&names, engine.vacant(new));
     restored.engine.undated.clear();
@@ -63,7 +65,12 @@ impl Runtime {
     /// Everything that play depends on, unread events included. The calendar is a setting, and is
     /// not saved.
     pub fn save(&self) -> Save {
-        let mut save = Save::capture(&self.pack.table, &self.engine, &self.parked, &self.unread);
+        let mut save = Save::capture(
+            &self.pack.table,
+            &self.engine,
+            &self.parked,
+            &self.unmentioned,
+        );
         save.clock.spare_nanos = self.spare_nanos;
         save.dialogue = self.dialogue.clone();
         save.events = self
@@ -96,7 +103,7 @@ impl Runtime {
         *self = Runtime {
             pack,
             engine: restored.engine,
-            unread: restored.unread,
+            unmentioned: restored.unmentioned,
             parked: restored.parked,
             dialogue,
             carried: events

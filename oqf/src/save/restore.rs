@@ -9,7 +9,7 @@ use super::names::Among;
 use super::{Change, Names, Parked, Save};
 use crate::engine::{Engine, REACHED, Stamp};
 use crate::gather::gather;
-use crate::runtime::Unread;
+use crate::runtime::Unmentioned;
 use crate::table::{SymbolKind, link, uses};
 use crate::{StepState, Value};
 
@@ -17,7 +17,7 @@ pub(super) struct Restored<'n> {
     pub names: &'n Names<'n>,
     pub engine: Engine,
     pub parked: Parked,
-    pub unread: Unread,
+    pub unmentioned: Unmentioned,
     pub changes: Vec<Change>,
     /// By timer: the state of its step, if the save says since when.
     pub dated: Vec<Option<StepState>>,
@@ -30,7 +30,7 @@ impl Save {
             names,
             engine,
             parked: Parked::default(),
-            unread: Unread::default(),
+            unmentioned: Unmentioned::default(),
             changes: Vec::new(),
             dated: alloc::vec![None; names.table.timers.len() as usize],
         };
@@ -101,13 +101,13 @@ impl Restored<'_> {
                     self.engine.set_value(t, flag, &false.into())
                 }
                 Some(flag) => self.engine.set_value(t, flag, value),
-                None => self.unread.set_flag(name, value.borrowed()),
+                None => self.unmentioned.set_flag(name, value.borrowed()),
             }
         }
         for (name, value) in &save.vars {
             match t.find_symbol(SymbolKind::Var, name) {
                 Some(var) => self.engine.set_value(t, var, value),
-                None => self.unread.set_var(name, value.borrowed()),
+                None => self.unmentioned.set_var(name, value.borrowed()),
             }
         }
     }

@@ -52,7 +52,6 @@ impl Test {
     pub const SIZE: usize = 16;
     pub const FALSE: u16 = u16::MAX - 1;
     pub const TRUE: u16 = u16::MAX;
-    pub const SLOTS: u32 = 1 << 24;
     const NEGATED: u8 = 0x80;
 
     #[inline(always)]

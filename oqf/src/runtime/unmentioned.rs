@@ -7,12 +7,12 @@ use crate::Value;
 
 /// They are kept, since a later patch may read them.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Unread {
+pub(crate) struct Unmentioned {
     pub flags: BTreeMap<String, Value<'static>>,
     pub vars: BTreeMap<String, Value<'static>>,
 }
 
-impl Unread {
+impl Unmentioned {
     pub fn set_flag(&mut self, name: &str, value: Value<'_>) {
         let value = if value == Value::Bool(false) {
             Value::Null
