@@ -1,12 +1,14 @@
 //! Trying the routes of a quest's body in a game of the whole pack, and entering what they show.
 
+use std::rc::Rc;
+
 use super::campaign::{Observer, Plan, Run, Sweep, Task};
 use super::claim::{Answer, Claim};
+use super::context::Context;
 use super::ledger::{Ledger, Recorder, Witness};
 use super::player::Player;
-use super::prover::{Context, budget_of};
 use super::stuck::Judge;
-use std::rc::Rc;
+use super::work::budget_of;
 
 /// A route of a quest's body that should show a claim, and has not yet been seen to.
 #[derive(Clone)]
@@ -28,11 +30,7 @@ pub fn leads<'w>(cx: &Context<'_, 'w>, ledger: &Ledger<'w>, quest: u32) -> Vec<L
         };
         Some(Lead {
             claim,
-            run: Run {
-                body: body.clone(),
-                route,
-                until: None,
-            },
+            run: Run::once(body, route),
         })
     });
     // Later steps first, since the way to them passes many of the others.

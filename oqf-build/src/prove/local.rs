@@ -7,8 +7,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::claim::{Aim, Answer, Claim, Sheet};
 use super::glance::always_ends;
-use super::outlook::{Outlook, Readers};
+use super::outlook::Outlook;
 use super::player::Player;
+use super::readers::Readers;
 use super::refute::{refute_by_outlook, refute_by_types};
 use super::scene::Scene;
 use super::search::{Origin, Position, Routes, Search, Stage};
@@ -83,12 +84,12 @@ struct Analysis<'a, 's, 'w> {
 }
 
 /// A search, and which of its routes have been kept.
-struct Run<'s, 'w> {
+struct Pursuit<'s, 'w> {
     search: Search<'s, 'w>,
     copied: FxHashMap<u32, u32>,
 }
 
-impl<'s, 'w: 's> Run<'s, 'w> {
+impl<'s, 'w: 's> Pursuit<'s, 'w> {
     fn new(
         scene: &'s Scene<'w>,
         world: &'s World<'s>,
@@ -134,19 +135,19 @@ pub fn analyse<'w>(
     if is_walked && !analysis.has_pending() {
         return analysis.local;
     }
-    let mut run = analysis.start(Vec::new());
-    analysis.local.note_calendar(&run.search.stage);
+    let mut pursuit = analysis.start(Vec::new());
+    analysis.local.note_calendar(&pursuit.search.stage);
     let mut allowance = analysis.few_plays().min(work.left() / 2 + 1);
-    work.within(allowance, |work| analysis.explore(&mut run, work));
+    work.within(allowance, |work| analysis.explore(&mut pursuit, work));
     let stuck = Claim::Loses(Aim::End);
-    if !run.search.is_complete() && wanted(stuck) && !analysis.local.sheet.is_never(stuck) {
+    if !pursuit.search.is_complete() && wanted(stuck) && !analysis.local.sheet.is_never(stuck) {
         analysis.show_nearby_softlock(work);
     }
-    if !run.search.is_complete() && analysis.has_pending() {
+    if !pursuit.search.is_complete() && analysis.has_pending() {
         work.within(work.left() / 2, |work| analysis.reason(work));
     }
-    while analysis.has_pending() && !run.search.is_done() && !work.is_spent() {
-        work.within(allowance, |work| analysis.advance(&mut run, work));
+    while analysis.has_pending() && !pursuit.search.is_done() && !work.is_spent() {
+        work.within(allowance, |work| analysis.advance(&mut pursuit, work));
         allowance = allowance.saturating_mul(2);
     }
     analysis.local
@@ -168,11 +169,12 @@ impl<'s, 'w: 's> Analysis<'_, 's, 'w> {
     }
 
     /// Searches one play's worth at a time, until there is no more to gain from it.
-    fn explore(&mut self, run: &mut Run<'s, 'w>, work: &mut Work) {
+    fn explore(&mut self, pursuit: &mut Pursuit<'s, 'w>, work: &mut Work) {
         let one_play = Search::cost_of_move(self.world) as u64
             * (4 + 3 * u64::from(self.world.t.steps.len()) / 2);
         // The theory settles a softlock at less cost than a timed or a long search does.
-        let is_dear = run.search.stage.clocks.is_some() || self.world.t.steps.len() > MANY_STEPS;
+        let is_dear =
+            pursuit.search.stage.clocks.is_some() || self.world.t.steps.len() > MANY_STEPS;
         let is_left_to_theory = is_dear && self.scene.is_closed();
         let is_sought = |claim: &Claim| !(is_left_to_theory && *claim == Claim::Loses(Aim::End));
         // Other quests may want any state of a watched step.
@@ -182,8 +184,8 @@ impl<'s, 'w: 's> Analysis<'_, 's, 'w> {
                 || it.pending().iter().any(is_sought)
         };
         let mut allowance = one_play;
-        while wants_more(self) && !run.search.is_done() && !work.is_spent() {
-            work.within(allowance, |work| self.advance(run, work));
+        while wants_more(self) && !pursuit.search.is_done() && !work.is_spent() {
+            work.within(allowance, |work| self.advance(pursuit, work));
             allowance += one_play / 4;
         }
     }
@@ -192,32 +194,35 @@ impl<'s, 'w: 's> Analysis<'_, 's, 'w> {
         !self.pending().is_empty()
     }
 
-    fn start(&self, course: Vec<(Variable<'s>, u8)>) -> Run<'s, 'w> {
-        Run::new(self.scene, self.world, self.watched, course)
+    fn start(&self, course: Vec<(Variable<'s>, u8)>) -> Pursuit<'s, 'w> {
+        Pursuit::new(self.scene, self.world, self.watched, course)
     }
 
-    fn keep(&mut self, run: &mut Run<'s, 'w>, entry: u32) -> u32 {
-        self.local
-            .routes
-            .keep(&run.search.stage, &run.search.trail, entry, &mut run.copied)
+    fn keep(&mut self, pursuit: &mut Pursuit<'s, 'w>, entry: u32) -> u32 {
+        self.local.routes.keep(
+            &pursuit.search.stage,
+            &pursuit.search.trail,
+            entry,
+            &mut pursuit.copied,
+        )
     }
 
-    fn show(&mut self, run: &mut Run<'s, 'w>, claim: Claim, entry: u32) {
+    fn show(&mut self, pursuit: &mut Pursuit<'s, 'w>, claim: Claim, entry: u32) {
         if self.local.sheet[claim] == Answer::Open {
-            self.local.sheet[claim] = Answer::Shown(self.keep(run, entry));
+            self.local.sheet[claim] = Answer::Shown(self.keep(pursuit, entry));
         }
     }
 
     /// Searches on, and writes down what that has shown.
-    fn advance(&mut self, run: &mut Run<'s, 'w>, work: &mut Work) {
+    fn advance(&mut self, pursuit: &mut Pursuit<'s, 'w>, work: &mut Work) {
         let mut stops = Vec::new();
-        run.search.run(work, &mut |position, node, _| {
+        pursuit.search.run(work, &mut |position, node, _| {
             stops.extend(self.new_stop(position).map(|stop| (node, stop)))
         });
         for (node, stop) in stops {
             let route = self.keep(
-                run,
-                run.search.graph.nodes[node as usize]
+                pursuit,
+                pursuit.search.graph.nodes[node as usize]
                     .trail
                     .unwrap_or(Routes::EMPTY),
             );
@@ -230,9 +235,9 @@ impl<'s, 'w: 's> Analysis<'_, 's, 'w> {
             .entries()
             .filter(|(_, answer)| *answer == Answer::Open)
         {
-            match run.search.found.get(&claim) {
-                Some(&Some(entry)) => self.show(run, claim, entry),
-                None if run.search.is_complete()
+            match pursuit.search.found.get(&claim) {
+                Some(&Some(entry)) => self.show(pursuit, claim, entry),
+                None if pursuit.search.is_complete()
                     && !matches!(claim, Claim::Loses(_) | Claim::ReachesWithoutVars(_)) =>
                 {
                     self.local.sheet[claim] = Answer::Never;
@@ -243,9 +248,9 @@ impl<'s, 'w: 's> Analysis<'_, 's, 'w> {
         for aim in [Aim::End, Aim::Success] {
             if (self.wanted)(Claim::Loses(aim))
                 && self.local.sheet[Claim::Loses(aim)] == Answer::Open
-                && run.search.stage.exact
+                && pursuit.search.stage.exact
             {
-                self.weigh_losses(run, aim);
+                self.weigh_losses(pursuit, aim);
             }
         }
     }
@@ -277,23 +282,23 @@ impl<'s, 'w: 's> Analysis<'_, 's, 'w> {
         })
     }
 
-    fn weigh_losses(&mut self, run: &mut Run<'s, 'w>, aim: Aim) {
-        let lost = run
+    fn weigh_losses(&mut self, pursuit: &mut Pursuit<'s, 'w>, aim: Aim) {
+        let lost = pursuit
             .search
             .graph
             .lost(aim)
             .filter_map(|(_, node)| node.trail);
         let lost = lost
             .take(MOST_COMPARED)
-            .min_by_key(|&entry| run.search.trail.length(entry));
+            .min_by_key(|&entry| pursuit.search.trail.length(entry));
         if let Some(entry) = lost {
-            self.show(run, Claim::Loses(aim), entry);
+            self.show(pursuit, Claim::Loses(aim), entry);
         }
-        if !run.search.is_complete() || self.scene.restless {
+        if !pursuit.search.is_complete() || self.scene.restless {
             return;
         }
         let mut seen = FxHashSet::default();
-        let doubted = run
+        let doubted = pursuit
             .search
             .graph
             .in_doubt(aim)
@@ -306,7 +311,7 @@ impl<'s, 'w: 's> Analysis<'_, 's, 'w> {
             self.local.sheet[Claim::Loses(aim)] = Answer::Never;
         } else if doubted.len() <= MOST_DOUBTS {
             let doubts = doubted.into_iter().map(|(entry, stand_ins)| Doubt {
-                route: entry.map(|it| self.keep(run, it)),
+                route: entry.map(|it| self.keep(pursuit, it)),
                 stand_ins,
             });
             self.local.doubts[aim as usize] = Some(doubts.collect());
@@ -341,8 +346,8 @@ impl<'s, 'w: 's> Analysis<'_, 's, 'w> {
             match brink.and_then(|brink| theory.allows(&brink, work)) {
                 Some(false) => self.local.sheet[claim] = Answer::Never,
                 Some(true) => {
-                    let mut run = self.start(self.course(&theory, DONE | FAILED));
-                    work.within(self.few_plays(), |work| self.advance(&mut run, work));
+                    let mut pursuit = self.start(self.course(&theory, DONE | FAILED));
+                    work.within(self.few_plays(), |work| self.advance(&mut pursuit, work));
                 }
                 None => {}
             }
@@ -381,7 +386,7 @@ impl<'s, 'w: 's> Analysis<'_, 's, 'w> {
     /// Searches for a position in which the outlook has no end for the quest.
     fn show_stuck(
         &mut self,
-        mut run: Run<'s, 'w>,
+        mut pursuit: Pursuit<'s, 'w>,
         allowance: u64,
         sheets: &[Sheet],
         work: &mut Work,
@@ -395,21 +400,21 @@ impl<'s, 'w: 's> Analysis<'_, 's, 'w> {
                 lost = (!outlook.may_attain(focus, Aim::End)).then_some(node);
             }
         };
-        work.within(allowance, |work| run.search.run(work, &mut visit));
-        let entry = lost.and_then(|node| run.search.graph.nodes[node as usize].trail);
+        work.within(allowance, |work| pursuit.search.run(work, &mut visit));
+        let entry = lost.and_then(|node| pursuit.search.graph.nodes[node as usize].trail);
         entry
-            .map(|entry| self.show(&mut run, Claim::Loses(Aim::End), entry))
+            .map(|entry| self.show(&mut pursuit, Claim::Loses(Aim::End), entry))
             .is_some()
     }
 
     /// Most softlocks lie a few inputs from the start, and those make the clearest reports.
     fn show_nearby_softlock(&mut self, work: &mut Work) {
-        let mut run = self.start(Vec::new());
-        run.search.breadth_first = true;
+        let mut pursuit = self.start(Vec::new());
+        pursuit.search.breadth_first = true;
         let steps = u64::from(self.world.t.steps.len());
         let allowance = 64 * Search::cost_of_move(self.world) as u64 + steps;
         let known = std::mem::replace(&mut self.local.sheet[Claim::Loses(Aim::End)], Answer::Open);
-        if !self.show_stuck(run, allowance, &self.sheets(), work) {
+        if !self.show_stuck(pursuit, allowance, &self.sheets(), work) {
             self.local.sheet[Claim::Loses(Aim::End)] = known;
         }
     }

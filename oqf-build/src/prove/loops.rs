@@ -64,7 +64,10 @@ pub fn suspects(world: &World<'_>) -> Vec<Suspicion> {
     let mut suspects = vec![Suspicion::None; world.pack.quests.len()];
     for cycle in cycles::find(nodes.len(), edges.iter().copied()) {
         let quest_of = |node: &u32| nodes[*node as usize].quest().unwrap_or(0);
-        let is_own_step = |node: &u32| matches!(nodes[*node as usize], Variable::Step(quest, _) if quest == quest_of(&cycle[0]));
+        let is_own_step = |node: &u32| match nodes[*node as usize] {
+            Variable::Step(quest, _) => quest == quest_of(&cycle[0]),
+            _ => false,
+        };
         let suspicion = if cycle.iter().all(is_own_step) {
             Suspicion::Within
         } else {

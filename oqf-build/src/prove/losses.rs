@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashSet;
 
+use super::blockers::Blockers;
 use super::body::Body;
 use super::campaign::{Goal, Planner, Run};
 use super::claim::{Aim, Answer, Claim};
@@ -137,11 +138,7 @@ impl<'w> Prover<'_, 'w> {
         let doubts: Vec<(Option<Run<'w>>, Vec<Formula<'w>>)> =
             match body.and_then(|body| Some((body, body.local.doubts[aim as usize].as_ref()?))) {
                 Some((body, doubts)) => {
-                    let run = |route| Run {
-                        body: body.clone(),
-                        route,
-                        until: None,
-                    };
+                    let run = |route| Run::once(body, route);
                     doubts
                         .iter()
                         .map(|doubt| (doubt.route.map(run), body.assumed(&doubt.stand_ins)))
@@ -197,124 +194,6 @@ impl<'w> Prover<'_, 'w> {
         let plan = planner.plan;
         if let Some(new_game) = self.new_game() {
             self.attempt_plan(plan, new_game, quest, claim);
-        }
-    }
-}
-
-/// What has to be played for a final state that the theory found to come about.
-struct Blockers<'b, 'c, 'w> {
-    prover: &'b Prover<'c, 'w>,
-    theory: &'b Theory<'b, 'w>,
-    seen: FxHashSet<u32>,
-    goals: Vec<Goal<'w>>,
-}
-
-impl<'w> Blockers<'_, '_, 'w> {
-    fn of_quest(&mut self, quest: u32, has_route: bool, assumed: &[Formula<'w>]) {
-        let mut pending: Vec<Formula<'w>> = assumed.iter().map(Formula::negation).collect();
-        if !has_route {
-            self.leave_as_solved(quest, &mut pending);
-        }
-        while let Some(unmet) = pending.pop() {
-            match unmet {
-                Formula::Any(parts) => pending.extend(parts),
-                Formula::All(parts) => pending.extend(
-                    parts
-                        .into_iter()
-                        .find(|part| !part.holds(&mut |it| self.may_hold(it))),
-                ),
-                Formula::Literal(literal) => self.keep_false(&literal, &mut pending),
-            }
-        }
-    }
-
-    fn may_hold(&self, literal: &Literal<'w>) -> bool {
-        let world = self.prover.cx.world;
-        match (&literal.atom, world.pack_flag(literal)) {
-            (Atom::Mark(variable, mask), _) => self
-                .theory
-                .solved(*variable)
-                .is_none_or(|value| value & mask != 0),
-            (_, Some(flag)) => {
-                let mut written = world
-                    .writers(flag)
-                    .iter()
-                    .filter(|it| self.may_hold(&it.has_written()))
-                    .peekable();
-                if written.peek().is_none() {
-                    holds_at_first(literal)
-                } else {
-                    written.any(|it| literal.holds_for(&it.value))
-                }
-            }
-            _ => self.prover.outlook.may_be(literal, None),
-        }
-    }
-
-    fn keep_false(&mut self, literal: &Literal<'w>, pending: &mut Vec<Formula<'w>>) {
-        let world = self.prover.cx.world;
-        let solved = |variable| {
-            Some(mark_literal(
-                variable,
-                self.theory.solved(variable).filter(|&it| it != AT_FIRST)?,
-            ))
-        };
-        let moved = match literal.atom {
-            Atom::Mark(variable, _) => solved(variable),
-            _ => (holds_at_first(literal) && !world.is_up_to_game(literal))
-                .then(|| literal.negation()),
-        };
-        self.goals
-            .extend(moved.map(|moved| Goal::Holds(Formula::Literal(moved))));
-        let mut sources = Vec::new();
-        world.each_source(literal, false, &mut |source| sources.push(source));
-        if !holds_at_first(literal) {
-            sources
-                .into_iter()
-                .filter(|&source| self.seen.insert(source))
-                .collect::<Vec<_>>()
-                .into_iter()
-                .for_each(|it| self.leave_as_solved(it, pending));
-        }
-    }
-
-    /// Has a quest end up as the solution has it.
-    fn leave_as_solved(&mut self, index: u32, pending: &mut Vec<Formula<'w>>) {
-        let (cx, quest) = (self.prover.cx, self.prover.cx.world.quest(index));
-        let holds = |variable, mask| Goal::Holds(Formula::Literal(mark_literal(variable, mask)));
-        match self.theory.solved(Variable::Status(index)) {
-            Some(CLOSED) => {
-                let mut outcomes =
-                    (0..quest.outcomes.len() as u32).map(|it| Variable::Reached(index, it));
-                self.goals.extend(
-                    outcomes
-                        .find(|&it| self.theory.solved(it) == Some(REACHED))
-                        .map(|it| holds(it, REACHED)),
-                );
-            }
-            Some(OPEN) => match cx
-                .body(index)
-                .map(|body| (body, body.local.sheet[Claim::Loses(Aim::End)]))
-            {
-                Some((body, Answer::Shown(route))) => self.goals.push(Goal::Take(
-                    index,
-                    Run {
-                        body: body.clone(),
-                        route,
-                        until: None,
-                    },
-                )),
-                _ => {
-                    self.goals.push(holds(Variable::Status(index), OPEN));
-                    for (at, step) in (0..).zip(&quest.steps) {
-                        let waits_for = [LOCKED, AVAILABLE, ACTIVE].iter().position(|&it| {
-                            self.theory.solved(Variable::Step(index, at)) == Some(it)
-                        });
-                        pending.extend(waits_for.and_then(|cell| step.conditions()[cell].cloned()));
-                    }
-                }
-            },
-            _ => pending.extend(quest.unlock.clone()),
         }
     }
 }

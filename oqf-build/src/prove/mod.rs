@@ -4,11 +4,31 @@
 //! - what *cannot* is ruled out by something that covers every play (`search` to its end,
 //!   `outlook`, `theory`);
 //! - anything else is unknown.
+//!
+//! `context` searches each quest alone, `prover` tries the methods in turn, and `verdict`, `report`
+//! and `spell` put the answers into words. These terms recur:
+//!
+//! | Term | Is |
+//! |---|---|
+//! | world | A pack, its table, and the rules of the game around it |
+//! | mark | A step's state, a quest's status, or whether an outcome is reached |
+//! | claim, sheet | One question about a quest; a quest's answers so far |
+//! | ledger, witness | Every quest's sheet; the play that shows a claim |
+//! | scene, focus | A few quests as a pack of their own; the one that the question is about |
+//! | stand-in | A variable of a scene, in place of something outside it |
+//! | body | What a quest's steps can do on their own. A *portable* one's plays work in the whole pack |
+//! | route | How a search got somewhere, as acts that a game can play |
+//! | outlook | The values that each mark may still take, each on its own |
+//! | theory | Clauses that every moment of every play obeys |
+//! | plan, sweep | Which quests to play by which routes; playing that on the real engine |
+//! | work | What is left of a budget |
 
+mod blockers;
 mod bodies;
 mod body;
 mod campaign;
 mod claim;
+mod context;
 mod explore;
 mod glance;
 mod leads;
@@ -20,6 +40,7 @@ mod losses;
 mod outlook;
 mod player;
 mod prover;
+mod readers;
 mod refute;
 mod report;
 mod rules;
@@ -51,8 +72,8 @@ use crate::finding::Finding;
 use crate::ir::{self, Formula};
 use crate::{model, table};
 use claim::Claim;
-use outlook::Readers;
 use prover::Prover;
+use readers::Readers;
 use rules::Rules;
 use spell::Speller;
 use world::World;
@@ -133,7 +154,7 @@ pub fn pack<R>(
             .as_ref()
             .map(|(table, pack)| World::new(pack, table, &rules));
         let (mut cx, ledger, works) =
-            prover::prepare(partial.as_ref().unwrap_or(&whole), config.budget, progress);
+            context::prepare(partial.as_ref().unwrap_or(&whole), config.budget, progress);
         let outlook = Rc::new(cx.outlook(&ledger.sheets));
         cx.campaign.ranks.clone_from(&outlook.ranks);
         let mut prover = Prover {

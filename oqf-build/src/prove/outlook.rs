@@ -10,6 +10,7 @@ use oqf::{ObjectiveKind, Value};
 
 use super::claim::{Aim, Claim, Sheet};
 use super::player::Player;
+use super::readers::Readers;
 use super::triggers;
 use super::world::*;
 use crate::ir::{Atom, Formula, Literal, Objective, Slot, Step, Variable};
@@ -26,33 +27,6 @@ pub struct Outlook<'o, 'w> {
     marks: Vec<u8>,
     /// For each quest, when it first turned out that it may be offered.
     pub ranks: Vec<u32>,
-}
-
-/// For each quest, the quests whose conditions it can decide.
-pub struct Readers(Vec<Vec<u32>>);
-
-impl Readers {
-    pub fn of(world: &World<'_>) -> Self {
-        let mut readers = vec![Vec::new(); world.pack.quests.len()];
-        for reader in world.quests() {
-            world.quest(reader).each_literal(&mut |literal| {
-                world.each_source(literal, false, &mut |source| {
-                    let list: &mut Vec<u32> = &mut readers[source as usize];
-                    if list.last() != Some(&reader)
-                        && !(source == reader
-                            && matches!(literal.atom, Atom::Mark(Variable::Step(..), _)))
-                    {
-                        list.push(reader);
-                    }
-                });
-            });
-        }
-        Self(readers)
-    }
-
-    pub fn of_quest(&self, quest: u32) -> &[u32] {
-        &self.0[quest as usize]
-    }
 }
 
 impl<'o, 'w> Outlook<'o, 'w> {

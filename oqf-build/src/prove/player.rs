@@ -288,3 +288,20 @@ pub fn replay(world: &World<'_>, lines: &[Line]) -> Player {
     }
     player
 }
+
+/// The quests that keep moving in a game that did not settle.
+pub fn moves_for_ever(world: &World<'_>, player: &Player) -> Vec<u32> {
+    let mut engine = player.engine.clone();
+    engine.notices.clear();
+    // It stopped in a state that it had been in before, so all that follows is the loop.
+    let _ = engine.settle(&world.t);
+    let moving = engine.notices.iter().filter_map(|notice| match *notice {
+        Notice::Step { step, .. } => Some(world.t.steps.quest.at(step)),
+        Notice::Withdrawn { quest } => Some(quest),
+        _ => None,
+    });
+    let mut quests: Vec<u32> = moving.collect();
+    quests.sort_unstable();
+    quests.dedup();
+    quests
+}

@@ -3,8 +3,9 @@
 use std::cell::OnceCell;
 
 use super::claim::{Aim, Answer, Sheet};
-use super::outlook::{Outlook, Readers};
+use super::outlook::Outlook;
 use super::player::Player;
+use super::readers::Readers;
 use super::scene::{self, Extent, Scene};
 use super::search::{Search, Stage};
 use super::work::Work;

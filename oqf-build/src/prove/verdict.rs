@@ -4,9 +4,10 @@ use oqf::playthrough::Line;
 
 use super::claim::{Aim, Answer, Claim};
 use super::player::replay;
-use super::prover::{Prover, is_essential};
+use super::prover::Prover;
 use super::report;
 use super::spell::Speller;
+use super::world::is_essential;
 
 /// True, false, or unknown within the budget.
 pub type Verdict = Option<bool>;

@@ -97,15 +97,7 @@ impl<'w> Prover<'_, 'w> {
                         self.ledger.decide(quest, claim, PLAIN);
                     }
                 }
-                Answer::Shown(route) => self.attempt_script(
-                    quest,
-                    claim,
-                    Run {
-                        body: body.clone(),
-                        route,
-                        until: None,
-                    },
-                ),
+                Answer::Shown(route) => self.attempt_script(quest, claim, Run::once(&body, route)),
                 _ => {}
             }
         }

@@ -1,5 +1,7 @@
 //! The budget, which counts work so that every machine gives the same verdicts.
 
+use crate::ir::Quest;
+
 #[derive(Debug)]
 pub struct Work {
     left: u64,
@@ -32,4 +34,9 @@ impl Work {
         self.left -= granted - share.left;
         result
     }
+}
+
+/// A long quest takes more and dearer moves just to be played once.
+pub fn budget_of(quest: &Quest<'_>, budget: u64) -> Work {
+    Work::new(budget.saturating_mul((1 + quest.steps.len() as u64 / 1000).pow(2)))
 }

@@ -7,7 +7,10 @@ use rustc_hash::FxHashMap;
 
 use super::rules::Rules;
 use crate::ir::{Atom, Formula, Literal, Pack, Quest, Step, Variable, count_ranges};
+use crate::model::Ext;
 
+// A *mark* is a step's state, a quest's status, or whether an outcome is reached. It is held as
+// one of these bits, so that a set of its values is a mask.
 pub const LOCKED: u8 = 1 << StepState::Locked as u8;
 pub const AVAILABLE: u8 = 1 << StepState::Available as u8;
 pub const ACTIVE: u8 = 1 << StepState::Active as u8;
@@ -375,4 +378,8 @@ pub fn holds_from(literal: &Literal<'_>) -> Option<u64> {
         range.start
     };
     (literal.holds_for(&u32::MAX.into()) && (!literal.negated || range.start == 0)).then_some(least)
+}
+
+pub fn is_essential(quest: &Quest<'_>) -> bool {
+    quest.source.ext.is_true(Ext::ESSENTIAL)
 }

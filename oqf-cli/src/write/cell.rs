@@ -3,7 +3,6 @@
 use std::collections::{HashMap, HashSet};
 
 use oqf_build::model::{Entry, Ext, ExtValue, Map, Scalar, Span, Text};
-
 use oqf_build::read::compact::values::{self, SPECIALS};
 
 use super::lines::Lines;

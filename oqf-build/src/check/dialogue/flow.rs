@@ -3,7 +3,6 @@
 use std::collections::VecDeque;
 
 use super::Located;
-
 use crate::check::Checker;
 use crate::code::Code;
 use crate::finding::Finding;

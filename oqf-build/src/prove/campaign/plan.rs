@@ -34,6 +34,16 @@ pub struct Run<'w> {
     pub until: Option<Literal<'w>>,
 }
 
+impl<'w> Run<'w> {
+    pub fn once(body: &Rc<Body<'w>>, route: u32) -> Self {
+        Self {
+            body: body.clone(),
+            route,
+            until: None,
+        }
+    }
+}
+
 #[derive(Clone)]
 pub struct Task<'w> {
     pub quest: u32,

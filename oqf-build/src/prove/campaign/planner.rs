@@ -26,7 +26,7 @@ pub enum Goal<'w> {
 
 /// Where a condition's way is written down.
 #[derive(Clone, Copy)]
-enum Slot {
+enum Site {
     Offer(usize),
     Await(usize, usize),
     Loose(usize),
@@ -50,9 +50,9 @@ pub struct Planner<'p, 'w> {
     /// Tasks as they were before the current goal changed them.
     undo: Vec<(usize, Task<'w>)>,
     kept: usize,
-    pending: Vec<(Slot, Formula<'w>)>,
+    pending: Vec<(Site, Formula<'w>)>,
     /// Choices wait until all that is needed anyway is known, so that they can use it.
-    choices: Vec<(Slot, Vec<Formula<'w>>)>,
+    choices: Vec<(Site, Vec<Formula<'w>>)>,
     /// The work thrown away on goals that did not fit.
     pub wasted: usize,
 }
@@ -123,7 +123,7 @@ impl<'p, 'w> Planner<'p, 'w> {
             Goal::Ready(quest, also) => {
                 let task = self.task(quest)?;
                 self.pending
-                    .extend(also.into_iter().map(|formula| (Slot::Offer(task), formula)));
+                    .extend(also.into_iter().map(|formula| (Site::Offer(task), formula)));
             }
             Goal::Take(quest, run) => {
                 let task = self.task(quest)?;
@@ -134,7 +134,7 @@ impl<'p, 'w> Planner<'p, 'w> {
             Goal::Holds(formula) => {
                 self.plan.loose.push((formula.clone(), Way::default()));
                 self.pending
-                    .push((Slot::Loose(self.plan.loose.len() - 1), formula));
+                    .push((Site::Loose(self.plan.loose.len() - 1), formula));
             }
         }
         Some(())
@@ -142,16 +142,16 @@ impl<'p, 'w> Planner<'p, 'w> {
 
     fn finish(&mut self) -> Option<()> {
         loop {
-            if let Some((slot, formula)) = self.pending.pop() {
-                let formula = self.settle_game_part(slot, formula)?;
-                self.require(slot, formula)?;
-            } else if let Some((slot, mut parts)) = self.choices.pop() {
+            if let Some((site, formula)) = self.pending.pop() {
+                let formula = self.settle_game_part(site, formula)?;
+                self.require(site, formula)?;
+            } else if let Some((site, mut parts)) = self.choices.pop() {
                 let costs = parts
                     .iter()
                     .enumerate()
-                    .filter_map(|(at, part)| Some((self.cost(slot, part)?, at)));
+                    .filter_map(|(at, part)| Some((self.cost(site, part)?, at)));
                 let (_, best) = costs.min()?;
-                self.require(slot, parts.swap_remove(best))?;
+                self.require(site, parts.swap_remove(best))?;
             } else {
                 return Some(());
             }
@@ -179,7 +179,7 @@ impl<'p, 'w> Planner<'p, 'w> {
                 .quest(quest)
                 .unlock
                 .clone()
-                .map(|unlock| (Slot::Offer(task), unlock)),
+                .map(|unlock| (Site::Offer(task), unlock)),
         );
         Some(task)
     }
@@ -191,23 +191,23 @@ impl<'p, 'w> Planner<'p, 'w> {
         &mut self.plan.tasks[task]
     }
 
-    fn way(&mut self, slot: Slot) -> &mut Way<'w> {
-        match slot {
-            Slot::Offer(task) => &mut self.edit(task).offer,
-            Slot::Await(task, nth) => &mut self.edit(task).awaits[nth].1,
-            Slot::Loose(nth) => &mut self.plan.loose[nth].1,
+    fn way(&mut self, site: Site) -> &mut Way<'w> {
+        match site {
+            Site::Offer(task) => &mut self.edit(task).offer,
+            Site::Await(task, nth) => &mut self.edit(task).awaits[nth].1,
+            Site::Loose(nth) => &mut self.plan.loose[nth].1,
         }
     }
 
-    fn owner(&self, slot: Slot) -> Option<u32> {
-        match slot {
-            Slot::Offer(task) | Slot::Await(task, _) => Some(self.plan.tasks[task].quest),
-            Slot::Loose(_) => None,
+    fn owner(&self, site: Site) -> Option<u32> {
+        match site {
+            Site::Offer(task) | Site::Await(task, _) => Some(self.plan.tasks[task].quest),
+            Site::Loose(_) => None,
         }
     }
 
     /// Picks values for the game's own variables, and returns what is left for the pack to do.
-    fn settle_game_part(&mut self, slot: Slot, formula: Formula<'w>) -> Option<Formula<'w>> {
+    fn settle_game_part(&mut self, site: Site, formula: Formula<'w>) -> Option<Formula<'w>> {
         let world = self.campaign.world;
         let mut has_game_part = false;
         formula.each_literal(&mut |literal| has_game_part |= world.is_up_to_game(literal));
@@ -216,7 +216,7 @@ impl<'p, 'w> Planner<'p, 'w> {
         }
         let game_part = formula.with_fixed(&mut |it| match world.is_up_to_game(it) {
             true => (!self.outlook.may_be(it, None)).then_some(false),
-            false => Some(self.literal_cost(slot, it).is_some()),
+            false => Some(self.literal_cost(site, it).is_some()),
         });
         let Satisfied::By(values) =
             satisfy(world.pack, &game_part, &mut Work::new(VALUATION_BUDGET))
@@ -241,27 +241,27 @@ impl<'p, 'w> Planner<'p, 'w> {
             );
             Some(holds)
         });
-        let way = self.way(slot);
+        let way = self.way(site);
         way.values.extend(values);
         way.times.extend(times);
         Some(rest)
     }
 
-    fn require(&mut self, slot: Slot, formula: Formula<'w>) -> Option<()> {
+    fn require(&mut self, site: Site, formula: Formula<'w>) -> Option<()> {
         match formula {
             Formula::All(parts) => parts
                 .into_iter()
-                .try_for_each(|part| self.require(slot, part)),
+                .try_for_each(|part| self.require(site, part)),
             Formula::Any(parts) => {
-                self.choices.push((slot, parts));
+                self.choices.push((site, parts));
                 Some(())
             }
-            Formula::Literal(literal) => self.need(slot, literal),
+            Formula::Literal(literal) => self.need(site, literal),
         }
     }
 
     /// What to ask of which quest to make a literal hold.
-    fn demand_for(&self, slot: Slot, literal: &Literal<'w>) -> Option<(u32, Literal<'w>)> {
+    fn demand_for(&self, site: Site, literal: &Literal<'w>) -> Option<(u32, Literal<'w>)> {
         let world = self.campaign.world;
         let variable = *literal
             .atom
@@ -276,7 +276,7 @@ impl<'p, 'w> Planner<'p, 'w> {
                     .filter(|it| literal.holds_for(&it.value))
                     .map(Writer::has_written);
                 writers
-                    .filter_map(|it| Some((self.literal_cost(slot, &it)?, it)))
+                    .filter_map(|it| Some((self.literal_cost(site, &it)?, it)))
                     .min_by_key(|(cost, _)| *cost)?
                     .1
             }
@@ -292,19 +292,19 @@ impl<'p, 'w> Planner<'p, 'w> {
     }
 
     /// Lower is better: what the plan already brings about costs nothing.
-    fn cost(&self, slot: Slot, formula: &Formula<'w>) -> Option<u64> {
+    fn cost(&self, site: Site, formula: &Formula<'w>) -> Option<u64> {
         match formula {
-            Formula::Literal(literal) => self.literal_cost(slot, literal),
-            Formula::All(parts) => parts.iter().map(|part| self.cost(slot, part)).sum(),
-            Formula::Any(parts) => parts.iter().filter_map(|part| self.cost(slot, part)).min(),
+            Formula::Literal(literal) => self.literal_cost(site, literal),
+            Formula::All(parts) => parts.iter().map(|part| self.cost(site, part)).sum(),
+            Formula::Any(parts) => parts.iter().filter_map(|part| self.cost(site, part)).min(),
         }
     }
 
-    fn literal_cost(&self, slot: Slot, literal: &Literal<'w>) -> Option<u64> {
+    fn literal_cost(&self, site: Site, literal: &Literal<'w>) -> Option<u64> {
         const AGAINST: u64 = 1 << 40;
         let place = match literal.atom {
             Atom::Mark(variable, _) => self
-                .owner(slot)
+                .owner(site)
                 .map(|it| (it, self.campaign.world.mark(variable))),
             _ => None,
         };
@@ -327,18 +327,18 @@ impl<'p, 'w> Planner<'p, 'w> {
             );
         }
         let (quest, demand) = self
-            .demand_for(slot, literal)
+            .demand_for(site, literal)
             .filter(|_| self.outlook.may_be(literal, None))?;
         let Campaign { ranks, circles, .. } = self.campaign;
         // In a circle, only what can be offered sooner is a way in.
-        let is_circular = matches!(slot, Slot::Offer(_))
-            && self.owner(slot).is_some_and(|owner| {
+        let is_circular = matches!(site, Site::Offer(_))
+            && self.owner(site).is_some_and(|owner| {
                 let (owner, quest) = (owner as usize, quest as usize);
                 circles[owner].is_some()
                     && circles[owner] == circles[quest]
                     && ranks[quest] >= ranks[owner]
             });
-        if is_circular || self.owner(slot) == Some(quest) || self.is_hopeless(quest) {
+        if is_circular || self.owner(site) == Some(quest) || self.is_hopeless(quest) {
             return None;
         }
         let task = self.plan.task(quest).map(|task| &self.plan.tasks[task]);
@@ -351,12 +351,15 @@ impl<'p, 'w> Planner<'p, 'w> {
         )
     }
 
-    fn need(&mut self, slot: Slot, literal: Literal<'w>) -> Option<()> {
+    fn need(&mut self, site: Site, literal: Literal<'w>) -> Option<()> {
         if holds_at_first(&literal) {
-            let survives_accepting = !matches!(literal.atom, Atom::Mark(Variable::Status(_), mask) if mask & OPEN == 0)
-                && !matches!(literal.atom, Atom::Mark(Variable::Step(..), mask) if mask & (AVAILABLE | ACTIVE) != AVAILABLE | ACTIVE);
-            let (world, owner) = (self.campaign.world, self.owner(slot));
-            let way = self.way(slot);
+            let survives_accepting = match literal.atom {
+                Atom::Mark(Variable::Status(_), mask) => mask & OPEN != 0,
+                Atom::Mark(Variable::Step(..), mask) => mask & AVAILABLE != 0 && mask & ACTIVE != 0,
+                _ => true,
+            };
+            let (world, owner) = (self.campaign.world, self.owner(site));
+            let way = self.way(site);
             world.each_source(&literal, false, &mut |quest| {
                 way.before.extend((Some(quest) != owner).then(|| Hold {
                     quest,
@@ -366,8 +369,8 @@ impl<'p, 'w> Planner<'p, 'w> {
             });
             return Some(());
         }
-        self.literal_cost(slot, &literal)?;
-        let (quest, demand) = self.demand_for(slot, &literal)?;
+        self.literal_cost(site, &literal)?;
+        let (quest, demand) = self.demand_for(site, &literal)?;
         let task = self.task(quest)?;
         if !self.plan.tasks[task]
             .demands
@@ -380,7 +383,7 @@ impl<'p, 'w> Planner<'p, 'w> {
             self.edit(task).demands.push(demand);
             self.set_runs(task, runs);
         }
-        self.way(slot).after.push(quest);
+        self.way(site).after.push(quest);
         Some(())
     }
 
@@ -394,8 +397,8 @@ impl<'p, 'w> Planner<'p, 'w> {
                 let awaits = &mut self.edit(task).awaits;
                 if !awaits.iter().any(|(known, _)| known.is_like(&formula)) {
                     awaits.push((formula.clone(), Way::default()));
-                    let slot = Slot::Await(task, awaits.len() - 1);
-                    self.pending.push((slot, formula));
+                    let site = Site::Await(task, awaits.len() - 1);
+                    self.pending.push((site, formula));
                 }
             }
         }

@@ -1,11 +1,11 @@
 //! The order in which a plan's tasks get their turn.
 
-use super::plan::{Plan, Task, Way};
-use crate::prove::player::{Act, Halt};
 use std::cmp::Reverse;
 use std::collections::{BTreeSet, BinaryHeap};
 
+use super::plan::{Plan, Task, Way};
 use super::sweep::Sweep;
+use crate::prove::player::{Act, Halt};
 
 /// How far a task has got.
 #[derive(Default)]

@@ -8,8 +8,8 @@ use super::plan::{Plan, Run, Task, Way};
 use super::schedule::{Pause, Progress, wait_for};
 use crate::ir::{Formula, Variable};
 use crate::prove::claim::{Answer, Claim, sightings};
-use crate::prove::player::{Act, Halt, Player, setting_lines};
-use crate::prove::search::{Timeline, moves_for_ever};
+use crate::prove::player::{Act, Halt, Player, moves_for_ever, setting_lines};
+use crate::prove::search::Timeline;
 use crate::prove::world::{Control, World, at_first};
 
 /// How often a repeat quest is run for one count.

@@ -1,5 +1,6 @@
 //! Conditions that have one value, whatever their variables hold.
 
+use super::reasons::range_of;
 use crate::code::Code;
 use crate::finding::Finding;
 use crate::ir::{Formula, Step};
@@ -7,8 +8,6 @@ use crate::model::Condition;
 use crate::prove::logic::{Satisfied, repeats_a_variable, satisfy};
 use crate::prove::work::Work;
 use crate::prove::world::World;
-
-use super::reasons::range_of;
 
 pub const UNLOCK: usize = 0;
 const ACTIVATE: usize = 1;

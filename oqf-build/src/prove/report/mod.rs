@@ -13,7 +13,7 @@ pub use loss::left_waiting;
 pub use loss::{never_settles, why_lost};
 
 use super::claim::{Aim, Claim};
-use super::prover::{Prover, is_essential};
+use super::prover::Prover;
 use super::spell::Speller;
 use super::world::*;
 use crate::code::Code;

@@ -94,7 +94,8 @@ impl<'s> Frontier<'s> {
 
     /// Whether the node is waiting, and nothing has been tried from it.
     pub fn is_untried(&self, node: u32) -> bool {
-        matches!(self.entries.get(node as usize), Some(Some(entry)) if entry.round == Some(Round::Objectives))
+        let entry = self.entries.get(node as usize).and_then(Option::as_ref);
+        entry.is_some_and(|entry| entry.round == Some(Round::Objectives))
     }
 
     pub fn push(&mut self, node: u32, position: Position, priority: Priority) {

@@ -10,6 +10,7 @@ mod frontier;
 mod graph;
 mod key;
 mod moves;
+mod novelty;
 mod route;
 mod time;
 mod timeline;
@@ -18,7 +19,6 @@ mod zone;
 
 use std::cmp::Reverse;
 
-use oqf::engine::Notice;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use graph::Graph;
@@ -27,13 +27,14 @@ pub use route::Routes;
 pub use timeline::{Origin, Timeline, holds_at, may_come};
 
 use super::claim::{Claim, sightings};
-use super::player::{Act, Halt, Player};
+use super::player::{Halt, Player, moves_for_ever};
 use super::work::Work;
 use super::world::*;
 use crate::ir::Variable;
 use frontier::{Frontier, Priority, Turn};
 use graph::Node;
 use moves::Move;
+use novelty::News;
 use route::Trail;
 use time::Zones;
 
@@ -62,7 +63,7 @@ pub struct Search<'s, 'w> {
     frontier: Frontier<'s>,
     /// Set, the nearest positions come first, whatever they do.
     pub breadth_first: bool,
-    novelties: FxHashSet<(u8, u32, u64)>,
+    novelties: FxHashSet<(News, u32, u64)>,
     key: Vec<u8>,
 }
 
@@ -327,55 +328,6 @@ impl<'s, 'w: 's> Search<'s, 'w> {
         self.key.push(position.midway.into());
     }
 
-    /// Whether the move brought about something that no position so far has had.
-    fn is_novel(&mut self, position: &mut Position, next: &Move<'s>) -> bool {
-        let (world, mut novel) = (
-            self.stage.world,
-            !position.midway && self.graph.nodes.len() == 1,
-        );
-        if position.midway {
-            return false;
-        }
-        let mut note =
-            |kind: u8, row: u32, value: u64| novel |= self.novelties.insert((kind, row, value));
-        for notice in position.player.notices() {
-            match *notice {
-                Notice::Step { step, to, .. } => note(0, step, to as u64),
-                Notice::Offered { quest } => note(1, quest, 0),
-                _ => {}
-            }
-        }
-        let (t, engine) = (&world.t, &position.player.engine);
-        if let Move::Act(Act::Count {
-            quest, step, fails, ..
-        }) = *next
-        {
-            let row = world
-                .objective_row(world.step_row(quest, step), fails)
-                .unwrap_or(0);
-            note(
-                2,
-                row,
-                engine
-                    .milestone_after(t, row, engine.counted(t, row))
-                    .map_or(0, u64::from),
-            );
-        }
-        let times = t.meta.time_cells.at(0)..t.meta.param_cells.at(0);
-        for cell in (0..t.cells.len()).filter(|cell| !times.contains(cell)) {
-            let value = engine.state.cells[cell as usize];
-            // A tally can rise for ever, and only its first few values are news.
-            if cell < t.binding_cell(t.params.len()) || value.number() < 4.0 {
-                note(3, cell, value.0);
-            }
-        }
-        if let Some(clocks) = &self.stage.clocks {
-            let [era, phase] = clocks.timeline.key(engine.state.now.at);
-            note(4, era as u32, phase as u64);
-        }
-        novel
-    }
-
     /// Needs the position's key to have been written.
     fn add(&mut self, position: Position, trail: Option<u32>, priority: Priority) -> u32 {
         let (world, scene, node) = (
@@ -446,21 +398,4 @@ impl<'s, 'w: 's> Search<'s, 'w> {
         };
         self.frontier.push(node, position, priority);
     }
-}
-
-/// The quests that keep moving in a game that did not settle.
-pub fn moves_for_ever(world: &World<'_>, player: &Player) -> Vec<u32> {
-    let mut engine = player.engine.clone();
-    engine.notices.clear();
-    // It stopped in a state that it had been in before, so all that follows is the loop.
-    let _ = engine.settle(&world.t);
-    let moving = engine.notices.iter().filter_map(|notice| match *notice {
-        Notice::Step { step, .. } => Some(world.t.steps.quest.at(step)),
-        Notice::Withdrawn { quest } => Some(quest),
-        _ => None,
-    });
-    let mut quests: Vec<u32> = moving.collect();
-    quests.sort_unstable();
-    quests.dedup();
-    quests
 }

@@ -14,12 +14,11 @@ use super::key::Keys;
 use super::time::{Clocks, Wait};
 use super::values::{Values, combinations};
 use crate::ir::Variable;
-use crate::sort;
-
 use crate::prove::player::{Act, NUDGE};
 use crate::prove::scene::Scene;
 use crate::prove::work::Work;
 use crate::prove::world::*;
+use crate::sort;
 
 /// Past this many settings or stretches, those that meet a condition are tried well before the rest.
 const FEW_MOVES: usize = 12;

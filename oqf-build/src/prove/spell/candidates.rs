@@ -1,5 +1,10 @@
 //! Playing a witness again, with its lines written down.
 
+use std::rc::Rc;
+
+use oqf::playthrough::Line;
+
+use super::Speller;
 use crate::ir::Variable;
 use crate::prove::campaign::{Goal, Observer, Plan, Planner, Run, Sweep, Task};
 use crate::prove::claim::{Answer, Claim};
@@ -10,10 +15,6 @@ use crate::prove::scene::{Extent, Scene};
 use crate::prove::trim::trim;
 use crate::prove::wider::play_scripted;
 use crate::prove::world::*;
-use oqf::playthrough::Line;
-use std::rc::Rc;
-
-use super::Speller;
 
 struct Shortener<'t, 's, 'c, 'w>(Option<&'t Speller<'s, 'c, 'w>>);
 
@@ -38,11 +39,7 @@ impl<'w> Speller<'_, '_, 'w> {
         let route = cx
             .body(quest)
             .and_then(|body| match body.local.sheet[claim] {
-                Answer::Shown(route) if body.portable => Some(Run {
-                    body: body.clone(),
-                    route,
-                    until: None,
-                }),
+                Answer::Shown(route) if body.portable => Some(Run::once(body, route)),
                 _ => None,
             });
         let direct = route.clone().into_iter().map(move |run| {
@@ -110,7 +107,7 @@ impl<'w> Speller<'_, '_, 'w> {
     fn ported(&self, quest: u32, run: Run<'w>) -> Option<Vec<Line>> {
         let (id, opens) = (
             self.prover.cx.world.quest(quest).id(),
-            self.test(quest, Claim::Opens),
+            self.replay(quest, Claim::Opens),
         );
         let before_accepting = |mut lines: Vec<Line>| {
             lines.truncate(

@@ -1,9 +1,9 @@
 //! Writing a witness out as a playthrough, with nothing needless in it.
 
 mod candidates;
-mod test;
+mod replay;
 
-use self::test::Test;
+use self::replay::Replay;
 use std::cell::RefCell;
 
 use oqf::ObjectiveKind;
@@ -12,9 +12,9 @@ use rustc_hash::FxHashMap;
 
 use super::claim::{Aim, Answer, Claim};
 use super::local::Local;
-use super::outlook::Readers;
 use super::player::{Act, NUDGE, Player};
 use super::prover::Prover;
+use super::readers::Readers;
 use super::scene::{self, Extent, Scene};
 use super::stuck::{Judge, blank_sheets};
 use super::world::*;
@@ -45,7 +45,7 @@ impl<'s, 'c, 'w> Speller<'s, 'c, 'w> {
 
     /// A playthrough from a new game that has been replayed on the whole pack, and shows the claim.
     pub fn playthrough(&self, quest: u32, claim: Claim) -> Option<Vec<Line>> {
-        let whole = self.test(quest, claim);
+        let whole = self.replay(quest, claim);
         let lines = self
             .candidates(quest, claim)
             .find_map(|lines| whole.cut(lines))?;
@@ -81,7 +81,7 @@ impl<'s, 'c, 'w> Speller<'s, 'c, 'w> {
         let own = scene.world(cx.world);
         let (readers, sheets) = (Readers::of(&own), [ledger.sheet(quest).clone()]);
         let judge = Some(Judge::new(&own, &readers, &sheets, 0));
-        let test = Test {
+        let replay = Replay {
             world: &own,
             quest: 0,
             claim,
@@ -96,22 +96,22 @@ impl<'s, 'c, 'w> Speller<'s, 'c, 'w> {
             .iter()
             .try_for_each(|act| player.act(&own, &[0], 0, act))
             .ok()?;
-        let lines = test.cut(player.lines?)?;
+        let lines = replay.cut(player.lines?)?;
         let first = if lines.len() > MOST_LINES {
             lines.len() - TAIL
         } else {
             0
         };
         Some(tell(
-            test.judge.as_ref()?,
-            merged(test.trim_from(lines, first)),
+            replay.judge.as_ref()?,
+            merged(replay.trim_from(lines, first)),
         ))
     }
 
-    fn test(&self, quest: u32, claim: Claim) -> Test<'s, 'w> {
+    fn replay(&self, quest: u32, claim: Claim) -> Replay<'s, 'w> {
         let cx = self.prover.cx;
         let judge = matches!(claim, Claim::Loses(_)).then(|| self.prover.judge(quest));
-        Test {
+        Replay {
             world: cx.world,
             quest,
             claim,
@@ -132,7 +132,7 @@ impl<'s, 'c, 'w> Speller<'s, 'c, 'w> {
         sheets[scene.focus as usize] = ledger.sheet(quest).clone();
         let judge = matches!(claim, Claim::Loses(_))
             .then(|| Judge::new(&own, &readers, &sheets, scene.focus));
-        let test = Test {
+        let replay = Replay {
             world: &own,
             quest: scene.focus,
             claim,
@@ -146,11 +146,16 @@ impl<'s, 'c, 'w> Speller<'s, 'c, 'w> {
             .skip(usize::from(!self.starts_outside(&own, lines)))
             .cloned()
             .collect();
-        Some(test.trim_from(test.cut(lines)?, 0))
+        Some(replay.trim_from(replay.cut(lines)?, 0))
     }
 
     fn starts_outside(&self, own: &World<'_>, lines: &[Line]) -> bool {
-        matches!(lines.first(), Some(Line::Offer(quest) | Line::Accept(quest) | Line::Bind(quest, _)) if own.t.find_quest(quest).is_none())
+        match lines.first() {
+            Some(Line::Offer(quest) | Line::Accept(quest) | Line::Bind(quest, _)) => {
+                own.t.find_quest(quest).is_none()
+            }
+            _ => false,
+        }
     }
 }
 

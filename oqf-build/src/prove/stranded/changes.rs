@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 
 use crate::ir::{Formula, Literal, Quest, Step, Variable};
 use crate::model::Ext;
-use crate::prove::outlook::Readers;
+use crate::prove::readers::Readers;
 use crate::prove::world::World;
 
 /// How many old quests have their states searched together.

@@ -13,8 +13,8 @@ use std::collections::BTreeSet;
 use oqf::playthrough::Line;
 
 use super::claim::{Aim, Claim};
-use super::outlook::Readers;
 use super::player::{Player, replay};
+use super::readers::Readers;
 use super::scene::{Extent, Scene};
 use super::stuck::{Judge, blank_sheets};
 use super::work::Work;

@@ -63,11 +63,7 @@ pub fn search<'w>(
     Saves {
         runs: routes
             .into_iter()
-            .map(|route| Run {
-                body: body.clone(),
-                route,
-                until: None,
-            })
+            .map(|route| Run::once(&body, route))
             .collect(),
         complete: search.is_complete(),
     }

@@ -8,14 +8,16 @@ mod finality;
 mod history;
 mod order;
 mod rivalry;
+mod willing;
 
 use std::collections::VecDeque;
 
 use rustc_hash::FxHashMap;
 
-pub use finality::{Habits, willing};
+pub use finality::Habits;
 pub use history::brink_condition;
 pub use rivalry::are_twins;
+pub use willing::willing;
 
 use super::logic::{Cnf, Lit};
 use super::outlook::Outlook;

@@ -9,7 +9,6 @@ use std::collections::VecDeque;
 use rustc_hash::FxHashMap;
 
 use super::Theory;
-
 use crate::cycles;
 use crate::ir::{Atom, Formula, Literal, Quest, Variable};
 use crate::prove::logic::{Cnf, Lit};

@@ -1,17 +1,17 @@
 //! Replaying lines to see whether they show a claim, and which of them are needed.
 
-use crate::ir::Variable;
-use crate::prove::claim::Claim;
-use crate::prove::player::{Halt, Player};
-use crate::prove::prover::budget_of;
-use crate::prove::search::moves_for_ever;
-use crate::prove::stuck::Judge;
-use crate::prove::trim::trim;
-use crate::prove::world::*;
 use oqf::playthrough::Line;
 
+use crate::ir::Variable;
+use crate::prove::claim::Claim;
+use crate::prove::player::{Halt, Player, moves_for_ever};
+use crate::prove::stuck::Judge;
+use crate::prove::trim::trim;
+use crate::prove::work::budget_of;
+use crate::prove::world::*;
+
 /// Whether a game shows a claim about a quest of `world`.
-pub struct Test<'t, 'w> {
+pub struct Replay<'t, 'w> {
     pub world: &'t World<'w>,
     pub quest: u32,
     pub claim: Claim,
@@ -19,7 +19,7 @@ pub struct Test<'t, 'w> {
     pub budget: u64,
 }
 
-impl Test<'_, '_> {
+impl Replay<'_, '_> {
     fn play(&self, player: &mut Player, line: &Line) -> Result<(), Halt> {
         player.engine.notices.clear();
         player.line(self.world, line)
