@@ -1,6 +1,5 @@
 //! Follows each page of the manual as its reader would, in a crate of its own.
 
-use std::fs;
 use std::path::Path;
 
 use oqf_tests::consumer::{Consumer, Route, assert_shows, checkout};
@@ -42,6 +41,23 @@ fn the_manual_works() {
     assert!(commands.sum::<usize>() > 0);
 }
 
+fn leads_somewhere(page: &Path, link: &str) -> bool {
+    let (file, anchor) = link.split_once('#').unwrap_or((link, ""));
+    let target = match file {
+        "" => page.to_owned(),
+        file => page.with_file_name(file),
+    };
+    let is_anchor = |heading: &str| {
+        let words = heading
+            .trim_start_matches(['#', ' '])
+            .to_lowercase()
+            .replace(' ', "-");
+        words.replace(|c: char| !c.is_alphanumeric() && !"-_".contains(c), "") == anchor
+    };
+    let has_anchor = |text: String| text.lines().any(|it| it.starts_with('#') && is_anchor(it));
+    target.exists() && (anchor.is_empty() || has_anchor(manual::read(&target)))
+}
+
 #[test]
 fn the_readme_lists_every_page_and_every_link_leads_somewhere() {
     let pages = manual::pages();
@@ -55,9 +71,11 @@ fn the_readme_lists_every_page_and_every_link_leads_somewhere() {
         let prose = String::from_iter(text.split("```").step_by(2));
         let prose = String::from_iter(prose.split('`').step_by(2));
         for rest in prose.split("](").skip(1) {
-            let target = rest.split([')', '#']).next().unwrap();
-            let exists = fs::exists(page.with_file_name(target)).unwrap();
-            assert!(exists || target.contains("://"), "{page:?} links {target}");
+            let link = rest.split(')').next().unwrap();
+            assert!(
+                link.contains("://") || leads_somewhere(page, link),
+                "{page:?} links {link}"
+            );
         }
     }
 }
