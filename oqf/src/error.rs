@@ -39,14 +39,21 @@ impl fmt::Display for Error {
             Error::BadAmount => "a collected `amount` must be a whole number from 0",
             Error::ClockNotSet => "the pack uses time: call `set_time` before any other input",
             Error::PlayClockNotSet => {
-                "the pack uses the play clock: call `tick` before any other input, and as play goes on"
+                "the pack uses the play clock: call `tick` before any other input, and as play \
+                 goes on"
             }
-            Error::TooManyInputs => "the quests react to more than 250,000 of this line's inputs; lower its count",
+            Error::TooManyInputs => {
+                "the quests react to more than 250,000 of this line's inputs; lower its count"
+            }
             Error::NoConversation => "no conversation is under way",
             Error::ChoiceClosed => "that choice cannot be taken now",
-            Error::EndlessConversation => "the conversation has gone 10,000 lines without a choice or an end",
+            Error::EndlessConversation => {
+                "the conversation has gone 10,000 lines without a choice or an end"
+            }
             Error::NeverSettles => "some steps re-arm each other without end",
-            Error::SettlesTooSlowly => "some steps were still re-arming each other after 65,536 rounds",
+            Error::SettlesTooSlowly => {
+                "some steps were still re-arming each other after 65,536 rounds"
+            }
         })
     }
 }
@@ -71,7 +78,8 @@ impl fmt::Display for PackError {
             PackError::NotATable => f.write_str("not a quest table; `oqf build` writes one"),
             PackError::OtherVersion(version) => write!(
                 f,
-                "the quest table has format {version}; build it with the release of oqf that the game uses"
+                "the quest table has format {version}; build it with the release of oqf that the \
+                 game uses"
             ),
             PackError::Damaged(part) => write!(f, "the quest table is damaged ({part})"),
         }

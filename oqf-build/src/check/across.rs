@@ -34,7 +34,10 @@ impl<'a> Checker<'a, '_> {
                 let finding = Finding::new(Code::CustomEventCollision, message)
                     .label(reward.reference.span, "sent here")
                     .label(again.reference.span, "and here")
-                    .help("rename one, or mark a reward `shared` (ext `x-oqf.shared`) if that is meant");
+                    .help(
+                        "rename one, or mark a reward `shared` (ext `x-oqf.shared`) if that is \
+                         meant",
+                    );
                 self.report(quest, finding);
             }
         }

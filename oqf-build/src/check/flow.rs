@@ -50,7 +50,10 @@ impl<'a> Checker<'a, '_> {
                     let finding = Finding::new(Code::CycleWithoutRepeat, message)
                         .label(step.id.span, "not marked `repeat`")
                         .label(read, "this leads back to it")
-                        .help("mark every step of the loop `repeat` (flag `r` in compact), or break the loop");
+                        .help(
+                            "mark every step of the loop `repeat` (flag `r` in compact), or break \
+                             the loop",
+                        );
                     self.report((own.quest, step), finding);
                 }
             }

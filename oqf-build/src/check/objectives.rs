@@ -148,7 +148,10 @@ impl<'a> Checker<'a, '_> {
             };
             let finding = Finding::new(Code::ConstraintInvalid, format!("{} {fault}", quote(text)))
                 .label(text.span, effect)
-                .help("write the least value and then the greatest, as in `1..5`; either may be left out");
+                .help(
+                    "write the least value and then the greatest, as in `1..5`; either may be \
+                     left out",
+                );
             self.report(quest, finding);
         }
     }

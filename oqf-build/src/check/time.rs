@@ -64,10 +64,16 @@ impl<'a> Checker<'a, '_> {
                     "write `day`, `week`, `month`, or a span like `PT30M` or `P1DT12H`".to_owned()
                 }
             };
-            let finding = Finding::new(Code::DurationInvalid, format!("{} is not a duration", quote(text)))
-                .label(text.span, "")
-                .note("a span counts whole weeks, days, hours, minutes and seconds, from one second to a thousand years")
-                .help(help);
+            let finding = Finding::new(
+                Code::DurationInvalid,
+                format!("{} is not a duration", quote(text)),
+            )
+            .label(text.span, "")
+            .note(
+                "a span counts whole weeks, days, hours, minutes and seconds, from one second to \
+                 a thousand years",
+            )
+            .help(help);
             self.report(owner, finding);
         }
         period

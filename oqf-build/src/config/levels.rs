@@ -32,11 +32,13 @@ impl Config {
             let mut owners = finding.quest.iter().chain(&finding.step);
             let is_meant = finding.level == Level::Warning
                 && owners.any(|id| allowed.contains(&(id.span, id.as_str(), code)));
-            if let (Level::Warning, Some(quest), None) = (finding.level, &finding.quest, &finding.step)
+            if let (Level::Warning, Some(quest), None) =
+                (finding.level, &finding.quest, &finding.step)
                 && let Some(step) = allowed_within.get(&(quest.span, code))
             {
                 finding.notes.push(format!(
-                    "this is about the whole quest, so `allow` on the step `{step}` does not cover it; move that to the quest"
+                    "this is about the whole quest, so `allow` on the step `{step}` does not \
+                     cover it; move that to the quest"
                 ));
             }
             finding.level = match self.setting(code) {

@@ -29,7 +29,8 @@ pub fn tables(
         let finding = Finding::new(Code::MissingText, message)
             .label(span, format!("nothing says what `{key}` stands for"))
             .help(format!(
-                "add `strings.{source_locale}.json`, or name the language that the pack is written in with `locale` in oqf.toml"
+                "add `strings.{source_locale}.json`, or name the language that the pack is \
+                 written in with `locale` in oqf.toml"
             ));
         findings.push(finding);
     }

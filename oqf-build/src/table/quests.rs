@@ -20,10 +20,12 @@ fn bit(set: bool, bit: u32) -> u32 {
 /// Whether the condition is surely false while every step of the quest is locked.
 fn needs_a_move(formula: &Formula<'_>, quest: u32) -> bool {
     match formula {
-        Formula::Literal(literal) => matches!(
-            literal.atom,
-            Atom::Mark(Variable::Step(of, _), mask) if of == quest && mask & 1 << StepState::Locked as u8 == 0
-        ),
+        Formula::Literal(literal) => match literal.atom {
+            Atom::Mark(Variable::Step(of, _), mask) => {
+                of == quest && mask & 1 << StepState::Locked as u8 == 0
+            }
+            _ => false,
+        },
         Formula::All(parts) => parts.iter().any(|part| needs_a_move(part, quest)),
         Formula::Any(parts) => parts.iter().all(|part| needs_a_move(part, quest)),
     }

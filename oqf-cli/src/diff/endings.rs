@@ -49,7 +49,8 @@ pub fn replaced(endings: &GainedAndLost<Ending>, renames: &Renames) -> Vec<SaveE
             kind: "removed",
             is_worse: true,
             message: format!(
-                "quest {quest}, ending {old} is gone; saves that reached it have reached none of the new ones"
+                "quest {quest}, ending {old} is gone; saves that reached it have reached none of \
+                 the new ones"
             ),
             help: Some("if it was only renamed, keep its name and change its title".to_owned()),
             ids: vec![(Kind::Quest, quest.to_owned())],

@@ -28,7 +28,8 @@ pub fn effect(change: &Change) -> Option<SaveEffect> {
             if has_once_choice(part) =>
         {
             let message = format!(
-                "{subject} seems to be {} now; saves remember its `once` choices under the old id, so players can take them again",
+                "{subject} seems to be {} now; saves remember its `once` choices under the old \
+                 id, so players can take them again",
                 *twin.id
             );
             Some(SaveEffect {
@@ -72,7 +73,8 @@ pub fn effect(change: &Change) -> Option<SaveEffect> {
                 .filter(|id| !id.is_empty() && !kept.contains(id));
             let dropped = dropped.collect::<Vec<_>>().join(", ");
             let message = format!(
-                "{subject} no longer lists {dropped} in `was`; saves from before that rename lose it"
+                "{subject} no longer lists {dropped} in `was`; saves from before that rename lose \
+                 it"
             );
             (!dropped.is_empty()).then(|| effect("forgotten", true, message))
         }

@@ -43,13 +43,17 @@ fn quest(proof: &QuestProof) -> Value {
 }
 
 fn outcome(outcome: &OutcomeProof) -> Value {
-    let counts_on = outcome.playthrough.as_deref().map(Reliance::of);
+    let counts_on = outcome
+        .playthrough
+        .as_deref()
+        .map(Reliance::of)
+        .map(|it| json!({"events": it.events, "flags": it.flags, "vars": it.vars}));
     json!({
         "reachable": outcome.reachable,
         "needs_var": outcome.needs_var,
         "failed": outcome.failed,
         "playthrough": playthrough(&outcome.playthrough),
-        "counts_on": counts_on.map(|it| json!({"events": it.events, "flags": it.flags, "vars": it.vars})),
+        "counts_on": counts_on,
     })
 }
 

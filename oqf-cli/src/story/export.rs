@@ -32,7 +32,8 @@ pub fn verified(
         return Err(match pairs.find(|(node, copy)| node != copy) {
             Some((node, _)) => {
                 let what = format!(
-                    "node `{}#{}` (look for a line break, extra spaces or a `next` that leads nowhere)",
+                    "node `{}#{}` (look for a line break, extra spaces or a `next` that leads \
+                     nowhere)",
                     id.value, node.id.value
                 );
                 Unspellable::new(node.id.span, what)

@@ -122,8 +122,15 @@ impl<'a> Speller<'a> {
                 }
                 TableFormat::Xliff => {
                     let id = replace_all(&escape(*key), &XML_ESCAPES);
-                    let target = if self.is_translation { "\n        <target></target>" } else { "" };
-                    let unit = format!("\n      <trans-unit id=\"{id}\">\n        {value}{target}\n      </trans-unit>");
+                    let target = if self.is_translation {
+                        "\n        <target></target>"
+                    } else {
+                        ""
+                    };
+                    let unit = format!(
+                        "\n      <trans-unit id=\"{id}\">\n        {value}{target}\n      \
+                         </trans-unit>"
+                    );
                     unit.replace('\n', eol)
                 }
             });

@@ -29,11 +29,12 @@ impl fmt::Display for SyntaxError {
 impl core::error::Error for SyntaxError {}
 
 #[cfg(feature = "dialogue")]
-const INPUT: &str = "an input: offer, accept, decline, abandon, force, kill, collect, reach, talk, \
-    interact, event, custom, flag, var, bind, clock, wait, converse, advance, choose, leave or reload";
+const INPUT: &str = "an input: offer, accept, decline, abandon, force, kill, collect, reach, \
+                     talk, interact, event, custom, flag, var, bind, clock, wait, converse, \
+                     advance, choose, leave or reload";
 #[cfg(not(feature = "dialogue"))]
-const INPUT: &str = "an input: offer, accept, decline, abandon, force, kill, collect, reach, talk, \
-    interact, event, custom, flag, var, bind, clock, wait or reload";
+const INPUT: &str = "an input: offer, accept, decline, abandon, force, kill, collect, reach, \
+                     talk, interact, event, custom, flag, var, bind, clock, wait or reload";
 const VALUE: &str = "a value: true, false, null, a number or a \"string\" in straight quotes";
 
 impl Line {

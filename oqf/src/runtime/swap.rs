@@ -39,10 +39,14 @@ impl fmt::Display for SwapError {
                 "{what} is compiled into the game and gone from the quests; rebuild the game"
             ),
             SwapError::NeedsCode(what) => {
-                write!(f, "{what} is new, and needs code in the game; rebuild the game")
+                write!(
+                    f,
+                    "{what} is new, and needs code in the game; rebuild the game"
+                )
             }
             SwapError::NeedsClock => f.write_str(
-                "the quests now use a clock that the game does not supply; call `tick` as play goes on",
+                "the quests now use a clock that the game does not supply; call `tick` as play \
+                 goes on",
             ),
         }
     }

@@ -32,7 +32,8 @@ impl fmt::Display for LoadError {
         match self {
             LoadError::Newer(version) => write!(
                 f,
-                "the save has format {version}, and this game reads up to {VERSION}; update the game"
+                "the save has format {version}, and this game reads up to {VERSION}; update \
+                 the game"
             ),
             LoadError::NewerState { quest, version } => {
                 write!(

@@ -298,7 +298,9 @@ macro_rules! schema {
                     &table.$section.$column,
                     table.$section.rows,
                 ),)*)*];
-                let broken = columns.iter().find(|(_, rule, column, rows)| !rule.allows(column, *rows));
+                let broken = columns
+                    .iter()
+                    .find(|(_, rule, column, rows)| !rule.allows(column, *rows));
                 broken.map(|(name, ..)| *name)
             }
         }

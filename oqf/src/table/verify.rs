@@ -63,7 +63,9 @@ impl<'a> Table<'a> {
         let sum = |parts: &[u32]| parts.iter().map(|&part| u64::from(part)).sum::<u64>();
         let (quests, cells) = (self.quests.len(), u64::from(self.cells.len()));
         let covers = |column: &Column<'_>, rows| column.start(quests) == rows;
-        let wakes_owner = |owner: u32| owner < self.steps.len() + quests;
+        let are_owners = |column: &Column<'_>, rows| {
+            (0..rows).all(|row| column.at(row) < self.steps.len() + quests)
+        };
         self.meta.len() == 1
             && self.kinds.len() as usize == SymbolKind::COUNT
             && self.echoes.len() as usize == ObjectiveKind::ALL.len()
@@ -75,8 +77,7 @@ impl<'a> Table<'a> {
             && covers(&self.quests.steps, self.steps.len())
             && covers(&self.quests.outcomes, self.outcomes.len())
             && covers(&self.quests.rewards, self.rewards.len())
-            && (0..self.watchers.len()).all(|row| wakes_owner(self.watchers.owner.at(row)))
-            && (0..self.cell_watchers.len()).all(|row| wakes_owner(self.cell_watchers.owner.at(row)))
+            && are_owners(&self.watchers.owner, self.watchers.len()) && are_owners(&self.cell_watchers.owner, self.cell_watchers.len())
             && (0..self.gauges.len()).all(|row| self.gauges.var.at(row) < self.symbols.len())
             // A map within a map comes before it, so none holds itself.
             && (0..self.maps.len()).all(|map| {

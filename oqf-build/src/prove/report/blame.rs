@@ -169,11 +169,17 @@ pub fn of_finish(prover: &Prover<'_, '_>, quest: u32, at: u32) -> Blame {
             None => {
                 let blame = ends_first(prover, quest, at);
                 let names_an_ending = blame.labels.len() > 1;
-                match step.source.complete.as_ref().or(step.source.activate.as_ref()) {
+                match step
+                    .source
+                    .complete
+                    .as_ref()
+                    .or(step.source.activate.as_ref())
+                {
                     Some(condition) if !names_an_ending => Blame::at(
                         condition.span,
                         "in no play does this hold at a time when the step could finish",
-                        "check it against the step's objective, and whether an ending or a deadline always comes first",
+                        "check it against the step's objective, and whether an ending or a \
+                         deadline always comes first",
                     ),
                     _ => blame,
                 }

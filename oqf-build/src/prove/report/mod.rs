@@ -216,14 +216,25 @@ impl Reporter<'_, '_, '_, '_> {
         let (world, mut reads) = (self.prover.cx.world, Vec::new());
         let quest = world.quest(index);
         quest.each_step_literal(&mut |literal| {
-            let unpromised = |it: &Variable<'_>| matches!(it, Variable::Var(var) if !world.rules.declares_var(var));
-            reads.extend(literal.atom.variables().iter().any(unpromised).then_some(literal.span));
+            let unpromised = |it: &Variable<'_>| match it {
+                Variable::Var(var) => !world.rules.declares_var(var),
+                _ => false,
+            };
+            reads.extend(
+                literal
+                    .atom
+                    .variables()
+                    .iter()
+                    .any(unpromised)
+                    .then_some(literal.span),
+            );
         });
         if reads.is_empty() {
             return;
         }
         let message = format!(
-            "every path to an outcome of \"{}\" passes through a var.* read, so completability cannot be proven",
+            "every path to an outcome of \"{}\" passes through a var.* read, so completability \
+             cannot be proven",
             quest.id()
         );
         let finding = reads
@@ -232,7 +243,13 @@ impl Reporter<'_, '_, '_, '_> {
             .fold(Finding::new(Code::EndingNeedsVar, message), |it, &span| {
                 it.label(span, "only the game can make this hold")
             });
-        self.push(Place::quest(index), finding.help("if the game supplies the variable, list it under `vars` in the `[game]` table of oqf.toml"));
+        self.push(
+            Place::quest(index),
+            finding.help(
+                "if the game supplies the variable, list it under `vars` in the `[game]` table of \
+                 oqf.toml",
+            ),
+        );
     }
 
     fn losses(&mut self, index: u32) {

@@ -220,7 +220,8 @@ impl<'a> Records<'a> {
             }
             _ if line.starts_with(&format!("\"{magic}\"")) => super::UNQUOTE.to_owned(),
             _ => format!(
-                "a compact file opens with `{magic}` on a line of its own; only `#` comments may come before it"
+                "a compact file opens with `{magic}` on a line of its own; only `#` comments may \
+                 come before it"
             ),
         };
         let message = format!("expected the header `{magic}`, found {}", quote(line));

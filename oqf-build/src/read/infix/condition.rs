@@ -141,7 +141,8 @@ impl Tokens<'_> {
                 Err(advice::expected(self, "a plain value", help))
             }
             Token::Compare(_) => {
-                let help = "the comparisons are `==`, `!=`, `<`, `<=`, `>`, `>=` and `in`, each between two values";
+                let help = "the comparisons are `==`, `!=`, `<`, `<=`, `>`, `>=` and `in`, each \
+                            between two values";
                 Err(advice::expected(self, "a value", help))
             }
             _ => {

@@ -150,7 +150,8 @@ impl<'a> Node<'a> {
         let shape = |finding: Box<Finding>| match self.first_byte() {
             b'n' => finding,
             _ => {
-                Box::new(finding.help(format!("write an object, such as `{{\"{}\": …}}`", keys[0])))
+                let help = format!("write an object, such as `{{\"{}\": …}}`", keys[0]);
+                Box::new(finding.help(help))
             }
         };
         let mut pairs = self.pairs().map_err(shape).or_report(findings)?;

@@ -160,7 +160,9 @@ impl Cursor<'_> {
         finding.help(match self.nearest_name(token, record.names()) {
             Some(name) => format!("did you mean `{}`?", record.spelling(name)),
             None if token.opens_line && token.kind == Kind::Word => {
-                "an indented line continues the one above; a new step or record starts in the first column".to_owned()
+                "an indented line continues the one above; a new step or record starts in the \
+                 first column"
+                    .to_owned()
             }
             None => {
                 let known: Vec<_> = record.names().map(|name| record.spelling(name)).collect();

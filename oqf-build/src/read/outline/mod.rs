@@ -103,7 +103,11 @@ impl Reader<'_> {
                     .push(Finding::parse_error(version.span, message).help(help));
             }
             (_, Err(mut finding)) => {
-                finding.help.get_or_insert_with(|| "a line in the first column opens with a step's id, or with `quest ID` or the like".into());
+                finding.help.get_or_insert_with(|| {
+                    "a line in the first column opens with a step's id, or with `quest ID` or the \
+                     like"
+                        .into()
+                });
                 cells.findings.push(*finding);
                 if record == Record::Quest {
                     let guess = cells.cursor.tokens[1];

@@ -109,7 +109,8 @@ fn rows(source: Source, mut at: usize, delimiter: u8) -> Parsed<Vec<Vec<Text>>> 
         // The library never refuses: after a stray quote it would swallow the rows that follow.
         if raw.starts_with('"') && raw != quoted(&value) {
             let quote = source.span(span.start as usize..span.start as usize + 1);
-            let message = "this quote is not closed at the end of its field; a quote inside a quoted field is doubled";
+            let message = "this quote is not closed at the end of its field; a quote inside a \
+                           quoted field is doubled";
             return Err(fault(quote, message));
         }
         if input[end..].starts_with(b"\r\n") {

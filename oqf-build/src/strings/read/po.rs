@@ -71,7 +71,8 @@ impl Draft {
                 return Err(fault(line, "plural forms have no place in a string table"));
             }
             (None, _) => {
-                let message = "expected `msgctxt`, `msgid` or `msgstr` before a string in straight double quotes";
+                let message = "expected `msgctxt`, `msgid` or `msgstr` before a string in \
+                               straight double quotes";
                 return Err(fault(line, message));
             }
             (Some(first @ 0..=ID), None) => first,

@@ -29,7 +29,8 @@ pub fn read<'a>(mut rest: &'a str, is_choice: bool, warnings: &mut Warnings) -> 
                 printed = rest[1..].chars().next();
                 length += printed.map_or(0, char::len_utf8);
                 if printed.is_none() {
-                    let message = "a `\\` at the end of a line is dropped; Ink would take the next line as more of this one's text";
+                    let message = "a `\\` at the end of a line is dropped; Ink would take the \
+                                   next line as more of this one's text";
                     warnings.add("line-continuation", message);
                 }
             }

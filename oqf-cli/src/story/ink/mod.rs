@@ -193,7 +193,8 @@ impl Reader {
         self.at_top = false;
         self.flow.close_menus(depth);
         if depth > self.flow.open_menus() + 1 {
-            let message = "this gather is deeper than the choices around it; Ink may skip choices after it, which are all kept";
+            let message = "this gather is deeper than the choices around it; Ink may skip choices \
+                           after it, which are all kept";
             self.flow.warnings.add("nested-gather", message);
         }
         let Some((name, rest)) = bracketed_name(line) else {

@@ -16,8 +16,9 @@ const SYNTAX: Syntax = Syntax {
     string: |text| format!("\"{}\"", escape_marks(text, "\"{}#|", MARKS)),
 };
 const STATEMENTS: [&str; 6] = ["VAR", "CONST", "LIST", "INCLUDE", "EXTERNAL", "TODO"];
-const RESERVED: &str = "END DONE true false not return else temp function oqf_emit oqf_event oqf_payload \
-    CHOICE_COUNT TURNS TURNS_SINCE RANDOM SEED_RANDOM READ_COUNT MIN MAX POW FLOOR CEILING INT FLOAT";
+const RESERVED: &str = "END DONE true false not return else temp function oqf_emit oqf_event \
+                        oqf_payload CHOICE_COUNT TURNS TURNS_SINCE RANDOM SEED_RANDOM READ_COUNT \
+                        MIN MAX POW FLOOR CEILING INT FLOAT";
 
 pub fn write(document: &Dialogue) -> Spelt<String> {
     verified(document, script, |script| super::read(script, "", false))
