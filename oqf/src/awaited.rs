@@ -82,10 +82,9 @@ impl Pack {
                 let conversation = id.and_then(|id| t.find_conversation(id));
                 conversation.and_then(|row| self.actor_of(row)) != Some(actor)
             }
-            Awaited::Event(event) if t.conversations.len() > 0 => !matches!(
-                event.as_str(),
-                "dialogue.started" | "dialogue.choice" | "dialogue.ended"
-            ),
+            Awaited::Event(event) if t.conversations.len() > 0 => {
+                !crate::engine::DIALOGUE_EVENTS.contains(&event.as_str())
+            }
             _ => true,
         });
     }

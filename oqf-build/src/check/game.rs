@@ -1,6 +1,6 @@
 //! Names that a quest waits for, against the lists of what its game can really do.
 
-use oqf::engine::{FLAG_SET, wire_name};
+use oqf::engine::{DIALOGUE_CHOICE, DIALOGUE_STARTED, FLAG_SET, wire_name};
 use oqf::playthrough::Line;
 use oqf::{ObjectiveKind, RewardKind};
 use rustc_hash::FxHashSet;
@@ -47,7 +47,7 @@ impl<'a> Vocabulary<'a> {
         let emitted = effects
             .flat_map(|effects| &effects.emit)
             .map(|emit| emit.event.as_str());
-        let by_conversations = ["dialogue.started", "dialogue.choice"];
+        let by_conversations = [DIALOGUE_STARTED, DIALOGUE_CHOICE];
         let rewards = pack.quests().flat_map(|quest| &quest.rewards);
         let rewarded = rewards.filter(|reward| reward.kind == RewardKind::Event);
         Self {

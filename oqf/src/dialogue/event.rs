@@ -3,7 +3,7 @@
 use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 
-use crate::engine::FLAG_SET;
+use crate::engine::{DIALOGUE_CHOICE, DIALOGUE_ENDED, DIALOGUE_STARTED, FLAG_SET};
 use crate::{ActorId, ConversationId, Data, EventId, FlagId, NodeId, Value};
 
 /// Something that happened in a conversation. The quests have already been told.
@@ -34,7 +34,7 @@ impl DialogueEvent {
             ])
         };
         let (name, payload) = match self {
-            Self::Started { actor } => ("dialogue.started", about(actor)),
+            Self::Started { actor } => (DIALOGUE_STARTED, about(actor)),
             Self::FlagSet { flag, value } => {
                 let fields = [("flag", flag.as_str().into()), ("value", value.borrowed())];
                 (FLAG_SET, fields.into())
@@ -43,12 +43,12 @@ impl DialogueEvent {
             Self::Chose { node, choice } => {
                 let index = Value::Number(*choice as f64);
                 let fields = [("node", node.as_str().into()), ("choice", index)];
-                ("dialogue.choice", fields.into())
+                (DIALOGUE_CHOICE, fields.into())
             }
             Self::Ended { actor, at } => {
                 let mut fields = about(actor);
                 fields.push(("at", at.as_str().into()));
-                ("dialogue.ended", fields)
+                (DIALOGUE_ENDED, fields)
             }
         };
         (name.to_string(), payload)

@@ -9,6 +9,7 @@ mod cell;
 mod clock;
 mod count;
 mod eval;
+mod happening;
 mod input;
 mod log;
 mod quest;
@@ -25,7 +26,10 @@ use agenda::Agenda;
 pub use bits::Bits;
 pub use cell::Cell;
 pub use clock::FARTHEST;
-pub use count::{FLAG_SET, Happening, Name, wire_name};
+pub use happening::{
+    DIALOGUE_CHOICE, DIALOGUE_ENDED, DIALOGUE_EVENTS, DIALOGUE_STARTED, FLAG_SET, Happening, Name,
+    wire_name,
+};
 pub use input::Input;
 pub use log::{Log, LogEntry};
 pub use quest::param_accepts;
