@@ -54,11 +54,17 @@ impl Pack {
     pub fn flags_set(&self) -> impl Iterator<Item = &str> {
         let rewards = self.quests().flat_map(|quest| &quest.rewards);
         let flags = rewards.filter(|reward| reward.kind == oqf::RewardKind::Flag);
+        flags
+            .map(|reward| reward.reference.as_str())
+            .chain(self.spoken_flags())
+    }
+
+    /// The flags that conversations set.
+    pub fn spoken_flags(&self) -> impl Iterator<Item = &str> {
         let effects = self.conversations().flat_map(Conversation::effects);
-        let spoken = effects
+        effects
             .flat_map(|effects| &effects.set)
-            .map(|set| set.flag.as_str());
-        flags.map(|reward| reward.reference.as_str()).chain(spoken)
+            .map(|set| set.flag.as_str())
     }
 
     /// Every quest in pack order, repeated ids included.

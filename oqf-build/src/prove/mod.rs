@@ -137,7 +137,8 @@ pub fn pack<R>(
     read: impl FnOnce(&Proofs<'_, '_, '_>) -> R,
 ) -> R {
     let Subject { pack, config, .. } = subject;
-    let rules = Rules::new(pack, &config.game, &spoken_flags(subject.source));
+    let spoken: Vec<_> = subject.source.spoken_flags().collect();
+    let rules = Rules::new(pack, &config.game, &spoken);
     let whole_table = subject
         .table
         .map_or_else(|| Cow::Owned(table::write_bare(pack)), Cow::Borrowed);
@@ -183,17 +184,6 @@ pub fn pack<R>(
             proved[quest as usize] = false;
         }
     }
-}
-
-/// The flags that conversations set.
-fn spoken_flags(source: &model::Pack) -> Vec<&str> {
-    let effects = source
-        .conversations()
-        .flat_map(model::Conversation::effects);
-    effects
-        .flat_map(|effects| &effects.set)
-        .map(|set| set.flag.as_str())
-        .collect()
 }
 
 /// Marks the readers of unproved quests as unproved too, and makes a pack in which none of them plays.

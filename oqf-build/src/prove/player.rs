@@ -222,10 +222,7 @@ impl Player {
         }
         let line = self.line_for(world, row, amount).ok_or(Halt::Refused)?;
         // Only these three have a count in a playthrough.
-        let counted = matches!(
-            objective.kind,
-            ObjectiveKind::Kill | ObjectiveKind::Collect | ObjectiveKind::Event
-        );
+        let counted = takes_amount(objective.kind);
         (0..if counted { 1 } else { amount }).try_for_each(|_| self.line(world, &line))
     }
 
@@ -246,10 +243,7 @@ impl Player {
             Some(topic) => Some(name(topic)?),
             None => None,
         };
-        let counted = matches!(
-            objective.kind,
-            ObjectiveKind::Kill | ObjectiveKind::Collect | ObjectiveKind::Event
-        );
+        let counted = takes_amount(objective.kind);
         let ids = [world.quest(quest).id(), source.id()];
         Some(line_of(
             objective.kind,
@@ -259,6 +253,14 @@ impl Player {
             if counted { amount } else { 1 },
         ))
     }
+}
+
+/// Whether a line of this kind can say how many.
+fn takes_amount(kind: ObjectiveKind) -> bool {
+    matches!(
+        kind,
+        ObjectiveKind::Kill | ObjectiveKind::Collect | ObjectiveKind::Event
+    )
 }
 
 /// The lines that give flags and game variables these values: a line a flag, and one for the rest.

@@ -1,7 +1,7 @@
 //! Starting a scene, from a new game or from one of the whole pack.
 
 use oqf::engine::{Engine, State};
-use oqf::table::SymbolKind;
+use oqf::table::{Column, SymbolKind};
 
 use super::Scene;
 use crate::ir::{Literal, Variable};
@@ -45,16 +45,12 @@ impl<'w> Scene<'w> {
         );
         engine.missing_clocks = 0;
         for (quest, &member) in (0..).zip(&self.members) {
+            let rows = |own: &Column<'_>, all: &Column<'_>| own.range(quest).zip(all.range(member));
             let state = &mut engine.state;
             state.marks[t.status_mark(quest) as usize] =
                 source.marks[all.status_mark(member) as usize];
             state.records[quest as usize] = source.records[member as usize];
-            for (to, from) in t
-                .quests
-                .steps
-                .range(quest)
-                .zip(all.quests.steps.range(member))
-            {
+            for (to, from) in rows(&t.quests.steps, &all.quests.steps) {
                 state.marks[to as usize] = source.marks[from as usize];
                 state.counts[to as usize] = source.counts[from as usize];
                 if let Some(counter) = t.steps.fail_counter.link(to) {
@@ -66,30 +62,15 @@ impl<'w> Scene<'w> {
                     state.entered[to as usize] = source.entered[from as usize];
                 }
             }
-            for (to, from) in t
-                .quests
-                .outcomes
-                .range(quest)
-                .zip(all.quests.outcomes.range(member))
-            {
+            for (to, from) in rows(&t.quests.outcomes, &all.quests.outcomes) {
                 state.marks[t.outcome_mark(to) as usize] =
                     source.marks[all.outcome_mark(from) as usize];
                 state.outcome_runs[to as usize] = source.outcome_runs[from as usize];
             }
-            for (to, from) in t
-                .quests
-                .rewards
-                .range(quest)
-                .zip(all.quests.rewards.range(member))
-            {
+            for (to, from) in rows(&t.quests.rewards, &all.quests.rewards) {
                 state.granted.set(to, source.granted.contains(from));
             }
-            for (to, from) in t
-                .quests
-                .params
-                .range(quest)
-                .zip(all.quests.params.range(member))
-            {
+            for (to, from) in rows(&t.quests.params, &all.quests.params) {
                 engine.set_value(
                     t,
                     t.param_cell(to),
