@@ -30,7 +30,7 @@ pub enum Shape {
     /// A fifth of the quests are open at once.
     Crowded,
     SharedFlag,
-    /// One quest, with a step for every four quests of the others.
+    /// One quest, with a step for each quest of the others.
     LongQuest,
     /// One file of quests and one of conversations, each bound to a step.
     Spoken,
