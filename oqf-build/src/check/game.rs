@@ -94,7 +94,8 @@ impl<'a> Checker<'a, '_> {
                 {
                     if kind == ObjectiveKind::Event && game.rewarded.contains(name.as_str()) {
                         finding = finding.note(
-                            "a reward sends it to the game, but it counts only if the game sends it back; a `flag` reward needs no such help",
+                            "a reward sends it to the game, but it counts only if the game sends \
+                             it back; a `flag` reward needs no such help",
                         );
                     }
                     self.report((quest, step), finding);

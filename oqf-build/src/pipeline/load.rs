@@ -97,7 +97,8 @@ impl Loader {
         let (text, _) = files::decode(&files::load(&path).unwrap_or_default(), file);
         files.push(Source { path, name, text });
         let help = format!(
-            "give this file's folder as the pack, or move it to the top of the pack as `{SETTINGS_FILE}`"
+            "give this file's folder as the pack, or move it to the top of the pack as \
+             `{SETTINGS_FILE}`"
         );
         let finding = Finding::new(Code::SettingsNotRead, "these settings are not read");
         let finding = finding.label(Span::new(file, 0, 0), "").help(help);

@@ -77,7 +77,8 @@ impl<'a> Table<'a> {
             && covers(&self.quests.steps, self.steps.len())
             && covers(&self.quests.outcomes, self.outcomes.len())
             && covers(&self.quests.rewards, self.rewards.len())
-            && are_owners(&self.watchers.owner, self.watchers.len()) && are_owners(&self.cell_watchers.owner, self.cell_watchers.len())
+            && are_owners(&self.watchers.owner, self.watchers.len())
+            && are_owners(&self.cell_watchers.owner, self.cell_watchers.len())
             && (0..self.gauges.len()).all(|row| self.gauges.var.at(row) < self.symbols.len())
             // A map within a map comes before it, so none holds itself.
             && (0..self.maps.len()).all(|map| {

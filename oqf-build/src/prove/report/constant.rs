@@ -133,7 +133,9 @@ impl Constants {
         {
             Some(range) => format!("{range}; compare it with one of those"),
             None if whole == Some(true) && (step, cell) == (None, UNLOCK) => {
-                "without an `unlock` the game must offer the quest; to have it on offer from the start, keep this and add `allow: condition-constant`".to_owned()
+                "without an `unlock` the game must offer the quest; to have it on offer from the \
+                 start, keep this and add `allow: condition-constant`"
+                    .to_owned()
             }
             None if whole == Some(true) => {
                 "remove the condition, or check its `or`s and `not`s".to_owned()

@@ -219,7 +219,8 @@ pub fn finding(
     };
     let help = match wait.labels.iter().any(|(_, why)| why == USED_UP) {
         true => {
-            "have the game remember it in a flag or variable and complete on that, or keep it from happening before the step is active"
+            "have the game remember it in a flag or variable and complete on that, or keep it from \
+             happening before the step is active"
         }
         false => help,
     };
