@@ -27,6 +27,9 @@ pub(super) struct Progress {
     pub may_accept: bool,
     was_held: bool,
     waiters: Vec<usize>,
+    holders: Vec<usize>,
+    /// A quest that had to be accepted early is held back until this is done.
+    is_urgent: bool,
 }
 
 pub(super) enum Pause {
@@ -52,21 +55,48 @@ impl<'w> Sweep<'_, 'w> {
                 ..Default::default()
             })
             .collect();
-        plan.tasks.iter().for_each(|task| {
-            holds(plan, task).for_each(|(held, stage)| progress[held].held[stage] += 1)
-        });
+        for (at, task) in plan.tasks.iter().enumerate() {
+            for (held, stage) in holds(plan, task) {
+                progress[held].held[stage] += 1;
+                progress[held].holders.push(at);
+            }
+        }
         let ranks = &self.campaign.ranks;
         let ranked = |task: usize| (ranks[plan.tasks[task].quest as usize], task);
+        let turn = |task: usize, all: &[Progress]| (all[task].is_urgent, Reverse(ranked(task)));
         let mut queue: BinaryHeap<_> = (0..plan.tasks.len())
-            .map(|task| Reverse(ranked(task)))
+            .map(|task| turn(task, &progress))
             .collect();
-        let mut parked = BTreeSet::new();
+        let (mut parked, mut is_hurried) = (BTreeSet::new(), false);
         while !self.is_broken() {
-            let next = queue.pop().map(|Reverse((_, task))| task);
-            let Some(task) =
-                next.or_else(|| unpark(parked.iter().map(|&(_, task)| task), &mut progress))
-            else {
-                return;
+            let waiting = parked.iter().map(|&(_, task): &(u32, usize)| task);
+            let urgent = waiting.clone().filter(|&it| progress[it].is_urgent);
+            let has_urgent_turn = queue.peek().is_some_and(|turn| turn.0);
+            let next = if has_urgent_turn || !is_hurried {
+                None
+            } else {
+                to_accept(urgent, &progress)
+            };
+            let task = match next.or_else(|| {
+                to_accept(
+                    waiting.take(if queue.is_empty() { usize::MAX } else { 0 }),
+                    &progress,
+                )
+            }) {
+                Some(task) => {
+                    progress[task].may_accept = true;
+                    is_hurried |= hurry_holders(plan, task, &mut progress);
+                    task
+                }
+                None => match (queue.pop(), parked.first()) {
+                    (Some((_, Reverse((_, task)))), _) => task,
+                    // Whatever it spoils.
+                    (None, Some(&(_, task))) => {
+                        progress[task].held = [0; 2];
+                        task
+                    }
+                    (None, None) => return,
+                },
             };
             parked.remove(&ranked(task));
             let mut released = false;
@@ -87,7 +117,7 @@ impl<'w> Sweep<'_, 'w> {
                     queue.extend(
                         std::mem::take(&mut progress[task].waiters)
                             .into_iter()
-                            .map(|it| Reverse(ranked(it))),
+                            .map(|it| turn(it, &progress)),
                     );
                 }
             }
@@ -96,7 +126,7 @@ impl<'w> Sweep<'_, 'w> {
                     progress[held].ready_holders -= u32::from(progress[task].was_held);
                     progress[held].held[stage] = progress[held].held[stage].saturating_sub(1);
                     if progress[held].held[stage] == 0 && parked.remove(&ranked(held)) {
-                        queue.push(Reverse(ranked(held)));
+                        queue.push(turn(held, &progress));
                     }
                 }
             }
@@ -104,23 +134,30 @@ impl<'w> Sweep<'_, 'w> {
     }
 }
 
-/// Picks a task to go on when all are held back. Rivals let each other go by being accepted, best
-/// when all of them are ready. Failing that, one goes ahead whatever it spoils.
-fn unpark(mut parked: impl Iterator<Item = usize> + Clone, all: &mut [Progress]) -> Option<usize> {
-    let unaccepted = parked
-        .clone()
-        .filter(|&it| !all[it].may_accept && all[it].held[0] == 0);
-    let rank = |&task: &usize| {
-        (
-            !all[task].holding,
-            all[task].held[1] > all[task].ready_holders,
-        )
-    };
-    if let Some(task) = unaccepted.min_by_key(rank) {
-        all[task].may_accept = true;
-        return Some(task);
+/// Rivals that are all held back let each other go by being accepted, best when all of them are ready.
+fn to_accept(parked: impl Iterator<Item = usize>, all: &[Progress]) -> Option<usize> {
+    let unaccepted = parked.filter(|&it| !all[it].may_accept && all[it].held[0] == 0);
+    unaccepted.min_by_key(|&it| (!all[it].holding, all[it].held[1] > all[it].ready_holders))
+}
+
+/// Marks all that must be played before an accepted task can go on, and says whether that is anything.
+fn hurry_holders(plan: &Plan<'_>, task: usize, all: &mut [Progress]) -> bool {
+    let (mut pending, mut any) = (all[task].holders.clone(), false);
+    while let Some(task) = pending.pop() {
+        if all[task].finished || std::mem::replace(&mut all[task].is_urgent, true) {
+            continue;
+        }
+        any = true;
+        pending.extend(
+            plan.tasks[task]
+                .offer
+                .after
+                .iter()
+                .filter_map(|&it| plan.task(it)),
+        );
+        pending.extend(&all[task].holders);
     }
-    parked.next().inspect(|&task| all[task].held = [0; 2])
+    any
 }
 
 /// The tasks that one holds back, each with the stage that it is held at.
