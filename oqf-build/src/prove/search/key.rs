@@ -113,10 +113,17 @@ impl Keys {
                     self.cells + world.cell(variable).unwrap_or(0) as usize
                 }
                 Variable::Param(..) | Variable::Time(_) => continue,
-                Variable::Runs(quest) => return self.add_tally(Variable::Runs(quest), literal),
-                Variable::Streak(quest) => return self.add_tally(Variable::Streak(quest), literal),
+                Variable::Runs(quest) => {
+                    self.add_tally(Variable::Runs(quest), literal);
+                    continue;
+                }
+                Variable::Streak(quest) => {
+                    self.add_tally(Variable::Streak(quest), literal);
+                    continue;
+                }
                 Variable::OutcomeRuns(quest, outcome) => {
-                    return self.add_tally(Variable::OutcomeRuns(quest, outcome), literal);
+                    self.add_tally(Variable::OutcomeRuns(quest, outcome), literal);
+                    continue;
                 }
             };
             self.reads.push(Read {
