@@ -16,7 +16,7 @@ pub enum Claim {
     Opens,
     /// Leaves it unable to reach its aim.
     Loses(Aim),
-    /// Makes it move for ever.
+    /// Makes it move for ever, as part of a cycle.
     Loops,
     Unlocks(u32),
     Completes(u32),

@@ -62,6 +62,10 @@ impl<'w> Ledger<'w> {
     #[inline]
     pub fn decide(&mut self, quest: u32, claim: Claim, answer: Answer) {
         let sheet = &mut self.sheets.as_mut_slice()[quest as usize];
+        // A quest that cannot loop by itself still moves with a loop that it reads, and is not to blame.
+        if matches!(claim, Claim::Loops) && sheet.is_never(claim) {
+            return;
+        }
         assert!(
             !(answer.is_shown() && sheet.is_never(claim)),
             "the prover both showed and ruled out {claim:?}; please report this pack"

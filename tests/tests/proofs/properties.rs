@@ -208,20 +208,21 @@ impl<'a> Audit<'a> {
     }
 }
 
-/// Names the seed if the prover panics.
-struct Seed(u64);
+/// Shows the pack if the prover panics.
+struct Context(String);
 
-impl Drop for Seed {
+impl Drop for Context {
     fn drop(&mut self) {
         if std::thread::panicking() {
-            eprintln!("seed {}", self.0);
+            eprintln!("{}", self.0);
         }
     }
 }
 
 fn audit(seed: u64, most_states: usize, tally: &mut Tally) -> Vec<String> {
-    let (sample, _seed) = (Dice::roll(seed), Seed(seed));
+    let sample = Dice::roll(seed);
     let (source, settings) = (sample.source(), &sample.settings);
+    let _context = Context(format!("seed {seed}: FAULT\n{settings}{source}"));
     let compilation = compile(&source, settings);
     if compilation
         .findings

@@ -220,3 +220,18 @@ fn an_offer_outlives_every_way_of_ruling_out_a_rival() {
         assert_eq!(is_warned, warns, "{unlock}");
     }
 }
+
+#[test]
+fn a_quest_that_only_follows_a_loop_is_not_blamed_for_it() {
+    let flicker = "quest cause  withdraw  unlock: quest.cause == \"unseen\"\ngo  complete: reach a  outcome: done
+quest follower  withdraw  unlock: quest.cause != \"unseen\"\ngo  complete: reach b  outcome: done";
+    let toggle = "quest cause\ntick  repeat  unlock: not step.tock\ntock  repeat  unlock: step.tick
+go  complete: reach a  outcome: done
+quest follower\necho  repeat  unlock: step.cause#tick\ngo  complete: reach b  outcome: done";
+    for source in [flicker, toggle] {
+        assert_eq!(
+            crate::proof_findings(&compile(source, "")),
+            ["never-settles cause"]
+        );
+    }
+}
