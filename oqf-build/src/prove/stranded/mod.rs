@@ -185,17 +185,15 @@ impl Case<'_, '_> {
         // A loaded save may be in a state that no play of the new pack reaches, so no proof about those applies.
         let sheets = blank_sheets(after.cx.world);
         let new = Judge::new(after.cx.world, &after.cx.readers, &sheets, self.quest);
-        let trial = Trial {
-            new,
-            harms: &harms,
-            budget: budget / 16,
-        };
+        let trial = Trial::new(new, &harms, budget);
         let mut worst: Option<(usize, Vec<Line>)> = None;
         for run in &saves.runs {
             let Some(lines) = saves::spell(self.old, run) else {
                 continue;
             };
-            if !work.spend(1000 + 4 * lines.len() + world.t.marks.len() as usize / 16) {
+            if trial.is_spent()
+                || !work.spend(1000 + 4 * lines.len() + world.t.marks.len() as usize / 16)
+            {
                 saves.complete = false;
                 break;
             }
@@ -219,13 +217,10 @@ impl Case<'_, '_> {
         }
         match worst {
             Some((rank, lines)) => {
-                let trial = Trial {
-                    harms: &harms[rank..=rank],
-                    ..trial
-                };
+                let trial = Trial::new(trial.new, &harms[rank..=rank], budget);
                 Ok(self.describe(&trial, self.shortened(&trial, &old, lines)))
             }
-            None if saves.complete => Ok(None),
+            None if saves.complete && !trial.gave_up() => Ok(None),
             None => Err(Unsearched),
         }
     }
@@ -247,24 +242,21 @@ impl Case<'_, '_> {
         };
         let world = body.world(after.world);
         let (readers, sheets) = (Readers::of(&world), blank_sheets(&world));
-        let trial = Trial {
-            new: Judge::new(&world, &readers, &sheets, 0),
+        let trial = Trial::new(
+            Judge::new(&world, &readers, &sheets, 0),
             harms,
-            budget: after.budget / 16,
-        };
+            after.budget,
+        );
         let is_suspect = |own: &World<'_>, save: &Player| {
             save.engine.state.marks[own.mark(Variable::Status(0))] == OPEN
+                && !trial.is_spent()
                 && trial
                     .load(own, save, &[])
                     .is_some_and(|game| trial.suffered(&game).next().is_some())
         };
-        Some(saves::search(
-            before.world,
-            &scene,
-            pinned,
-            work,
-            is_suspect,
-        ))
+        let mut saves = saves::search(before.world, &scene, pinned, work, is_suspect);
+        saves.complete &= !(trial.is_spent() || trial.gave_up());
+        Some(saves)
     }
 
     fn shortened(

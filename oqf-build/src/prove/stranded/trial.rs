@@ -1,5 +1,7 @@
 //! Loading one save of the old pack into the new, and telling what it has lost.
 
+use std::cell::Cell;
+
 use oqf::playthrough::Line;
 
 use crate::ir::Variable;
@@ -21,10 +23,43 @@ pub struct Trial<'t, 'w> {
     pub new: Judge<'t, 'w>,
     /// What is asked of each save, the gravest first.
     pub harms: &'t [Harm],
-    pub budget: u64,
+    /// For each question.
+    budget: u64,
+    /// On all of them so far.
+    spent: Cell<u64>,
+    gave_up: Cell<bool>,
 }
 
-impl Trial<'_, '_> {
+impl<'t, 'w> Trial<'t, 'w> {
+    pub fn new(new: Judge<'t, 'w>, harms: &'t [Harm], budget: u64) -> Self {
+        Self {
+            new,
+            harms,
+            budget: budget / 16,
+            spent: Cell::new(0),
+            gave_up: Cell::new(false),
+        }
+    }
+
+    /// Whether its questions have taken all the work that one quest may have.
+    pub fn is_spent(&self) -> bool {
+        self.spent.get() / 64 > self.budget
+    }
+
+    /// Whether some question was left open for want of work.
+    pub fn gave_up(&self) -> bool {
+        self.gave_up.get()
+    }
+
+    fn ask(&self, question: impl FnOnce(&mut Work) -> bool) -> bool {
+        let mut work = Work::new(self.budget);
+        let answer = question(&mut work);
+        self.spent
+            .set(self.spent.get().saturating_add(self.budget - work.left()));
+        self.gave_up.set(self.gave_up.get() || work.is_spent());
+        answer
+    }
+
     /// The game that the new pack loads from a save. `lines` are the play that led to it.
     pub fn load(&self, old: &World<'_>, save: &Player, lines: &[Line]) -> Option<Player> {
         let new = self.new.world;
@@ -43,7 +78,7 @@ impl Trial<'_, '_> {
         let mark = move |variable| game.engine.state.marks[world.mark(variable)];
         let mut outlook = None;
         self.harms.iter().copied().filter(move |harm| match *harm {
-            Harm::Loses(aim) => self.new.is_lost(game, aim, &mut Work::new(self.budget)),
+            Harm::Loses(aim) => self.ask(|work| self.new.is_lost(game, aim, work)),
             Harm::Skips(step, _) => {
                 mark(Variable::Step(quest, step)) != DONE
                     && !outlook
@@ -55,10 +90,9 @@ impl Trial<'_, '_> {
 
     /// Whether the old pack had kept from that harm the save that it made.
     pub fn was_spared(&self, old: &Judge<'_, '_>, save: &Player, harm: Harm) -> bool {
-        let work = &mut Work::new(self.budget);
-        match harm {
+        self.ask(|work| match harm {
             Harm::Loses(aim) => !old.is_lost(save, aim, work),
             Harm::Skips(_, step) => old.can_show(save, Claim::Completes(step), work),
-        }
+        })
     }
 }
