@@ -42,6 +42,13 @@ impl<'a> Literal<'a> {
         }
     }
 
+    pub fn reads_time(&self) -> bool {
+        self.atom
+            .variables()
+            .iter()
+            .any(|it| matches!(it, Variable::Time(_)))
+    }
+
     pub fn negation(&self) -> Self {
         Self::new(self.atom.clone(), !self.negated, self.span)
     }

@@ -257,7 +257,7 @@ impl<'s, 'w: 's> Analysis<'_, 's, 'w> {
 
     fn new_stop(&mut self, position: &Position) -> Option<Stop> {
         let (world, focus) = (self.world, self.scene.focus);
-        let mark = |variable| position.player.engine.state.marks[world.mark(variable)];
+        let mark = |variable| position.player.mark(world, variable);
         let status = mark(Variable::Status(focus));
         let outcomes = 0..world.quest(focus).outcomes.len() as u32;
         let reached: Vec<u32> = outcomes
@@ -394,7 +394,7 @@ impl<'s, 'w: 's> Analysis<'_, 's, 'w> {
         let (world, focus, mut lost) = (self.world, self.scene.focus, None);
         let (readers, quests) = (Readers::of(world), world.quests().collect::<Vec<_>>());
         let mut visit = |position: &Position, node, novel| {
-            let status = position.player.engine.state.marks[world.mark(Variable::Status(focus))];
+            let status = position.player.mark(world, Variable::Status(focus));
             if novel && status == OPEN && lost.is_none() {
                 let outlook = Outlook::new(world, &readers, &position.player, &quests, sheets);
                 lost = (!outlook.may_attain(focus, Aim::End)).then_some(node);

@@ -80,6 +80,19 @@ impl Player {
         }
     }
 
+    /// A new game whose lines are written down.
+    pub fn recording(world: &World<'_>) -> Self {
+        Self {
+            lines: Some(Vec::new()),
+            ..Self::new(world)
+        }
+    }
+
+    /// The bit of a step's state, a quest's status or an outcome.
+    pub fn mark(&self, world: &World<'_>, variable: Variable<'_>) -> u8 {
+        self.engine.state.marks[world.mark(variable)]
+    }
+
     /// The events since they were last cleared.
     pub fn notices(&mut self) -> &[Notice] {
         self.engine.notices.make_contiguous()
@@ -291,13 +304,18 @@ pub fn replay(world: &World<'_>, lines: &[Line]) -> Player {
     player
 }
 
-/// The quests that keep moving in a game that did not settle.
-pub fn moves_for_ever(world: &World<'_>, player: &Player) -> Vec<u32> {
+/// The events that come again and again in a game that did not settle.
+pub fn loop_notices(world: &World<'_>, player: &Player) -> impl Iterator<Item = Notice> + use<> {
     let mut engine = player.engine.clone();
     engine.notices.clear();
     // It stopped in a state that it had been in before, so all that follows is the loop.
     let _ = engine.settle(&world.t);
-    let moving = engine.notices.iter().filter_map(|notice| match *notice {
+    engine.notices.into_iter()
+}
+
+/// The quests that keep moving in a game that did not settle.
+pub fn moves_for_ever(world: &World<'_>, player: &Player) -> Vec<u32> {
+    let moving = loop_notices(world, player).filter_map(|notice| match notice {
         Notice::Step { step, .. } => Some(world.t.steps.quest.at(step)),
         Notice::Withdrawn { quest } => Some(quest),
         _ => None,

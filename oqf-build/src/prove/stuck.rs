@@ -80,7 +80,7 @@ impl<'j, 'w> Judge<'j, 'w> {
     /// Whether the aim is lost, if that can be told.
     pub fn verdict(&self, game: &Player, aim: Aim, work: &mut Work) -> Option<bool> {
         let (world, quest) = (self.world, self.quest);
-        let is_open = game.engine.state.marks[world.mark(Variable::Status(quest))] == OPEN;
+        let is_open = game.mark(world, Variable::Status(quest)) == OPEN;
         if aim == Aim::End && !is_open {
             return Some(false);
         }

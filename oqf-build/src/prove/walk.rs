@@ -13,7 +13,6 @@ use super::scene::Scene;
 use super::search::{Routes, aims};
 use super::work::Work;
 use super::world::*;
-use crate::ir::Variable;
 
 /// What an input costs, in the units of a search.
 const INPUT: usize = 4;
@@ -24,13 +23,7 @@ pub fn suits(scene: &Scene<'_>) -> bool {
         return false;
     };
     let mut reads_time = false;
-    quest.each_step_literal(&mut |literal| {
-        reads_time |= literal
-            .atom
-            .variables()
-            .iter()
-            .any(|it| matches!(it, Variable::Time(_)));
-    });
+    quest.each_step_literal(&mut |literal| reads_time |= literal.reads_time());
     let mut timers = quest
         .steps
         .iter()

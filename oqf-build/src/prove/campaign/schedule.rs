@@ -70,33 +70,28 @@ impl<'w> Sweep<'_, 'w> {
         let (mut parked, mut is_hurried) = (BTreeSet::new(), false);
         while !self.is_broken() {
             let waiting = parked.iter().map(|&(_, task): &(u32, usize)| task);
-            let urgent = waiting.clone().filter(|&it| progress[it].is_urgent);
-            let has_urgent_turn = queue.peek().is_some_and(|turn| turn.0);
-            let next = if has_urgent_turn || !is_hurried {
-                None
-            } else {
-                to_accept(urgent, &progress)
-            };
-            let task = match next.or_else(|| {
-                to_accept(
-                    waiting.take(if queue.is_empty() { usize::MAX } else { 0 }),
+            let mut accepted = None;
+            if is_hurried && !queue.peek().is_some_and(|&(is_urgent, _)| is_urgent) {
+                accepted = to_accept(
+                    waiting.clone().filter(|&it| progress[it].is_urgent),
                     &progress,
-                )
-            }) {
-                Some(task) => {
-                    progress[task].may_accept = true;
-                    is_hurried |= hurry_holders(plan, task, &mut progress);
-                    task
-                }
-                None => match (queue.pop(), parked.first()) {
-                    (Some((_, Reverse((_, task)))), _) => task,
-                    // Whatever it spoils.
-                    (None, Some(&(_, task))) => {
-                        progress[task].held = [0; 2];
-                        task
-                    }
-                    (None, None) => return,
-                },
+                );
+            }
+            if accepted.is_none() && queue.is_empty() {
+                accepted = to_accept(waiting, &progress);
+            }
+            let task = if let Some(task) = accepted {
+                progress[task].may_accept = true;
+                is_hurried |= hurry_holders(plan, task, &mut progress);
+                task
+            } else if let Some((_, Reverse((_, task)))) = queue.pop() {
+                task
+            } else if let Some(&(_, task)) = parked.first() {
+                // It goes ahead whatever it spoils.
+                progress[task].held = [0; 2];
+                task
+            } else {
+                return;
             };
             parked.remove(&ranked(task));
             let mut released = false;

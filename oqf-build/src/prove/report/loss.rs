@@ -12,7 +12,7 @@ use crate::ir::{Atom, Variable};
 use crate::model::Span;
 use crate::prove::claim::{Aim, Claim, Sheet};
 use crate::prove::outlook::Outlook;
-use crate::prove::player::{Player, replay};
+use crate::prove::player::{Player, loop_notices, replay};
 use crate::prove::prover::Prover;
 use crate::prove::spell::Speller;
 use crate::prove::stuck::Judge;
@@ -30,7 +30,7 @@ pub struct Wait {
 pub fn why_lost(sheet: &Sheet, judge: &Judge<'_, '_>, game: &Player) -> Wait {
     let (world, index) = (judge.world, judge.quest);
     let (quest, outlook) = (world.quest(index), judge.outlook(game));
-    let mark = |variable| game.engine.state.marks[world.mark(variable)];
+    let mark = |variable| game.mark(world, variable);
     let id = quest.source.id.span;
     match mark(Variable::Status(index)) {
         OPEN => {}
@@ -98,7 +98,7 @@ pub fn left_waiting(
     quest: u32,
     mut at: u32,
 ) -> Wait {
-    let state = |step| game.engine.state.marks[world.mark(Variable::Step(quest, step))];
+    let state = |step| game.mark(world, Variable::Step(quest, step));
     for _ in 0..world.quest(quest).steps.len() {
         let step = world.step(quest, at);
         let cells = step
@@ -245,10 +245,7 @@ pub fn never_settles(
 ) -> Finding {
     let (world, quest) = (prover.cx.world, prover.cx.world.quest(index));
     let lines = speller.playthrough(index, Claim::Loops).unwrap_or_default();
-    let mut engine = replay(world, &lines).engine;
-    engine.notices.clear();
-    let _ = engine.settle(&world.t);
-    let steps = engine.notices.iter().filter_map(|notice| match *notice {
+    let steps = loop_notices(world, &replay(world, &lines)).filter_map(|notice| match notice {
         Notice::Step { step, .. } => Some(world.step_at(step))
             .filter(|(of, _)| *of == index)
             .map(|(_, step)| step),

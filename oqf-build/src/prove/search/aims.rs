@@ -48,7 +48,7 @@ pub fn of_world<'s>(world: &World<'s>) -> Vec<Aim<'s>> {
     aims
 }
 
-fn reads_time(literal: &Literal<'_>) -> bool {
+fn reads_only_time(literal: &Literal<'_>) -> bool {
     matches!(literal.atom.variables(), [Variable::Time(_)])
 }
 
@@ -66,7 +66,7 @@ impl Aim<'_> {
 
     pub fn lines(&mut self, world: &World<'_>, work: &mut Work) -> Rc<[Line]> {
         let lines = self.lines.get_or_insert_with(|| {
-            let is_setting = |it: &Literal<'_>| world.is_up_to_game(it) && !reads_time(it);
+            let is_setting = |it: &Literal<'_>| world.is_up_to_game(it) && !reads_only_time(it);
             let settings = self
                 .condition
                 .with_fixed(&mut |it| (!is_setting(it)).then_some(true));
@@ -80,7 +80,7 @@ impl Aim<'_> {
 
     /// Whether the time is right for it at this instant.
     pub fn suits(&self, world: &World<'_>, engine: &Engine, instant: i64) -> bool {
-        self.condition.holds(&mut |it| match reads_time(it) {
+        self.condition.holds(&mut |it| match reads_only_time(it) {
             true => holds_at(it, instant),
             false => world.is_up_to_game(it) || world.holds(engine, it),
         })

@@ -10,7 +10,7 @@ use oqf::table::{Table, TimerRole};
 
 use super::timeline::{ENDLESS, Timeline};
 use super::zone::{Running, Zone};
-use crate::ir::Variable;
+
 use crate::prove::world::World;
 
 pub struct Clocks {
@@ -51,12 +51,7 @@ impl Clocks {
         let mut literals = Vec::new();
         for quest in &world.pack.quests {
             quest.each_literal(&mut |literal| {
-                if literal
-                    .atom
-                    .variables()
-                    .iter()
-                    .any(|it| matches!(it, Variable::Time(_)))
-                {
+                if literal.reads_time() {
                     literals.push(literal);
                 }
             });

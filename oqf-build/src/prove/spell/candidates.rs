@@ -86,10 +86,7 @@ impl<'w> Speller<'_, '_, 'w> {
     }
 
     fn recording(&self) -> Player {
-        Player {
-            lines: Some(Vec::new()),
-            ..Player::new(self.prover.cx.world)
-        }
+        Player::recording(self.prover.cx.world)
     }
 
     pub fn record(
@@ -201,7 +198,7 @@ impl<'w> Speller<'_, '_, 'w> {
         let mut end = Player::new(&own);
         acts.iter().try_for_each(|act| play(&mut end, act)).ok()?;
         // A route that leaves its quest open may be meant to leave it stuck.
-        let is_over = end.engine.state.marks[own.mark(Variable::Status(0))] == CLOSED;
+        let is_over = end.mark(&own, Variable::Status(0)) == CLOSED;
         let acts = if is_over {
             trim(acts, Player::new(&own), play, |player, result| {
                 result.is_ok() && seen(player) == seen(&end)

@@ -88,10 +88,7 @@ impl<'s, 'c, 'w> Speller<'s, 'c, 'w> {
             judge,
             budget: cx.budget,
         };
-        let mut player = Player {
-            lines: Some(Vec::new()),
-            ..Player::new(&own)
-        };
+        let mut player = Player::recording(&own);
         body.acts(route)?
             .iter()
             .try_for_each(|act| player.act(&own, &[0], 0, act))

@@ -26,7 +26,7 @@ impl Replay<'_, '_> {
     }
 
     fn is_shown(&self, player: &Player, result: Result<(), Halt>) -> bool {
-        let mark = |variable| player.engine.state.marks[self.world.mark(variable)];
+        let mark = |variable| player.mark(self.world, variable);
         match (self.claim, result, &self.judge) {
             (Claim::Loops, Err(Halt::Loops), _) => {
                 moves_for_ever(self.world, player).contains(&self.quest)

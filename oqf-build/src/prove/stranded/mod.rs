@@ -248,7 +248,7 @@ impl Case<'_, '_> {
             after.budget,
         );
         let is_suspect = |own: &World<'_>, save: &Player| {
-            save.engine.state.marks[own.mark(Variable::Status(0))] == OPEN
+            save.mark(own, Variable::Status(0)) == OPEN
                 && !trial.is_spent()
                 && trial
                     .load(own, save, &[])

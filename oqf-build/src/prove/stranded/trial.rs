@@ -75,7 +75,7 @@ impl<'t, 'w> Trial<'t, 'w> {
     /// What is proved to be beyond a loaded game, the gravest first.
     pub fn suffered<'s>(&'s self, game: &'s Player) -> impl Iterator<Item = Harm> + 's {
         let (world, quest) = (self.new.world, self.new.quest);
-        let mark = move |variable| game.engine.state.marks[world.mark(variable)];
+        let mark = move |variable| game.mark(world, variable);
         let mut outlook = None;
         self.harms.iter().copied().filter(move |harm| match *harm {
             Harm::Loses(aim) => self.ask(|work| self.new.is_lost(game, aim, work)),

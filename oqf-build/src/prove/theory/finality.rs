@@ -70,12 +70,7 @@ impl<'t, 'w> Theory<'t, 'w> {
         let Some(condition) = condition else {
             return self.cnf.fixed(false);
         };
-        let reads_time = condition.literals().iter().any(|it| {
-            it.atom
-                .variables()
-                .iter()
-                .any(|it| matches!(it, Variable::Time(_)))
-        });
+        let reads_time = condition.literals().iter().any(|it| it.reads_time());
         let unmet = willing(self.world, condition, reader).negation();
         Cnf::formula(self, &unmet, &mut |theory, literal| {
             theory.for_good(literal, reader, reads_time)
