@@ -1,5 +1,6 @@
 //! Payloads and extension data.
 
+use alloc::boxed::Box;
 use alloc::string::String;
 use alloc::vec::Vec;
 use core::fmt;
@@ -11,7 +12,27 @@ use crate::{Pack, Value};
 pub struct Data {
     stored: Option<(&'static Pack, u32)>,
     /// The payload of an event that came from a save, where the pack may since have changed.
-    carried: Vec<(String, Value<'static>)>,
+    carried: Carried,
+}
+
+/// Boxed, to keep events small.
+type Fields = Box<Vec<(String, Value<'static>)>>;
+
+/// Frees its fields out of line, so that dropping an event is a few instructions.
+#[derive(Clone, Default)]
+struct Carried(Option<Fields>);
+
+impl Drop for Carried {
+    #[inline(always)]
+    fn drop(&mut self) {
+        #[cold]
+        #[inline(never)]
+        fn free(_: Fields) {}
+
+        if let Some(fields) = self.0.take() {
+            free(fields);
+        }
+    }
 }
 
 impl Data {
@@ -19,14 +40,14 @@ impl Data {
     pub(crate) fn stored(pack: &'static Pack, map: Option<u32>) -> Self {
         Self {
             stored: map.map(|map| (pack, map)),
-            carried: Vec::new(),
+            carried: Carried(None),
         }
     }
 
     pub(crate) fn carried(carried: Vec<(String, Value<'static>)>) -> Self {
         Self {
             stored: None,
-            carried,
+            carried: Carried(Some(carried.into())),
         }
     }
 
@@ -50,7 +71,7 @@ impl Data {
             let t = &pack.table;
             Some((key, t.constant_value(t.entries.value.link(row)?)))
         });
-        let carried = self.carried.iter();
+        let carried = self.carried.0.iter().flat_map(|fields| fields.iter());
         carried
             .map(|(key, value)| (key.as_str(), value.borrowed()))
             .chain(stored.map(|it| it as _))
@@ -66,7 +87,7 @@ impl Data {
 
     /// Whether it holds nothing.
     pub fn is_empty(&self) -> bool {
-        self.carried.is_empty() && self.entries().next().is_none()
+        self.iter().next().is_none() && self.entries().next().is_none()
     }
 
     fn entries(&self) -> impl Iterator<Item = (&'static Pack, &'static str, u32)> {

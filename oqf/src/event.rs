@@ -74,16 +74,6 @@ impl Event {
         }
     }
 
-    #[inline(always)]
-    pub(crate) fn of_step(pack: &Pack, step: u32, from: StepState, to: StepState) -> Self {
-        Event::Step {
-            quest: pack.id(pack.table.steps.quest.at(step)),
-            step: pack.id(step),
-            from,
-            to,
-        }
-    }
-
     pub(crate) fn of(pack: &'static Pack, notice: Notice) -> Self {
         let t = &pack.table;
         let rewards = &t.rewards;
@@ -95,7 +85,12 @@ impl Event {
             Notice::Withdrawn { quest } => Event::Withdrawn {
                 quest: pack.id(quest),
             },
-            Notice::Step { step, from, to } => Self::of_step(pack, step, from, to),
+            Notice::Step { step, from, to } => Event::Step {
+                quest: pack.id(t.steps.quest.at(step)),
+                step: pack.id(step),
+                from,
+                to,
+            },
             Notice::Granted { reward, step } => Event::Reward {
                 quest: pack.id(rewards.quest.at(reward)),
                 step: step.map(|step| pack.id(step)),

@@ -94,8 +94,8 @@ impl Player {
     }
 
     /// The events since they were last cleared.
-    pub fn notices(&mut self) -> &[Notice] {
-        self.engine.notices.make_contiguous()
+    pub fn notices(&self) -> &[Notice] {
+        &self.engine.notices
     }
 
     pub fn line(&mut self, world: &World<'_>, line: &Line) -> Result<(), Halt> {

@@ -1,6 +1,6 @@
 //! Formulas as test-and-branch records.
 
-use oqf::table::{CellRow, ComparisonRow, SymbolKind, Test, op, side, uses};
+use oqf::table::{CellRow, ComparisonRow, SymbolKind, Test, op, side, traits, uses};
 use oqf::{Comparison, Value};
 use rustc_hash::FxHashMap;
 
@@ -299,6 +299,9 @@ impl<'a> Writer<'_, 'a> {
     pub(super) fn write_tallies(&mut self) {
         for tally in &self.tests.tallies {
             let cell = self.tests.tally_cells[tally] + 1;
+            if let Some(quest) = tally.quest() {
+                self.rows.quests[quest as usize].traits |= traits::TALLIED;
+            }
             match *tally {
                 Variable::Runs(quest) => self.rows.quests[quest as usize].runs_cell = cell,
                 Variable::Streak(quest) => self.rows.quests[quest as usize].streak_cell = cell,

@@ -93,7 +93,7 @@ impl<'p, 'a> Writer<'p, 'a> {
             self.write_conversations();
         }
         self.write_tallies();
-        self.sort_objectives();
+
         self.write_watchers();
         self.write_literals();
         self.rows.tests = self

@@ -2,7 +2,7 @@
 
 use oqf::Value;
 use oqf::engine::Cell;
-use oqf::table::{EntryRow, LiteralRow, MapRow, TextRow, WordRow, link};
+use oqf::table::{EntryRow, LiteralRow, MapRow, TextRow, link};
 use rustc_hash::FxHashMap;
 
 use super::Writer;
@@ -19,21 +19,11 @@ pub(super) struct Pool<'a> {
 
 impl<'a> Writer<'_, 'a> {
     pub(super) fn word(&mut self, word: &'a str) -> u32 {
-        let next = self.rows.words.len() as u32;
-        let row = *self.pool.words.entry(word).or_insert(next);
-        if row == next {
-            self.new_word(word)
-        } else {
-            row
-        }
-    }
-
-    fn new_word(&mut self, word: &str) -> u32 {
-        self.rows.word_bytes.extend_from_slice(word.as_bytes());
-        self.rows.words.push(WordRow {
-            end: self.rows.word_bytes.len() as u32,
-        });
-        self.rows.words.len() as u32 - 1
+        *self
+            .pool
+            .words
+            .entry(word)
+            .or_insert_with(|| self.rows.push_word(word))
     }
 
     pub(super) fn text(&mut self, text: &'a str) -> u32 {
@@ -59,7 +49,7 @@ impl<'a> Writer<'_, 'a> {
     pub(super) fn cell_of(&mut self, value: &Value<'_>) -> Cell {
         Cell::of(value, |text| {
             self.pool.literals.get(text).copied().or_else(|| {
-                let word = self.new_word(text);
+                let word = self.rows.push_word(text);
                 self.pool.literals.insert(text.to_owned(), word);
                 Some(word)
             })

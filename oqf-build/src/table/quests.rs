@@ -125,6 +125,7 @@ impl<'a> Writer<'_, 'a> {
         }
         let mut row = StepRow {
             quest,
+            place: index - bases.step,
             traits: bit(step.start, traits::START)
                 | bit(step.repeat, traits::REPEAT)
                 | bit(source.optional, traits::OPTIONAL)
@@ -143,17 +144,18 @@ impl<'a> Writer<'_, 'a> {
             ..Default::default()
         };
         if let Some(objective) = &step.objective {
-            self.objective(objective, source.objective.as_ref(), bases, index, false);
+            row.objective =
+                self.objective(objective, source.objective.as_ref(), bases, index, false) + 1;
         }
         if let Some(objective) = &step.fail_objective {
-            self.objective(
+            let objective = self.objective(
                 objective,
                 source.fail_objective.as_deref(),
                 bases,
                 index,
                 true,
             );
-            self.rows.fail_counters.push(FailCounterRow::default());
+            self.rows.fail_counters.push(FailCounterRow { objective });
             row.fail_counter = self.rows.fail_counters.len() as u32;
         }
         if self.full {
@@ -295,6 +297,21 @@ impl<'a> Writer<'_, 'a> {
             ext: self.ext_link(&param.ext),
         };
         self.rows.params.push(row);
+    }
+
+    /// Comes after the watchers, and before their counts become running totals.
+    pub(super) fn mark_plain_rows(&mut self) {
+        let rows = &mut self.rows;
+        for (step, mark) in rows.steps.iter_mut().zip(&rows.marks) {
+            let conditions = step.activate | step.complete | step.fail;
+            let extras = conditions | step.fail_counter | step.deadline | mark.watchers;
+            step.traits |= bit(extras == 0, traits::PLAIN);
+        }
+        for it in &mut rows.objectives {
+            let read = rows.steps[it.step as usize].wakes_on & COUNT_READ;
+            it.plain =
+                u32::from(it.fails | it.subject_param | it.detail_param | it.topic | read == 0);
+        }
     }
 
     fn link_custom_events(&mut self) {

@@ -65,6 +65,7 @@ impl<'a> Writer<'_, 'a> {
                 }
             }
         }
+        self.mark_plain_rows();
         accumulate(self.rows.marks.iter_mut().map(|row| &mut row.watchers));
         accumulate(self.rows.cells.iter_mut().map(|row| &mut row.watchers));
     }

@@ -139,9 +139,7 @@ impl<'g> Turn<'g> {
             conversation: pack.id(self.conversation),
             what,
         };
-        let earlier = game.engine.notices.drain(..);
-        game.carried.extend(earlier.map(|it| Event::of(pack, it)));
-        game.carried.push_back(event.clone());
+        game.carry(event.clone());
         let wire = event.wire();
         self.result = self
             .result

@@ -74,7 +74,7 @@ impl Cell {
             Some(tag) => {
                 self == Cell::tagged(tag)
                     && self != Cell::UNLISTED
-                    && u64::from(tag) < u64::from(FIRST_WORD) + u64::from(table.words.len())
+                    && u64::from(tag) < u64::from(FIRST_WORD) + table.word_bytes.len() as u64
             }
         }
     }

@@ -22,30 +22,37 @@ impl Stamp {
 }
 
 impl Engine {
+    #[inline]
     pub(super) fn set_clocks(&mut self, t: &Table<'_>, now: Stamp) {
         let went_back = now.at < self.state.now.at;
         self.state.now = now;
         self.publish_time(t);
         if went_back {
-            // No timer fires for these, but cooldowns and streaks read differently in the past.
-            for timer in 0..t.timers.len() {
-                let quest = t.timers.quest.at(timer);
-                match t.timer_role(timer) {
-                    TimerRole::Cooldown => self.wake_quest(quest),
-                    TimerRole::Lapse => self.publish_streak(t, quest),
-                    TimerRole::Expire | TimerRole::Deadline => {}
-                }
+            self.go_back(t);
+        }
+    }
+
+    /// No timer fires, but cooldowns and streaks read differently in the past.
+    #[cold]
+    fn go_back(&mut self, t: &Table<'_>) {
+        for timer in 0..t.timers.len() {
+            let quest = t.timers.quest.at(timer);
+            match t.timer_role(timer) {
+                TimerRole::Cooldown => self.wake_offer(t, quest),
+                TimerRole::Lapse => self.publish_streak(t, quest),
+                TimerRole::Expire | TimerRole::Deadline => {}
             }
         }
     }
 
     /// What began before the game first set the clock began now, not in 1970. Otherwise a patch that
     /// brings the first deadline or expiry would end it at once.
+    #[cold]
     pub(super) fn date_earlier_play(&mut self, now: i64) {
-        let records = self.state.records.iter_mut();
+        let records = self.state.records.written().iter_mut();
         let stamps = records.flat_map(|record| [&mut record.started, &mut record.ended]);
         for stamp in stamps
-            .chain(&mut self.state.entered)
+            .chain(self.state.entered.written())
             .filter(|stamp| stamp.at == 0)
         {
             stamp.at = now;
@@ -53,6 +60,7 @@ impl Engine {
     }
 
     /// `resumed` is when play went on after loading.
+    #[cold]
     pub(super) fn date_new_deadlines(&mut self, t: &Table<'_>, resumed: i64) {
         while let Some(timer) = self.undated.pop() {
             let mut anchor = self.state.entered[timer as usize];
@@ -70,41 +78,44 @@ impl Engine {
         }
     }
 
+    #[inline]
     pub(super) fn apply_time(&mut self, t: &Table<'_>) {
-        loop {
-            let now = self.state.now;
-            let due = [
-                self.agenda.first_due(now.at),
-                self.play_agenda.first_due(now.played),
-            ];
-            let Some(timer) = due.into_iter().flatten().min() else {
-                return;
-            };
-            self.set_due(t, timer, NEVER);
+        if self.agenda.has_due(self.state.now) {
+            self.fire_timers(t);
+        }
+    }
+
+    #[inline(never)]
+    fn fire_timers(&mut self, t: &Table<'_>) {
+        while let Some(timer) = self.agenda.take_due(self.state.now) {
             let quest = t.timers.quest.at(timer);
             match (t.timer_role(timer), t.timers.step.link(timer)) {
-                (_, Some(step)) => self.miss_deadline(t, step),
+                (_, Some(step)) => self.fail(t, step),
                 // `expired` is the last outcome of a quest that can expire.
                 (TimerRole::Expire, _) => {
                     self.end_quest(t, quest, t.quests.outcomes.at(quest) - 1, None)
                 }
                 (TimerRole::Lapse, _) => self.publish_streak(t, quest),
-                _ => self.wake_quest(quest),
+                _ => self.wake_offer(t, quest),
             }
         }
     }
 
     /// What a timer counts from, if it is running.
+    #[inline]
     pub fn anchor(&self, t: &Table<'_>, timer: u32) -> Option<Stamp> {
-        let quest = t.timers.quest.at(timer);
-        let record = &self.state.records[quest as usize];
-        match (t.timer_role(timer), t.timers.step.link(timer)) {
-            (_, Some(step)) => matches!(
+        let row = t.timers.row(timer);
+        if let Some(step) = row.link(&t.timers.step) {
+            let is_live = matches!(
                 self.state.step(step),
                 StepState::Available | StepState::Active
-            )
-            .then_some(self.state.entered[timer as usize]),
-            (TimerRole::Expire, _) => {
+            );
+            return is_live.then(|| self.state.entered[timer as usize]);
+        }
+        let quest = row.at(&t.timers.quest);
+        let record = &self.state.records[quest as usize];
+        match t.timer_role(timer) {
+            TimerRole::Expire => {
                 (self.state.status(t, quest) == QuestStatus::Open).then_some(record.started)
             }
             _ => (record.runs > 0).then_some(record.ended),
@@ -124,7 +135,7 @@ impl Engine {
 
     /// When a running timer has passed, on its own clock.
     pub fn due(&self, t: &Table<'_>, timer: u32) -> Option<i64> {
-        let (period, anchor) = (t.period(timer), self.anchor(t, timer)?.on(t, timer));
+        let (anchor, period) = (self.anchor(t, timer)?.on(t, timer), t.period(timer));
         let end = self.calendar.end(period, anchor);
         // A streak lasts through the period after that of its last outcome.
         Some(if t.timer_role(timer) == TimerRole::Lapse {
@@ -140,19 +151,11 @@ impl Engine {
 
     fn set_due(&mut self, t: &Table<'_>, timer: u32, due: i64) {
         let on_play_clock = t.timers.on_play_clock.has(timer, 1);
-        let agenda = if on_play_clock {
-            &mut self.play_agenda
-        } else {
-            &mut self.agenda
-        };
-        agenda.set(timer, due);
+        self.agenda.set(timer, on_play_clock, due);
     }
 
     /// If not, the quest is woken once it has.
-    pub(super) fn has_cooled_down(&mut self, t: &Table<'_>, quest: u32) -> bool {
-        let Some(timer) = t.quests.cooldown.link(quest) else {
-            return true;
-        };
+    pub(super) fn has_cooled_down(&mut self, t: &Table<'_>, quest: u32, timer: u32) -> bool {
         let Some(mut ended) = self.anchor(t, timer) else {
             return true;
         };
@@ -230,8 +233,8 @@ impl Engine {
         let fields = TimeField::ALL
             .iter()
             .filter_map(|&field| self.next_watched_change(t, field));
-        let calendar = fields.fold(self.agenda.earliest(), i64::min);
-        [calendar, self.play_agenda.earliest()].map(|due| (due != NEVER).then_some(due))
+        let calendar = fields.fold(self.agenda.earliest(false), i64::min);
+        [calendar, self.agenda.earliest(true)].map(|due| (due != NEVER).then_some(due))
     }
 
     fn next_watched_change(&self, t: &Table<'_>, field: TimeField) -> Option<i64> {

@@ -1,25 +1,28 @@
 //! Counting what happens in the game toward objectives.
 
 use alloc::format;
-use core::ops::Range;
 
-use super::{Engine, Happening, Name, wire_name};
+use super::listeners::LOOSE;
+use super::{Engine, Happening, Name, Step, wire_name};
 use crate::ObjectiveKind;
 use crate::table::{COUNT_READ, Row, Table, traits};
 
 impl Engine {
     /// Counts a happening `times` over, with no settling in between.
-    #[inline]
+    #[inline(always)]
     pub(super) fn count(&mut self, t: &Table<'_>, happening: &Happening<'_>, times: u32) {
-        self.each_listener(t, happening, &mut |engine, objective, amount| {
-            engine.add(t, objective, amount.saturating_mul(times));
-        });
+        self.each_listener(
+            t,
+            happening,
+            #[inline(always)]
+            move |engine, objective, amount| engine.add(t, objective, amount.saturating_mul(times)),
+        );
     }
 
     /// How often the happening must come before any step or condition can notice.
     pub fn times_until_noticed(&mut self, t: &Table<'_>, happening: &Happening<'_>) -> u32 {
         let mut least = u32::MAX;
-        self.each_listener(t, happening, &mut |engine, objective, amount| {
+        self.each_listener(t, happening, |engine, objective, amount| {
             if let Some(gap) = engine.gap_to_milestone(t, objective).filter(|_| amount > 0) {
                 least = least.min(gap.div_ceil(amount));
             }
@@ -33,14 +36,18 @@ impl Engine {
         &mut self,
         t: &Table<'_>,
         happening: &Happening<'_>,
-        visit: &mut impl FnMut(&mut Self, u32, u32),
+        mut visit: impl FnMut(&mut Self, u32, u32),
     ) {
+        let visit = &mut visit;
         if matches!(happening.kind, ObjectiveKind::Custom) {
             return self.each_custom_listener(t, happening.subject.row, visit);
         }
-        if let Some(subject) = happening.subject.row {
-            let rows = t.symbols.row(subject).range(&t.symbols.objectives);
-            self.each_match(t, rows, happening, visit);
+        // There is mostly one listener, and a loop would first load all that several might need.
+        if let Some(subject) = happening.subject.row
+            && let Some(first) = self.listeners.first(subject + 1)
+            && let second @ Some(_) = self.hear(t, first, happening, visit)
+        {
+            self.each_match(t, second, happening, visit);
         }
         if self.listens_indirectly {
             self.each_indirect_listener(t, happening, visit);
@@ -54,8 +61,7 @@ impl Engine {
         happening: &Happening<'_>,
         visit: &mut impl FnMut(&mut Self, u32, u32),
     ) {
-        let loose = t.meta.loose_objectives.at(0)..t.objectives.len();
-        self.each_match(t, loose, happening, visit);
+        self.each_match(t, self.listeners.first(LOOSE), happening, visit);
         if let Some(name) = wire_name(happening.kind) {
             let row = t.echoes.event.link(happening.kind as u32);
             self.each_echo(
@@ -84,22 +90,19 @@ impl Engine {
             .map(|row| t.fail_counters.objective.at(row));
         for objective in [t.steps.objective.link(step), fail].into_iter().flatten() {
             if t.objective_kind(objective) == ObjectiveKind::Custom
-                && self.listening.contains(objective)
+                && self.listeners.contains(objective)
             {
                 visit(self, objective, 1);
             }
         }
         let quest = t.quests.name.at(t.steps.quest.at(step));
-        let spelled = self
-            .listening
-            .next(t.meta.loose_objectives.at(0), t.objectives.len())
-            .map(|_| {
-                format!(
-                    "quest.{}.step.{}.custom",
-                    t.word(quest),
-                    t.word(t.steps.name.at(step))
-                )
-            });
+        let spelled = self.listeners.first(LOOSE).map(|_| {
+            format!(
+                "quest.{}.step.{}.custom",
+                t.word(quest),
+                t.word(t.steps.name.at(step))
+            )
+        });
         let bytes = spelled.as_deref().unwrap_or_default().as_bytes();
         self.each_echo(
             t,
@@ -120,54 +123,58 @@ impl Engine {
     ) {
         let echo = Happening::new(ObjectiveKind::Event, event);
         if let Some(row) = event.row {
-            self.each_match(t, t.symbols.objectives.range(row), &echo, visit);
+            self.each_match(t, self.listeners.first(row + 1), &echo, visit);
         }
-        self.each_match(
-            t,
-            t.meta.loose_objectives.at(0)..t.objectives.len(),
-            &echo,
-            visit,
-        );
+        self.each_match(t, self.listeners.first(LOOSE), &echo, visit);
     }
 
-    /// Most inputs find no listener, and end here.
-    #[inline(always)]
+    #[inline(never)]
     fn each_match(
         &mut self,
         t: &Table<'_>,
-        rows: Range<u32>,
+        mut next: Option<u32>,
         happening: &Happening<'_>,
         visit: &mut impl FnMut(&mut Self, u32, u32),
     ) {
-        if let Some(first) = self.listening.next(rows.start, rows.end) {
-            self.each_match_from(t, first..rows.end, happening, visit);
+        while let Some(objective) = next {
+            next = self.hear(t, objective, happening, visit);
         }
     }
 
-    /// The first of the rows is listening.
-    #[inline(never)]
-    fn each_match_from(
+    /// Returns the next listener.
+    #[inline(always)]
+    fn hear(
         &mut self,
         t: &Table<'_>,
-        rows: Range<u32>,
+        objective: u32,
         happening: &Happening<'_>,
         visit: &mut impl FnMut(&mut Self, u32, u32),
-    ) {
-        let mut next = Some(rows.start);
-        while let Some(objective) = next {
-            if self.matches(t, objective, happening) {
-                visit(self, objective, happening.amount);
-            }
-            next = self.listening.next(objective + 1, rows.end);
+    ) -> Option<u32> {
+        if self.matches(t, objective, happening) {
+            visit(self, objective, happening.amount);
         }
+        self.listeners.after(objective)
+    }
+
+    /// Whether an input about this subject surely changes nothing, as most do.
+    #[inline(always)]
+    pub(crate) fn ignores(&self, subject: u32) -> bool {
+        self.listeners.first(subject + 1).is_none()
+            && self.indexed
+            && !self.listens_indirectly
+            && !self.is_unsettled()
     }
 
     #[inline(always)]
     fn matches(&self, t: &Table<'_>, objective: u32, happening: &Happening<'_>) -> bool {
         let (rows, row) = (&t.objectives, t.objectives.row(objective));
-        if row.at(&rows.kind) != happening.kind as u32 {
-            return false;
-        }
+        row.at(&rows.kind) == happening.kind as u32
+            && (row.has(&rows.plain, 1) || self.matches_in_detail(t, row, happening))
+    }
+
+    #[inline(never)]
+    fn matches_in_detail(&self, t: &Table<'_>, row: Row<'_>, happening: &Happening<'_>) -> bool {
+        let rows = &t.objectives;
         if let Some(param) = row.link(&rows.subject_param)
             && !self.is_bound_to(t, param, &|subject| subject == happening.subject.bytes)
         {
@@ -215,6 +222,7 @@ impl Engine {
     }
 
     /// The least count above `count` at which the objective is met or a condition can change.
+    #[inline(never)]
     pub fn milestone_after(&self, t: &Table<'_>, objective: u32, count: u32) -> Option<u32> {
         let step = t.objectives.step.at(objective);
         let target = Some(self.state.target(t, objective)).filter(|&target| target > count);
@@ -236,31 +244,45 @@ impl Engine {
             .min()
     }
 
-    #[inline]
+    #[inline(always)]
     fn add(&mut self, t: &Table<'_>, objective: u32, amount: u32) {
-        let own = t.objectives.row(objective);
-        let step = own.at(&t.objectives.step);
-        let row = t.steps.row(step);
-        let counter = match row.link(&t.steps.fail_counter) {
-            Some(counter) if own.has(&t.objectives.fails, 1) => {
-                &mut self.state.fail_counts[counter as usize]
-            }
-            _ => &mut self.state.counts[step as usize],
+        let (rows, row) = (&t.objectives, t.objectives.row(objective));
+        let (step, is_plain) = (row.at(&rows.step), row.has(&rows.plain, 1));
+        let counter = if is_plain {
+            &mut self.state.counts.as_mut_slice()[step as usize]
+        } else {
+            self.counter(t, objective)
         };
         let (before, after) = (*counter, counter.saturating_add(amount));
         *counter = after;
-        let is_read = row.has(&t.steps.wakes_on, COUNT_READ);
-        let milestone = if is_read {
-            self.milestone_after(t, objective, before).unwrap_or(0)
+        let milestone = if is_plain {
+            row.at(&rows.target)
         } else {
-            self.state.target(t, objective)
+            self.milestone_after(t, objective, before).unwrap_or(0)
         };
         if before < milestone && milestone <= after {
-            let quest = row.at(&t.steps.quest);
-            self.wake_step(quest, step);
-            if is_read {
-                self.wake_dependents(t, row, t.quests.steps.start(quest));
+            self.wake_step(step);
+            if !is_plain {
+                self.wake_count_readers(t, step);
             }
+        }
+    }
+
+    #[inline(never)]
+    fn counter(&mut self, t: &Table<'_>, objective: u32) -> &mut u32 {
+        let step = t.objectives.step.at(objective);
+        match t.steps.fail_counter.link(step) {
+            Some(counter) if t.objectives.fails.has(objective, 1) => {
+                &mut self.state.fail_counts[counter as usize]
+            }
+            _ => &mut self.state.counts[step as usize],
+        }
+    }
+
+    #[inline(never)]
+    pub(super) fn wake_count_readers(&mut self, t: &Table<'_>, step: u32) {
+        if t.steps.wakes_on.has(step, COUNT_READ) {
+            self.wake_dependents(t, &Step::at(t, step));
         }
     }
 }

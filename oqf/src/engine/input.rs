@@ -41,6 +41,14 @@ impl Engine {
         self.settle(t)
     }
 
+    /// [`Input::Time`], by the shortest path.
+    pub fn pass_time(&mut self, t: &Table<'_>, at: i64, played: Option<i64>) -> Result<(), Error> {
+        self.move_clocks(t, Some(at), played)?;
+        self.begin(t)?;
+        self.apply_time(t);
+        self.settle(t)
+    }
+
     /// The same as `times` inputs, at the cost of those that something can notice.
     pub fn repeat(
         &mut self,
@@ -115,6 +123,7 @@ impl Engine {
         self.count(t, &Happening::new(ObjectiveKind::Event, event), 1);
     }
 
+    #[inline]
     fn move_clocks(
         &mut self,
         t: &Table<'_>,
@@ -133,7 +142,7 @@ impl Engine {
         if self.unset_clocks & supplied & uses::CALENDAR != 0 {
             self.date_earlier_play(at);
         }
-        if supplied & uses::CALENDAR != 0 {
+        if supplied & uses::CALENDAR != 0 && !self.undated.is_empty() {
             self.date_new_deadlines(t, at - (played - now.played));
         }
         self.unset_clocks &= !supplied;

@@ -1,8 +1,8 @@
 //! The route that each quest took.
 
-use alloc::vec;
 use alloc::vec::Vec;
 
+use super::paged::{Paged, make_room};
 use crate::StepState;
 use crate::table::Table;
 
@@ -20,13 +20,21 @@ pub struct LogEntry {
     pub at: i64,
 }
 
+const BLANK: LogEntry = LogEntry {
+    step: 0,
+    from: StepState::Locked,
+    to: StepState::Locked,
+    forced: false,
+    at: 0,
+};
+
 /// For each quest, the first move of its current run and the latest ones.
 ///
 /// The quests share one buffer, so that opening a quest does not allocate.
 #[derive(Clone, Debug)]
 pub struct Log {
     entries: Vec<LogEntry>,
-    stretches: Vec<Stretch>,
+    stretches: Paged<Stretch>,
 }
 
 /// One quest's part of the buffer. Once that is full, all but its first entry form a ring.
@@ -43,7 +51,7 @@ impl Log {
     pub fn new(quests: u32) -> Self {
         Self {
             entries: Vec::new(),
-            stretches: vec![Stretch::default(); quests as usize],
+            stretches: Paged::new(quests),
         }
     }
 
@@ -63,24 +71,27 @@ impl Log {
         (stretch.len, stretch.turn) = (0, 0);
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn push(&mut self, t: &Table<'_>, quest: u32, entry: LogEntry) {
         let stretch = &mut self.stretches[quest as usize];
-        if stretch.len == stretch.room {
-            return self.push_beyond(t, quest, entry);
+        let mut at = stretch.start + stretch.len;
+        if stretch.len < stretch.room {
+            stretch.len += 1;
+        } else {
+            at = self.place_beyond(t, quest);
         }
-        self.entries[(stretch.start + stretch.len) as usize] = entry;
-        stretch.len += 1;
+        self.entries.as_mut_slice()[at as usize] = entry;
     }
 
+    /// Where the next entry goes, for a quest whose stretch is full.
     #[cold]
-    fn push_beyond(&mut self, t: &Table<'_>, quest: u32, entry: LogEntry) {
+    fn place_beyond(&mut self, t: &Table<'_>, quest: u32) -> u32 {
         let usual = USUAL_MOVES * t.quests.steps.range(quest).len() as u32;
         let stretch = &mut self.stretches[quest as usize];
         if stretch.room == usual + SPARE_MOVES {
-            self.entries[(stretch.start + 1 + stretch.turn) as usize] = entry;
+            let oldest = stretch.start + 1 + stretch.turn;
             stretch.turn = (stretch.turn + 1) % (stretch.room - 1);
-            return;
+            return oldest;
         }
         let (kept, start) = (stretch.start as usize, self.entries.len());
         stretch.room = if stretch.room == 0 {
@@ -89,21 +100,12 @@ impl Log {
             usual + SPARE_MOVES
         };
         stretch.start = start as u32;
-        let end = start + stretch.room as usize;
-        if end > self.entries.capacity() {
-            self.entries.reserve_exact(capacity(t, end) - start);
-        }
+        let whole = USUAL_MOVES as usize * t.steps.len() as usize;
+        make_room(&mut self.entries, stretch.room as usize, whole + whole / 8);
         self.entries
             .extend_from_within(kept..kept + stretch.len as usize);
-        self.entries.resize(end, entry);
+        self.entries.resize(start + stretch.room as usize, BLANK);
         stretch.len += 1;
+        stretch.start + stretch.len - 1
     }
-}
-
-/// The buffer grows three times on the way to holding a play of the whole pack.
-fn capacity(t: &Table<'_>, needed: usize) -> usize {
-    let usual = USUAL_MOVES as usize * t.steps.len() as usize;
-    let whole = usual + usual / 8;
-    let mut sizes = [whole / 256, whole / 16, whole].into_iter();
-    sizes.find(|&size| size >= needed).unwrap_or(2 * needed)
 }

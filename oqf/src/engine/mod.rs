@@ -11,16 +11,18 @@ mod count;
 mod eval;
 mod happening;
 mod input;
+mod listeners;
 mod log;
+mod paged;
+mod pending;
 mod quest;
 mod settle;
 mod state;
 mod step;
+mod visit;
 mod wake;
 
-use alloc::collections::VecDeque;
 use alloc::vec::Vec;
-use core::ops::Range;
 
 use agenda::Agenda;
 pub use bits::Bits;
@@ -31,18 +33,16 @@ pub use happening::{
     wire_name,
 };
 pub use input::Input;
+use listeners::Listeners;
 pub use log::{Log, LogEntry};
+pub use paged::Paged;
+use pending::{Pending, Turn};
 pub use quest::param_accepts;
 pub use state::{REACHED, Record, Stamp, State};
+use step::Step;
 
 use crate::table::{Table, uses};
 use crate::{Calendar, QuestStatus, StepState};
-
-/// Empty, and such that stretching it to any quest covers that quest alone.
-const NO_QUESTS: Range<u32> = Range {
-    start: u32::MAX,
-    end: 0,
-};
 
 /// An event out, in rows.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -76,7 +76,7 @@ pub enum Notice {
 #[derive(Clone, Debug)]
 pub struct Engine {
     pub state: State,
-    pub notices: VecDeque<Notice>,
+    pub notices: Vec<Notice>,
     /// The prover keeps none.
     pub log: Option<Log>,
     pub calendar: Calendar,
@@ -91,21 +91,12 @@ pub struct Engine {
     pub indexed: bool,
     pub offered: Bits,
     pub open: Bits,
-    /// The objectives that count now.
-    listening: Bits,
+    listeners: Listeners,
     watching: Bits,
-    pending_quests: Bits,
-    pending_steps: Bits,
+    pending: Pending,
     agenda: Agenda,
-    play_agenda: Agenda,
-    /// Covers the pending quests that the pass under way will not reach.
-    next_pass: Range<u32>,
-    /// The quests that the pass under way has yet to look at.
-    this_pass: Range<u32>,
     /// Some objective takes its subject from a parameter, or counts a kind of input as an event.
     listens_indirectly: bool,
-    /// The next move is the game's doing.
-    forcing: bool,
 }
 
 impl Engine {
@@ -116,11 +107,9 @@ impl Engine {
     /// An engine that takes up `state` at its first input.
     pub fn with_state(t: &Table<'_>, state: State) -> Self {
         let clocks = t.meta.uses.at(0) & (uses::CALENDAR | uses::PLAY_CLOCK);
-        let on_play_clock =
-            (0..t.timers.len()).rfind(|&timer| t.timers.on_play_clock.has(timer, 1));
         Self {
             state,
-            notices: VecDeque::new(),
+            notices: Vec::new(),
             log: None,
             calendar: Calendar::default(),
             missing_clocks: clocks,
@@ -129,24 +118,20 @@ impl Engine {
             indexed: false,
             offered: Bits::new(t.quests.len()),
             open: Bits::new(t.quests.len()),
-            listening: Bits::new(t.objectives.len()),
+            listeners: Listeners::new(t),
             watching: Bits::new(t.watchers.len() + t.cell_watchers.len()),
-            pending_quests: Bits::new(t.quests.len()),
-            pending_steps: Bits::new(t.steps.len()),
+            pending: Pending::new(),
             agenda: Agenda::new(t.timers.len()),
-            play_agenda: Agenda::new(on_play_clock.map_or(0, |last| last + 1)),
-            next_pass: NO_QUESTS,
-            this_pass: NO_QUESTS,
-            listens_indirectly: t.meta.loose_objectives.at(0) < t.objectives.len()
+            listens_indirectly: t.meta.loose_objectives.at(0) > 0
                 || (0..t.echoes.len()).any(|kind| t.echoes.event.link(kind).is_some()),
-            forcing: false,
         }
     }
 
-    /// Adds what a game needs and the prover does not: a log, and room for a busy input's notices.
+    /// Adds what a game needs and the prover does not: a log, and room for a busy input.
     pub(crate) fn serve_a_game(&mut self, t: &Table<'_>) {
         self.log = Some(Log::new(t.quests.len()));
-        self.notices.reserve(64);
+        self.notices.reserve(128 + t.quests.len() as usize / 8);
+        self.pending.reserve(64 + t.quests.len() as usize / 8);
     }
 
     /// A new game whose clocks stand at zero, as in playthroughs and proofs.
@@ -157,7 +142,7 @@ impl Engine {
         }
     }
 
-    /// Builds the indexes from the state, and has the next pass look at everything.
+    /// Builds the indexes from the state, and has the next pass look at all that may move.
     pub fn index(&mut self, t: &Table<'_>) {
         self.indexed = true;
         self.publish_time(t);
@@ -165,19 +150,24 @@ impl Engine {
             self.publish_record(t, quest);
             match self.state.status(t, quest) {
                 QuestStatus::Closed => {}
-                QuestStatus::Unseen if t.quests.unlock.link(quest).is_none() => {}
-                QuestStatus::Unseen => self.wake_quest(quest),
+                QuestStatus::Unseen => {
+                    if let Some(unlock) = t.quests.unlock.link(quest)
+                        && self.awaits(t, unlock, t.quests.steps.start(quest), true)
+                    {
+                        self.wake_offer(t, quest);
+                    }
+                }
                 QuestStatus::Offered => self.set_status(t, quest, QuestStatus::Offered),
                 QuestStatus::Open => {
                     self.set_status(t, quest, QuestStatus::Open);
                     for step in t.quests.steps.range(quest) {
                         self.listen(
                             t,
-                            t.steps.row(step),
+                            &Step::at(t, step),
                             StepState::Locked,
                             self.state.step(step),
                         );
-                        self.wake_step(quest, step);
+                        self.wake_step(step);
                         if let Some(timer) = t.steps.deadline.link(step) {
                             self.schedule(t, timer);
                         }

@@ -1,36 +1,62 @@
 //! A quest's life: offered, accepted, ended.
 
-use super::step::Step;
-use super::{Cell, Engine, Notice, REACHED};
+use super::{Cell, Engine, Notice, REACHED, Step};
 use crate::table::{Table, link, traits};
 use crate::{ParamType, Period, QuestStatus, RewardKind, StepState, Value};
 
 impl Engine {
     pub(crate) fn set_status(&mut self, t: &Table<'_>, quest: u32, status: QuestStatus) {
+        match self.state.status(t, quest) {
+            QuestStatus::Offered => self.offered.remove(quest),
+            QuestStatus::Open => self.open.remove(quest),
+            _ => {}
+        }
+        match status {
+            QuestStatus::Offered => self.offered.insert(quest),
+            QuestStatus::Open => self.open.insert(quest),
+            _ => {}
+        }
         self.set_mark(t, t.status_mark(quest), 1 << status as u8);
-        self.offered.set(quest, status == QuestStatus::Offered);
-        self.open.set(quest, status == QuestStatus::Open);
-        if let Some(timer) = t.quests.expire.link(quest) {
+        let row = t.quests.row(quest);
+        if let Some(timer) = row.link(&t.quests.expire) {
             self.schedule(t, timer);
         }
-        self.wake_quest(quest);
+        let may_withdraw =
+            status == QuestStatus::Offered && row.has(&t.quests.traits, traits::WITHDRAW);
+        if may_withdraw || status == QuestStatus::Unseen {
+            self.wake_offer(t, quest);
+        }
     }
 
     /// Offers an unseen quest, if its cooldown has passed and its parameters are bound.
     pub(super) fn offer(&mut self, t: &Table<'_>, quest: u32) -> bool {
+        let row = t.quests.row(quest);
         if self.state.status(t, quest) != QuestStatus::Unseen
-            || !self.has_cooled_down(t, quest)
-            || !self.is_bound(t, quest)
+            || row
+                .link(&t.quests.cooldown)
+                .is_some_and(|timer| !self.has_cooled_down(t, quest, timer))
+            || !(row.range(&t.quests.params).is_empty() || self.copy_bindings(t, quest))
         {
+            return false;
+        }
+        if self.state.records[quest as usize].declined {
+            self.state.records[quest as usize].declined = false;
+        }
+        self.set_status(t, quest, QuestStatus::Offered);
+        self.notices.push(Notice::Offered { quest });
+        true
+    }
+
+    /// Gives the parameters their values, if all are bound.
+    #[cold]
+    fn copy_bindings(&mut self, t: &Table<'_>, quest: u32) -> bool {
+        if !self.is_bound(t, quest) {
             return false;
         }
         for param in t.quests.params.range(quest) {
             let value = self.state.value(t, t.binding_cell(param)).into_owned();
             self.set_value(t, t.param_cell(param), &value);
         }
-        self.state.records[quest as usize].declined = false;
-        self.set_status(t, quest, QuestStatus::Offered);
-        self.notices.push_back(Notice::Offered { quest });
         true
     }
 
@@ -67,7 +93,7 @@ impl Engine {
         self.set_status(t, quest, QuestStatus::Open);
         for step in steps {
             if !t.steps.traits.has(step, traits::FOLLOWS) {
-                self.pending_steps.insert(step);
+                self.wake_step(step);
             }
         }
         true
@@ -118,9 +144,9 @@ impl Engine {
         }
         if completed {
             let steps = t.quests.steps.range(quest);
-            steps.for_each(|step| self.wake_step(quest, step));
+            steps.for_each(|step| self.wake_step(step));
         }
-        self.wake_quest(quest);
+        self.wake_offer(t, quest);
         bound
     }
 
@@ -129,7 +155,7 @@ impl Engine {
             return;
         }
         self.state.granted.insert(reward);
-        self.notices.push_back(Notice::Granted { reward, step });
+        self.notices.push(Notice::Granted { reward, step });
         let rewards = &t.rewards;
         let kind = RewardKind::ALL[rewards.kind.at(reward) as usize];
         match (
@@ -139,9 +165,9 @@ impl Engine {
         ) {
             (RewardKind::Flag, Some(flag), Some(value)) => {
                 self.set_cell(t, flag, t.constant(value));
-                self.notices.push_back(Notice::FlagSet { reward });
+                self.notices.push(Notice::FlagSet { reward });
             }
-            (RewardKind::Event, ..) => self.notices.push_back(Notice::Emitted { reward }),
+            (RewardKind::Event, ..) => self.notices.push(Notice::Emitted { reward }),
             _ => {}
         }
     }
@@ -150,7 +176,7 @@ impl Engine {
     pub(super) fn end_quest(&mut self, t: &Table<'_>, quest: u32, outcome: u32, by: Option<u32>) {
         for step in t.quests.steps.range(quest) {
             if (self.state.step(step) as u8) < StepState::Done as u8 {
-                self.move_step(t, &Step::at(t, step), StepState::Skipped);
+                self.move_rarely(t, step, StepState::Skipped, false);
             }
         }
         self.set_mark(t, t.outcome_mark(outcome), REACHED);
@@ -160,7 +186,7 @@ impl Engine {
             }
         }
         self.record(t, quest, outcome, by.is_none());
-        self.notices.push_back(Notice::Outcome { outcome });
+        self.notices.push(Notice::Outcome { outcome });
         if t.quests.traits.has(quest, traits::REPEAT) {
             self.start_afresh(t, quest);
         } else {
@@ -192,7 +218,15 @@ impl Engine {
     }
 
     /// Copies a quest's record to the cells that conditions read.
+    #[inline]
     pub(super) fn publish_record(&mut self, t: &Table<'_>, quest: u32) {
+        if t.quests.traits.has(quest, traits::TALLIED) {
+            self.publish_tallies(t, quest);
+        }
+    }
+
+    #[cold]
+    fn publish_tallies(&mut self, t: &Table<'_>, quest: u32) {
         if let Some(cell) = t.quests.runs_cell.link(quest) {
             self.set_cell(
                 t,
@@ -211,7 +245,12 @@ impl Engine {
 
     pub fn start_afresh(&mut self, t: &Table<'_>, quest: u32) {
         for step in t.quests.steps.range(quest) {
-            self.place_step(t, &Step::at(t, step), StepState::Locked);
+            self.place_step(
+                t,
+                &Step::at(t, step),
+                self.state.step(step),
+                StepState::Locked,
+            );
             self.clear_counters(t, step);
         }
         for reward in t.quests.rewards.range(quest) {

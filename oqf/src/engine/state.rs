@@ -5,7 +5,7 @@ use alloc::string::String;
 use alloc::vec;
 use alloc::vec::Vec;
 
-use super::{Bits, Cell};
+use super::{Bits, Cell, Paged};
 use crate::table::{SymbolKind, Table};
 use crate::{QuestStatus, StepState, Value};
 
@@ -44,12 +44,12 @@ pub struct State {
     pub cells: Vec<Cell>,
     /// The strings of the cells that hold [`Cell::UNLISTED`].
     pub unlisted: BTreeMap<u32, String>,
-    pub records: Vec<Record>,
+    pub records: Paged<Record>,
     pub outcome_runs: Vec<u32>,
     /// The rewards granted in each quest's current instance.
     pub granted: Bits,
     /// By timer: when a step with a deadline last moved.
-    pub entered: Vec<Stamp>,
+    pub entered: Paged<Stamp>,
     pub now: Stamp,
 }
 
@@ -63,10 +63,10 @@ impl State {
             fail_counts: vec![0; t.fail_counters.len() as usize],
             cells,
             unlisted: BTreeMap::new(),
-            records: vec![Record::default(); t.quests.len() as usize],
+            records: Paged::new(t.quests.len()),
             outcome_runs: vec![0; t.outcomes.len() as usize],
             granted: Bits::new(t.rewards.len()),
-            entered: vec![Stamp::default(); t.timers.len() as usize],
+            entered: Paged::new(t.timers.len()),
             now: Stamp::default(),
         }
     }
@@ -121,12 +121,16 @@ impl State {
     /// Whether a count meets an objective. None does while a patch has left it without its parameter.
     #[inline(always)]
     pub(super) fn reaches(&self, t: &Table<'_>, objective: u32, count: u32) -> bool {
-        let is_known = |param| self.cells[t.param_cell(param) as usize] != Cell::NULL;
-        count >= self.target(t, objective)
-            && t.objectives
-                .row(objective)
-                .link(&t.objectives.detail_param)
-                .is_none_or(is_known)
+        let (rows, row) = (&t.objectives, t.objectives.row(objective));
+        match row.link(&rows.detail_param) {
+            Some(param) => self.reaches_param(t, objective, param, count),
+            None => count >= row.at(&rows.target),
+        }
+    }
+
+    #[cold]
+    fn reaches_param(&self, t: &Table<'_>, objective: u32, param: u32, count: u32) -> bool {
+        self.cells[t.param_cell(param) as usize] != Cell::NULL && count >= self.target(t, objective)
     }
 
     /// The count that meets an objective, with parameters applied.

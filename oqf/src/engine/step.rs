@@ -1,72 +1,126 @@
 //! What happens when a step moves.
 //!
-//! A move wakes the steps that read it. Waking the step itself, and its quest, is left to the
-//! caller: a pass knows when neither is needed.
+//! A move wakes the steps that read it. Waking the step itself is left to the caller: a pass knows
+//! when that is not needed.
+
+use core::ops::Range;
 
 use super::{Engine, LogEntry, Notice};
-use crate::table::{COUNT_READ, Row, Table};
+use crate::table::{Column, Row, Table, traits};
 use crate::{QuestStatus, StepState};
 
-/// A step, with what every move needs to know of it.
+/// A step, with its row in hand.
+#[derive(Clone, Copy)]
 pub(super) struct Step<'a> {
-    pub quest: u32,
-    /// The quest's first step.
-    pub base: u32,
     pub index: u32,
     pub row: Row<'a>,
+    pub traits: u32,
+    /// Its next move is the game's doing.
+    forced: bool,
 }
 
 impl<'a> Step<'a> {
-    #[inline]
+    #[inline(always)]
     pub fn at(t: &Table<'a>, index: u32) -> Self {
         let row = t.steps.row(index);
-        let quest = row.at(&t.steps.quest);
         Self {
-            quest,
-            base: t.quests.steps.start(quest),
             index,
             row,
+            traits: row.at(&t.steps.traits),
+            forced: false,
+        }
+    }
+
+    #[inline(always)]
+    pub fn quest(&self, t: &Table<'_>) -> u32 {
+        self.row.at(&t.steps.quest)
+    }
+
+    /// The first step of its quest.
+    #[inline(always)]
+    pub fn base(&self, t: &Table<'_>) -> u32 {
+        self.index - self.row.at(&t.steps.place)
+    }
+
+    #[inline(always)]
+    pub fn is(&self, bit: u32) -> bool {
+        self.traits & bit != 0
+    }
+
+    /// A link that a [`traits::PLAIN`] step lacks.
+    #[inline(always)]
+    pub fn extra(&self, column: &Column<'_>) -> Option<u32> {
+        if self.is(traits::PLAIN) {
+            None
+        } else {
+            self.row.link(column)
         }
     }
 }
 
 impl Engine {
-    pub(super) fn move_step(&mut self, t: &Table<'_>, step: &Step<'_>, to: StepState) {
-        let (index, from) = (step.index, self.state.step(step.index));
-        self.place_step(t, step, to);
-        self.notices.push_back(Notice::Step {
-            step: index,
+    /// Inlined into a pass, which knows both states.
+    #[inline(always)]
+    pub(super) fn move_step(
+        &mut self,
+        t: &Table<'_>,
+        step: &Step<'_>,
+        from: StepState,
+        to: StepState,
+    ) {
+        self.place_step(t, step, from, to);
+        self.notices.push(Notice::Step {
+            step: step.index,
             from,
             to,
         });
         if let Some(log) = &mut self.log {
-            let (forced, at) = (core::mem::take(&mut self.forcing), self.state.now.at);
-            log.push(
-                t,
-                step.quest,
-                LogEntry {
-                    step: index,
-                    from,
-                    to,
-                    forced,
-                    at,
-                },
-            );
+            let entry = LogEntry {
+                step: step.index,
+                from,
+                to,
+                forced: step.forced,
+                at: self.state.now.at,
+            };
+            log.push(t, step.quest(t), entry);
         }
         if step
             .row
             .has(&t.steps.wakes_on, 1 << from as u32 | 1 << to as u32)
         {
-            self.wake_dependents(t, step.row, step.base);
+            self.wake_dependents(t, step);
         }
+    }
+
+    #[inline(never)]
+    pub(super) fn move_rarely(&mut self, t: &Table<'_>, step: u32, to: StepState, forced: bool) {
+        let step = &Step {
+            forced,
+            ..Step::at(t, step)
+        };
+        self.move_step(t, step, self.state.step(step.index), to);
     }
 
     /// Sets a step's state with no word to the game or to its own quest.
     #[inline(always)]
-    pub(super) fn place_step(&mut self, t: &Table<'_>, step: &Step<'_>, to: StepState) {
-        self.listen(t, step.row, self.state.step(step.index), to);
-        self.set_mark(t, step.index, 1 << to as u8);
-        if let Some(timer) = step.row.link(&t.steps.deadline) {
+    pub(super) fn place_step(
+        &mut self,
+        t: &Table<'_>,
+        step: &Step<'_>,
+        from: StepState,
+        to: StepState,
+    ) {
+        self.state.marks.as_mut_slice()[step.index as usize] = 1 << to as u8;
+        self.listen(t, step, from, to);
+        if !step.is(traits::PLAIN) {
+            self.place_extras(t, step.index);
+        }
+    }
+
+    #[inline(never)]
+    fn place_extras(&mut self, t: &Table<'_>, step: u32) {
+        self.wake_mark_watchers(t, step);
+        if let Some(timer) = t.steps.deadline.link(step) {
             self.state.entered[timer as usize] = self.state.now;
             self.schedule(t, timer);
         }
@@ -74,36 +128,57 @@ impl Engine {
 
     /// Lets the step's objectives count, or stops them, as its state says.
     #[inline(always)]
-    pub(super) fn listen(&mut self, t: &Table<'_>, row: Row<'_>, from: StepState, to: StepState) {
+    pub(super) fn listen(
+        &mut self,
+        t: &Table<'_>,
+        step: &Step<'_>,
+        from: StepState,
+        to: StepState,
+    ) {
         let counts = matches!(to, StepState::Active);
         if (counts || matches!(from, StepState::Active))
-            && let Some(objective) = row.link(&t.steps.objective)
+            && let Some(objective) = step.row.link(&t.steps.objective)
         {
-            self.listening.set(objective, counts);
+            self.set_listening(t, objective, counts);
         }
-        if let Some(counter) = row.link(&t.steps.fail_counter) {
+        if let Some(counter) = step.extra(&t.steps.fail_counter) {
             let live = matches!(to, StepState::Available | StepState::Active);
-            self.listening
-                .set(t.fail_counters.objective.at(counter), live);
+            self.set_listening(t, t.fail_counters.objective.at(counter), live);
         }
     }
 
-    /// Finishes a step, and says whether that ended its quest.
-    #[inline]
-    pub(super) fn finish(&mut self, t: &Table<'_>, step: &Step<'_>) -> bool {
+    #[inline(always)]
+    fn set_listening(&mut self, t: &Table<'_>, objective: u32, counts: bool) {
+        let list = t.objectives.row(objective).at(&t.objectives.subject);
+        if counts {
+            self.listeners.insert(list, objective);
+        } else {
+            self.listeners.remove(list, objective);
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn finish(&mut self, t: &Table<'_>, step: &Step<'_>, from: StepState) {
         let outcome = step.row.link(&t.steps.outcome);
         if outcome.is_some_and(|outcome| t.outcomes.failed.has(outcome, 1)) {
-            self.move_step(t, step, StepState::Failed);
+            self.move_rarely(t, step.index, StepState::Failed, step.forced);
         } else {
-            self.move_step(t, step, StepState::Done);
-            for grant in step.row.range(&t.steps.grants) {
-                self.grant(t, t.grants.reward.at(grant), Some(step.index));
+            self.move_step(t, step, from, StepState::Done);
+            let grants = step.row.range(&t.steps.grants);
+            if grants.start < grants.end {
+                self.grant_each(t, grants, step.index);
             }
         }
         if let Some(outcome) = outcome {
-            self.end_quest(t, step.quest, outcome, Some(step.index));
+            self.end_quest(t, step.quest(t), outcome, Some(step.index));
         }
-        outcome.is_some()
+    }
+
+    #[inline(never)]
+    fn grant_each(&mut self, t: &Table<'_>, grants: Range<u32>, step: u32) {
+        for grant in grants {
+            self.grant(t, t.grants.reward.at(grant), Some(step));
+        }
     }
 
     #[cold]
@@ -115,11 +190,9 @@ impl Engine {
     }
 
     fn relock(&mut self, t: &Table<'_>, step: &Step<'_>) {
-        self.move_step(t, step, StepState::Locked);
+        self.move_rarely(t, step.index, StepState::Locked, step.forced);
         self.clear_counters(t, step.index);
-        if step.row.has(&t.steps.wakes_on, COUNT_READ) {
-            self.wake_dependents(t, step.row, step.base);
-        }
+        self.wake_count_readers(t, step.index);
     }
 
     pub(super) fn clear_counters(&mut self, t: &Table<'_>, step: u32) {
@@ -142,27 +215,27 @@ impl Engine {
         true
     }
 
-    pub(super) fn miss_deadline(&mut self, t: &Table<'_>, step: u32) {
-        let step = &Step::at(t, step);
-        self.move_step(t, step, StepState::Failed);
-        self.wake_step(step.quest, step.index);
+    pub(super) fn fail(&mut self, t: &Table<'_>, step: u32) {
+        self.move_rarely(t, step, StepState::Failed, false);
+        self.wake_step(step);
     }
 
     /// `Done` finishes the step, with its rewards and its outcome.
     pub(super) fn force(&mut self, t: &Table<'_>, step: u32, to: StepState) -> bool {
-        let step = &Step::at(t, step);
-        let is_open = self.state.status(t, step.quest) == QuestStatus::Open;
-        if !is_open || self.state.step(step.index) == to {
+        let (from, forced) = (self.state.step(step), true);
+        let step = &Step {
+            forced,
+            ..Step::at(t, step)
+        };
+        if !self.open.contains(step.quest(t)) || from == to {
             return false;
         }
-        self.forcing = true;
         match to {
-            StepState::Done => _ = self.finish(t, step),
+            StepState::Done => self.finish(t, step, from),
             StepState::Locked => self.relock(t, step),
-            _ => self.move_step(t, step, to),
+            _ => self.move_rarely(t, step.index, to, forced),
         }
-        self.forcing = false;
-        self.wake_step(step.quest, step.index);
+        self.wake_step(step.index);
         true
     }
 }

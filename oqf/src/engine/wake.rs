@@ -7,59 +7,69 @@
 use alloc::borrow::ToOwned;
 use core::ops::Range;
 
-use super::{Cell, Engine};
+use super::{Bits, Cell, Engine, Step, Turn};
 use crate::Value;
-use crate::table::{Row, Table, Test, op};
+use crate::table::{Table, op};
 
 impl Engine {
     /// Whether the condition comes out as `wanted`. If not, its owner is woken when that may change.
     #[inline]
     pub(super) fn awaits(&mut self, t: &Table<'_>, entry: u32, base: u32, wanted: bool) -> bool {
         let watching = &mut self.watching;
-        let watch = |test: &Test, passed: bool| {
-            if (passed != test.negated) != wanted {
-                if test.watcher != 0 {
-                    watching.insert(test.watcher - 1);
+        let holds = self.state.evaluate(
+            t,
+            entry,
+            base,
+            #[inline(always)]
+            |test, passed| {
+                if (test.watcher != 0 || test.op == op::COMPARE)
+                    && (passed != test.negated) != wanted
+                {
+                    watch(
+                        watching,
+                        test.watcher,
+                        if test.op == op::COMPARE {
+                            test.operand
+                        } else {
+                            0
+                        },
+                    );
                 }
-                if test.op == op::COMPARE && test.operand != 0 {
-                    watching.insert(test.operand - 1);
-                }
-            }
-        };
-        self.state.evaluate(t, entry, base, watch) == wanted
+            },
+        );
+        holds == wanted
     }
 
     #[inline(always)]
-    pub(super) fn wake_quest(&mut self, quest: u32) {
-        self.pending_quests.insert(quest);
-        let is_ahead = quest >= self.this_pass.start;
-        let pass = if is_ahead {
-            &mut self.this_pass
+    pub(super) fn wake_step(&mut self, step: u32) {
+        self.pending.wake(Turn::of_step(step));
+    }
+
+    /// Only an `unlock` makes or withdraws an offer by itself.
+    #[inline]
+    pub(super) fn wake_offer(&mut self, t: &Table<'_>, quest: u32) {
+        let row = t.quests.row(quest);
+        if row.link(&t.quests.unlock).is_some() {
+            self.pending
+                .wake(Turn::of_offer(quest, row.range(&t.quests.steps).start));
+        }
+    }
+
+    /// Wakes the steps of its own quest that read a step.
+    #[inline(always)]
+    pub(super) fn wake_dependents(&mut self, t: &Table<'_>, step: &Step<'_>) {
+        let (rows, base) = (step.row.range(&t.steps.dependents), step.base(t));
+        if rows.start + 1 == rows.end {
+            self.wake_step(base + t.dependents.step.at(rows.start));
         } else {
-            &mut self.next_pass
-        };
-        if quest < pass.start {
-            pass.start = quest;
-        }
-        if quest >= pass.end {
-            pass.end = quest + 1;
+            self.wake_each_dependent(t, rows, base);
         }
     }
 
-    #[inline(always)]
-    pub(super) fn wake_step(&mut self, quest: u32, step: u32) {
-        self.pending_steps.insert(step);
-        self.wake_quest(quest);
-    }
-
-    /// Wakes the steps that read a step of the quest whose first is `base`, but not that quest.
-    #[inline(always)]
-    pub(super) fn wake_dependents(&mut self, t: &Table<'_>, row: Row<'_>, base: u32) {
-        let mut rows = row.range(&t.steps.dependents);
-        while rows.start < rows.end {
-            self.pending_steps
-                .insert(base + t.dependents.step.at(rows.start));
-            rows.start += 1;
+    #[inline(never)]
+    fn wake_each_dependent(&mut self, t: &Table<'_>, rows: Range<u32>, base: u32) {
+        for row in rows {
+            self.wake_step(base + t.dependents.step.at(row));
         }
     }
 
@@ -72,8 +82,8 @@ impl Engine {
                 None => t.watchers.owner.at(watcher),
             };
             match owner.checked_sub(t.steps.len()) {
-                Some(quest) => self.wake_quest(quest),
-                None => self.wake_step(t.steps.quest.at(owner), owner),
+                Some(quest) => self.wake_offer(t, quest),
+                None => self.wake_step(owner),
             }
         }
     }
@@ -81,6 +91,11 @@ impl Engine {
     #[inline(always)]
     pub(super) fn set_mark(&mut self, t: &Table<'_>, mark: u32, bit: u8) {
         self.state.marks.as_mut_slice()[mark as usize] = bit;
+        self.wake_mark_watchers(t, mark);
+    }
+
+    #[inline]
+    pub(super) fn wake_mark_watchers(&mut self, t: &Table<'_>, mark: u32) {
         let watchers = t.marks.row(mark).range(&t.marks.watchers);
         if watchers.start < watchers.end {
             self.wake_watchers(t, watchers);
@@ -108,12 +123,15 @@ impl Engine {
             return;
         }
         let (unbounded, mut bounded) = cell_watchers(t, cell);
-        self.wake_watchers(t, unbounded);
+        let Some(first) = self.watching.next(unbounded.start, bounded.end) else {
+            return;
+        };
+        if first < unbounded.end {
+            self.wake_watchers(t, first..unbounded.end);
+        }
         let (old, new) = (old.number(), new.number());
-        if self.watching.next(bounded.start, bounded.end).is_some()
-            && !old.is_nan()
-            && !new.is_nan()
-        {
+        bounded.start = bounded.start.max(first);
+        if !old.is_nan() && !new.is_nan() {
             // Only a test against a bound from the old number to the new can have changed.
             bounded.start = first_bound(t, bounded.clone(), |bound| bound >= old.min(new));
             bounded.end = first_bound(t, bounded.clone(), |bound| bound > old.max(new));
@@ -122,10 +140,21 @@ impl Engine {
     }
 }
 
+#[inline(never)]
+fn watch(watching: &mut Bits, watcher: u32, second: u32) {
+    for link in [watcher, second] {
+        if link != 0 {
+            watching.insert(link - 1);
+        }
+    }
+}
+
 /// The watchers of a cell that care about every change, and those that care about one bound.
+#[inline]
 pub(super) fn cell_watchers(t: &Table<'_>, cell: u32) -> (Range<u32>, Range<u32>) {
-    let (rows, first) = (t.cells.watchers.range(cell), t.watchers.len());
-    let middle = first + rows.start + t.cells.unbounded.at(cell);
+    let (row, first) = (t.cells.row(cell), t.watchers.len());
+    let rows = row.range(&t.cells.watchers);
+    let middle = first + rows.start + row.at(&t.cells.unbounded);
     (first + rows.start..middle, middle..first + rows.end)
 }
 

@@ -143,8 +143,13 @@ impl Pack {
         {
             return I::from_raw(raw);
         }
-        let name = self.table.word_as_bytes(I::names(&self.table).at(row));
-        I::from_raw(Raw(row, self.tag, name))
+        self.own_id(row, I::names(&self.table).at(row))
+    }
+
+    /// The id that a row has unless it inherits one.
+    #[inline(always)]
+    pub(crate) fn own_id<I: Id>(&self, row: u32, word: u32) -> I {
+        I::from_raw(Raw(row, self.tag, self.table.word_as_bytes(word)))
     }
 
     #[cold]
@@ -165,12 +170,19 @@ impl Pack {
         if raw.1 == self.tag {
             Ok(Some(raw.0))
         } else {
-            self.inherited_row(I::KIND, raw)
+            self.inherited_row(I::KIND, (raw.0, raw.1), raw.2)
         }
     }
 
+    /// Takes the id in pieces, which stay in registers on the usual path.
     #[cold]
-    fn inherited_row(&self, kind: &'static str, raw: Raw) -> Result<Option<u32>, Error> {
+    fn inherited_row(
+        &self,
+        kind: &'static str,
+        (row, tag): (u32, u32),
+        name: &'static [u8],
+    ) -> Result<Option<u32>, Error> {
+        let raw = Raw(row, tag, name);
         let inherited = self
             .aliases
             .and_then(|aliases| aliases.rows.get(&(kind, raw)));

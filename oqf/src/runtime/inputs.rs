@@ -3,7 +3,7 @@
 use core::time::Duration;
 
 use super::Runtime;
-use crate::engine::{Happening, Input, Name};
+use crate::engine::{FARTHEST, Happening, Input, Name};
 use crate::{
     ActorId, Error, EventId, FlagId, Id, ItemId, LocationId, ObjectId, ObjectiveKind, QuestId,
     StepId, StepState, TopicId, Value, VarId,
@@ -24,13 +24,21 @@ impl Runtime {
         self.input(self.pack.place(id)?.map_or(Input::Nothing, input))
     }
 
-    #[inline]
-    fn happening(
-        &self,
+    #[inline(always)]
+    fn happen_to(
+        &mut self,
         kind: ObjectiveKind,
         subject: impl Id,
-    ) -> Result<Happening<'static>, Error> {
-        Ok(Happening::new(kind, self.pack.name(subject)?))
+        amount: u32,
+    ) -> Result<(), Error> {
+        let subject = self.pack.name(subject)?;
+        if subject.row.is_some_and(|row| self.engine.ignores(row)) {
+            return Ok(());
+        }
+        self.happen(&Happening {
+            amount,
+            ..Happening::new(kind, subject)
+        })
     }
 
     #[inline(never)]
@@ -83,28 +91,25 @@ impl Runtime {
     /// The player killed one of these.
     #[inline]
     pub fn kill(&mut self, actor: ActorId) -> Result<(), Error> {
-        self.happen(&self.happening(ObjectiveKind::Kill, actor)?)
+        self.happen_to(ObjectiveKind::Kill, actor, 1)
     }
 
     /// The player picked up some of these.
     #[inline]
     pub fn collect(&mut self, item: ItemId, amount: u32) -> Result<(), Error> {
-        self.happen(&Happening {
-            amount,
-            ..self.happening(ObjectiveKind::Collect, item)?
-        })
+        self.happen_to(ObjectiveKind::Collect, item, amount)
     }
 
     /// The player arrived here.
     #[inline]
     pub fn reach(&mut self, location: LocationId) -> Result<(), Error> {
-        self.happen(&self.happening(ObjectiveKind::Reach, location)?)
+        self.happen_to(ObjectiveKind::Reach, location, 1)
     }
 
     /// The player ended a conversation that no objective names.
     #[inline]
     pub fn talk(&mut self, actor: ActorId) -> Result<(), Error> {
-        self.happen(&self.happening(ObjectiveKind::Talk, actor)?)
+        self.happen_to(ObjectiveKind::Talk, actor, 1)
     }
 
     /// The player ended this conversation, or left it by this exit.
@@ -116,20 +121,20 @@ impl Runtime {
         };
         self.happen(&Happening {
             topic,
-            ..self.happening(ObjectiveKind::Talk, actor)?
+            ..Happening::new(ObjectiveKind::Talk, self.pack.name(actor)?)
         })
     }
 
     /// The player used this.
     #[inline]
     pub fn interact(&mut self, object: ObjectId) -> Result<(), Error> {
-        self.happen(&self.happening(ObjectiveKind::Interact, object)?)
+        self.happen_to(ObjectiveKind::Interact, object, 1)
     }
 
     /// This happened in the game.
     #[inline]
     pub fn send(&mut self, event: EventId) -> Result<(), Error> {
-        self.happen(&self.happening(ObjectiveKind::Event, event)?)
+        self.happen_to(ObjectiveKind::Event, event, 1)
     }
 
     /// The player met this step's `custom` objective.
@@ -165,22 +170,14 @@ impl Runtime {
 
     /// Sets the calendar's clock, in milliseconds since the Unix epoch. It may go backward.
     pub fn set_time(&mut self, now: i64) -> Result<(), Error> {
-        self.input(Input::Time {
-            at: Some(now),
-            played: None,
-        })
-        .map(drop)
+        self.engine.pass_time(&self.pack.table, now, None)
     }
 
     /// Sets the calendar's clock, and adds the time played since the last tick to the play clock.
     pub fn tick(&mut self, now: i64, played: Duration) -> Result<(), Error> {
-        let played = played.saturating_add(Duration::from_nanos(self.spare_nanos.into()));
-        self.spare_nanos = played.subsec_nanos() % 1_000_000;
-        let played = i64::try_from(played.as_millis()).unwrap_or(i64::MAX);
-        self.input(Input::Time {
-            at: Some(now),
-            played: Some(played),
-        })
-        .map(drop)
+        let nanos = u64::from(played.subsec_nanos()) + u64::from(self.spare_nanos);
+        self.spare_nanos = (nanos % 1_000_000) as u32;
+        let played = (played.as_secs().min(FARTHEST as u64) * 1000 + nanos / 1_000_000) as i64;
+        self.engine.pass_time(&self.pack.table, now, Some(played))
     }
 }

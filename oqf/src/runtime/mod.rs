@@ -1,6 +1,7 @@
 //! One game's quests in play.
 
 mod by_name;
+mod events;
 mod inputs;
 mod journal;
 mod queries;
@@ -16,7 +17,7 @@ pub(crate) use unmentioned::Unmentioned;
 
 use alloc::collections::VecDeque;
 
-use crate::engine::{Engine, Notice};
+use crate::engine::Engine;
 use crate::save::{DialogueDoc, Parked};
 use crate::table::uses;
 use crate::{Calendar, Event, Pack};
@@ -40,6 +41,8 @@ pub struct Runtime {
     pub(crate) dialogue: DialogueDoc,
     /// Unread events from a loaded save or up to a conversation's last. They come before the engine's.
     pub(crate) carried: VecDeque<Event>,
+    /// How many of the engine's notices the game has read.
+    pub(crate) read: usize,
     /// Play time short of a whole millisecond, carried to the next tick.
     pub(crate) spare_nanos: u32,
 }
@@ -63,6 +66,7 @@ impl Runtime {
             parked: Parked::default(),
             dialogue: DialogueDoc::default(),
             carried: VecDeque::new(),
+            read: 0,
             spare_nanos: 0,
         }
     }
@@ -70,51 +74,5 @@ impl Runtime {
     /// The pack that it plays.
     pub fn pack(&self) -> &'static Pack {
         self.pack
-    }
-
-    /// Takes the oldest event that the game has not read.
-    #[inline]
-    pub fn next_event(&mut self) -> Option<Event> {
-        if !self.has_events() {
-            return None;
-        }
-        // Nearly every event is a step's move, which is built right where the game reads it.
-        match self.engine.notices.front() {
-            Some(&Notice::Step { step, from, to }) if self.carried.is_empty() => {
-                self.engine.notices.pop_front();
-                Some(Event::of_step(self.pack, step, from, to))
-            }
-            _ => self.next_rare_event(),
-        }
-    }
-
-    #[inline(never)]
-    fn next_rare_event(&mut self) -> Option<Event> {
-        if !self.carried.is_empty() {
-            return self.carried.pop_front();
-        }
-        Some(Event::of(self.pack, self.engine.notices.pop_front()?))
-    }
-
-    /// Whether any event is unread. It needs no `&mut`, which an ECS would take for a change.
-    #[inline]
-    pub fn has_events(&self) -> bool {
-        !(self.carried.is_empty() && self.engine.notices.is_empty())
-    }
-
-    /// The unread events, oldest first, without taking them.
-    pub fn unread_events(&self) -> impl Iterator<Item = Event> {
-        let fresh = self.engine.notices.iter();
-        self.carried
-            .iter()
-            .cloned()
-            .chain(fresh.map(|&notice| Event::of(self.pack, notice)))
-    }
-
-    /// Takes the unread events, oldest first. Those that a loop does not reach stay unread. To use
-    /// the runtime inside the loop, loop on [`Runtime::next_event`].
-    #[inline]
-    pub fn events(&mut self) -> impl Iterator<Item = Event> {
-        core::iter::from_fn(|| self.next_event())
     }
 }

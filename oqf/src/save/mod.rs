@@ -106,6 +106,7 @@ impl Runtime {
             unmentioned: restored.unmentioned,
             parked: restored.parked,
             dialogue,
+            read: 0,
             carried: events
                 .map(|event| events::restore(pack, &names, event))
                 .collect(),

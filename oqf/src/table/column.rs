@@ -31,7 +31,15 @@ fn load(bytes: &[u8], at: usize) -> u32 {
 }
 
 #[inline(always)]
-fn unlink(stored: u32) -> Option<u32> {
+pub(super) fn window(bytes: &[u8], at: usize) -> Option<&[u8; WINDOW]> {
+    if at + WINDOW > bytes.len() {
+        return None;
+    }
+    bytes.split_at(at + WINDOW).0.last_chunk()
+}
+
+#[inline(always)]
+pub(crate) fn unlink(stored: u32) -> Option<u32> {
     match stored {
         0 => None,
         stored => Some(stored - 1),
@@ -71,12 +79,7 @@ impl<'a> Column<'a> {
     /// For the first column of a section.
     #[inline(always)]
     pub(super) fn row(&self, row: u32) -> Row<'a> {
-        match self
-            .bytes
-            .split_at(row as usize * self.stride as usize)
-            .1
-            .first_chunk()
-        {
+        match window(self.bytes, row as usize * self.stride as usize) {
             Some(window) => Row(window),
             None => panic!("the section has no such row"),
         }

@@ -13,7 +13,7 @@ use super::Column;
 use super::column::WINDOW;
 
 pub(super) const MAGIC: [u8; 4] = *b"OQFT";
-pub(super) const VERSION: u32 = 1;
+pub(super) const VERSION: u32 = 2;
 pub(super) const HEADER: usize = 16;
 const PADDING: usize = WINDOW;
 /// Two rows must fit in a window.
@@ -47,6 +47,13 @@ impl<'a> Reader<'a> {
     pub const fn blob(&mut self) -> Option<&'a [u8]> {
         let length = some!(self.number());
         self.take(length as usize)
+    }
+
+    /// A blob with all that follows it, so that a window can start anywhere within it.
+    pub const fn open_blob(&mut self) -> Option<&'a [u8]> {
+        let rest = some!(self.0.split_at_checked(4)).1;
+        some!(self.blob());
+        Some(rest)
     }
 
     pub const fn section<const N: usize>(&mut self) -> Option<(u32, [Column<'a>; N])> {
@@ -280,7 +287,7 @@ macro_rules! schema {
                     checksum: some!(reader.number()) as u64 | (some!(reader.number()) as u64) << 32,
                     tests: some!(reader.blob()).as_chunks().0,
                     constants: some!(reader.blob()).as_chunks().0,
-                    word_bytes: some!(reader.blob()),
+                    word_bytes: some!(reader.open_blob()),
                     text_bytes: some!(reader.blob()),
                     $($section: {
                         let (rows, [$($column),*]) = some!(reader.section());

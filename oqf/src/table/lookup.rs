@@ -3,15 +3,25 @@
 use core::cmp::Ordering;
 use core::ops::Range;
 
-use super::{Column, SymbolKind, Table, TimerRole};
+use super::column::window;
+use super::layout::{Reader, write_blob};
+use super::{Column, Rows, SymbolKind, Table, TimerRole};
 use crate::engine::Cell;
 use crate::{ObjectiveKind, Period, Value};
 
 impl<'a> Table<'a> {
-    #[inline]
+    /// A word goes by where it starts. Its length comes first, in one byte or, after 255, in four.
+    #[inline(always)]
     pub fn word_as_bytes(&self, word: u32) -> &'a [u8] {
-        let range = self.words.row(word).range(&self.words.end);
-        &self.word_bytes[range.start as usize..range.end as usize]
+        match window(self.word_bytes, word as usize) {
+            Some([length @ 0..=254, rest @ ..]) => &rest[..*length as usize],
+            _ => self.long_word(word as usize).unwrap_or_default(),
+        }
+    }
+
+    #[cold]
+    fn long_word(&self, at: usize) -> Option<&'a [u8]> {
+        Reader(self.word_bytes.get(at..)?.get(1..)?).blob()
     }
 
     pub fn word(&self, word: u32) -> &'a str {
@@ -60,11 +70,13 @@ impl<'a> Table<'a> {
         ObjectiveKind::ALL[self.objectives.kind.at(objective) as usize]
     }
 
+    #[inline]
     pub fn timer_role(&self, timer: u32) -> TimerRole {
         use TimerRole::*;
         [Expire, Cooldown, Lapse, Deadline][self.timers.role.at(timer) as usize]
     }
 
+    #[inline]
     pub fn period(&self, timer: u32) -> Period {
         match self.timers.span.link(timer) {
             Some(span) => Period::Fixed(self.constant(span).number() as i64),
@@ -157,5 +169,18 @@ impl<'a> Table<'a> {
             }
         }
         None
+    }
+}
+
+impl Rows {
+    pub fn push_word(&mut self, word: &str) -> u32 {
+        let at = self.word_bytes.len() as u32;
+        self.word_bytes.push(word.len().min(u8::MAX.into()) as u8);
+        if word.len() < u8::MAX.into() {
+            self.word_bytes.extend_from_slice(word.as_bytes());
+        } else {
+            write_blob(&mut self.word_bytes, word.as_bytes());
+        }
+        at
     }
 }

@@ -12,6 +12,7 @@ mod schema;
 mod test;
 mod verify;
 
+pub(crate) use column::unlink;
 pub use column::{Column, Row, link};
 pub use schema::*;
 pub use test::{Test, op, side};
@@ -28,6 +29,11 @@ pub mod traits {
     pub const SHOW_DISABLED: u32 = 64;
     /// The step cannot unlock until some step of its quest has left `locked`.
     pub const FOLLOWS: u32 = 128;
+    /// The step has no condition but `unlock`, no fail objective or deadline, and nothing
+    /// watches it. Most are such, and the engine then skips those columns.
+    pub const PLAIN: u32 = 8;
+    /// A condition reads the quest's runs or streak, or those of one of its outcomes.
+    pub const TALLIED: u32 = 16;
 }
 
 /// The bits of `meta.uses`.

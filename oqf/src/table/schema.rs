@@ -11,15 +11,13 @@ schema! {
         time_cells: Any,
         /// The cell of the first parameter. The values that they are bound to follow them.
         param_cells: Any,
-        /// Objectives from this one on take their subject from a parameter.
+        /// How many objectives take their subject from a parameter.
         loose_objectives: Any,
         /// The `flag.set` event, if an objective counts it.
         flag_echo: Link(symbols),
     }
-    /// Ids and string values.
-    words: Words, WordRow { end: End(word_bytes), }
     /// The words that constants hold, sorted by their bytes.
-    literals: Literals, LiteralRow { word: Row(words), }
+    literals: Literals, LiteralRow { word: Any, }
     /// Authors' prose.
     texts: Texts, TextRow { end: End(text_bytes), }
     /// One row for each [`super::SymbolKind`].
@@ -28,14 +26,14 @@ schema! {
     echoes: Echoes, EchoRow { event: Link(symbols), }
     /// The names that the game and the pack share, sorted by kind and name.
     symbols: Symbols, SymbolRow {
-        name: Row(words),
+        name: Any,
         label: Link(texts),
-        objectives: End(objectives),
+
         /// For the topic `conversation#exit`, the topic `conversation`.
         parent: Link(symbols),
     }
     quests: Quests, QuestRow {
-        name: Row(words),
+        name: Any,
         /// The quest whose id is the nth in sorted order.
         by_name: Row(quests),
         /// The bits of [`super::traits`].
@@ -59,6 +57,8 @@ schema! {
     }
     steps: Steps, StepRow {
         quest: Row(quests),
+        /// How many of the quest's steps come before it.
+        place: Any,
         traits: Any,
         /// The states, and [`super::COUNT_READ`], whose coming or going can matter to `dependents`.
         wakes_on: Any,
@@ -75,7 +75,7 @@ schema! {
         grants: End(grants),
         /// The event `quest.Q.step.S.custom`, if an objective counts it.
         echo: Link(symbols),
-        name: Row(words),
+        name: Any,
         /// Within the quest: the step whose id is the nth in sorted order.
         by_name: Any,
         title: Row(texts),
@@ -83,15 +83,17 @@ schema! {
         location: Link(symbols),
         actors: End(actors),
         gauges: End(gauges),
-        provider: Link(words),
-        dialogue: Link(words),
+        provider: Any,
+        dialogue: Any,
         ext: Link(maps),
     }
-    /// Sorted by subject, so that one event's objectives lie together.
+    /// In the order of their steps.
     objectives: Objectives, ObjectiveRow {
         step: Row(steps),
         kind: Below(7),
         fails: Below(2),
+        /// It does not fail its step, has no parameter or topic, and no condition reads its count.
+        plain: Below(2),
         target: Any,
         subject: Link(symbols),
         topic: Link(symbols),
@@ -112,25 +114,25 @@ schema! {
     gauges: Gauges, GaugeRow { var: Row(cells), target: Any, param: Link(params), }
     /// What a quest, or one of its steps or rewards, used to be called.
     former_ids: FormerIds, FormerIdRow {
-        name: Row(words),
+        name: Any,
         quest: Row(quests),
         step: Link(steps),
         reward: Link(rewards),
     }
     tags: Tags, TagRow { symbol: Row(symbols), }
-    args: Args, ArgRow { word: Row(words), }
+    args: Args, ArgRow { word: Any, }
     outcomes: Outcomes, OutcomeRow {
         quest: Row(quests),
-        name: Row(words),
+        name: Any,
         failed: Below(2),
         runs_cell: Link(cells),
         title: Link(texts),
     }
     rewards: Rewards, RewardRow {
         quest: Row(quests),
-        name: Row(words),
+        name: Any,
         kind: Below(8),
-        reference: Row(words),
+        reference: Any,
         /// The flag, event or item that `reference` names.
         symbol: Link(symbols),
         amount: Row(constants),
@@ -141,11 +143,11 @@ schema! {
         ext: Link(maps),
     }
     params: Params, ParamRow {
-        name: Row(words),
+        name: Any,
         kind: Below(5),
         min: Link(constants),
         max: Link(constants),
-        constraint: Link(words),
+        constraint: Any,
         ext: Link(maps),
     }
     /// In the order that time visits them.
@@ -181,11 +183,11 @@ schema! {
         right: Any,
     }
     /// The source locale first.
-    locales: Locales, LocaleRow { name: Row(words), phrases: End(phrases), }
+    locales: Locales, LocaleRow { name: Any, phrases: End(phrases), }
     /// The entries of each locale's string tables, sorted by key.
-    phrases: Phrases, PhraseRow { key: Row(words), text: Row(texts), }
+    phrases: Phrases, PhraseRow { key: Any, text: Row(texts), }
     conversations: Conversations, ConversationRow {
-        name: Row(words),
+        name: Any,
         /// The conversation whose id is the nth in sorted order.
         by_name: Row(conversations),
         actor: Link(symbols),
@@ -198,7 +200,7 @@ schema! {
     }
     nodes: Nodes, NodeRow {
         conversation: Row(conversations),
-        name: Row(words),
+        name: Any,
         /// Within the conversation: the node whose id is the nth in sorted order.
         by_name: Any,
         speaker: Link(symbols),
@@ -227,5 +229,5 @@ schema! {
     }
     /// Extension data and payloads.
     maps: Maps, MapRow { entries: End(entries), }
-    entries: Entries, EntryRow { key: Row(words), value: Link(constants), map: Link(maps), }
+    entries: Entries, EntryRow { key: Any, value: Link(constants), map: Link(maps), }
 }

@@ -73,7 +73,6 @@ impl<'a> Table<'a> {
             && self.symbols_of(SymbolKind::Var).end == self.meta.time_cells.at(0)
             && sum(&[self.meta.time_cells.at(0), TimeField::ALL.len() as u32]) <= cells
             && sum(&[self.meta.param_cells.at(0), self.params.len(), self.params.len()]) <= cells
-            && self.meta.loose_objectives.at(0) <= self.objectives.len()
             && covers(&self.quests.steps, self.steps.len())
             && covers(&self.quests.outcomes, self.outcomes.len())
             && covers(&self.quests.rewards, self.rewards.len())
@@ -102,6 +101,7 @@ impl<'a> Table<'a> {
         };
         let step_is_whole = |step| {
             steps.quest.at(step) == quest
+                && steps.place.at(step) == step - quests.steps.start(quest)
                 && steps.by_name.at(step) < count
                 && steps
                     .dependents

@@ -146,7 +146,8 @@ impl<'o> Oracle<'o> {
     fn key(&self, game: &Game) -> Vec<u8> {
         let (t, engine, state) = (&self.t, &game.engine, &game.engine.state);
         let mut key = state.marks.clone();
-        let records = state.records.iter().flat_map(|it| [&it.runs, &it.streak]);
+        let records = (0..t.quests.len()).map(|quest| &state.records[quest as usize]);
+        let records = records.flat_map(|it| [&it.runs, &it.streak]);
         let numbers = state
             .counts
             .iter()

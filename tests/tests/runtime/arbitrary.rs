@@ -47,7 +47,9 @@ impl Dice {
     pub fn new(seed: u64) -> Self {
         let mut rng = Rng::with_seed(seed);
         let timed = rng.bool();
-        let shapes = (0..rng.usize(1..=4)).map(|_| {
+        // The engine keeps the state of more than 64 quests, timers or objectives in pages.
+        let quests = if seed % 16 == 15 { 65..=80 } else { 1..=4 };
+        let shapes = (0..rng.usize(quests)).map(|_| {
             let steps = rng.usize(2..=6);
             Shape {
                 steps,

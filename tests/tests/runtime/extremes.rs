@@ -249,3 +249,48 @@ fn the_clock_may_jump_anywhere() {
         game.load(&through_postcard(&game.save())).unwrap();
     }
 }
+
+#[test]
+fn quests_without_steps_are_offered_in_pack_order() {
+    let quests = ["a", "b", "c", "d", "e"].map(|id| match id {
+        "c" => {
+            "quest c  unlock: flag.go\nend  start step  complete: kill rat  outcome: won\n".into()
+        }
+        _ => format!("quest {id}  unlock: flag.go\n"),
+    });
+    let mut game = started(&quests.concat(), "flag go");
+    let offers = game.events().map(|event| event.wire().name);
+    let expected = ["a", "b", "c", "d", "e"].map(|id| format!("quest.{id}.offered"));
+    assert_eq!(Vec::from_iter(offers), expected);
+}
+
+#[test]
+fn names_of_any_length_come_back_whole() {
+    for length in [1, 254, 255, 256, 70_000] {
+        let name = "x".repeat(length);
+        let source = format!("quest q\n{name}  start step  complete: kill {name}  outcome: won\n");
+        let game = started(&source, &format!("accept q; kill {name}"));
+        let end = step(&game, &format!("q#{name}"));
+        assert_eq!((end.as_str(), game.state(end)), (&*name, StepState::Done));
+    }
+}
+
+#[test]
+fn a_game_that_lags_behind_its_events_misses_none() {
+    let source = "quest q  repeat\nend  start step  complete: kill rat  outcome: won\n";
+    let (mut prompt, mut lagging) = (started(source, "wait PT1S"), started(source, "wait PT1S"));
+    let (mut all, mut read) = (Vec::new(), Vec::new());
+    for _ in 0..200 {
+        play(&mut prompt, "accept q; kill rat");
+        all.extend(prompt.events());
+        play(&mut lagging, "accept q; kill rat");
+        read.extend(lagging.events().take(4));
+        assert!(
+            lagging
+                .unread_events()
+                .eq(all[read.len()..].iter().cloned())
+        );
+    }
+    read.extend(lagging.events());
+    assert_eq!((read.len(), read), (1000, all));
+}

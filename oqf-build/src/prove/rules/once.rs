@@ -61,7 +61,7 @@ impl Once {
             return Vec::new();
         }
         let t = &world.t;
-        let hears_any = t.meta.loose_objectives.at(0) < t.objectives.len();
+        let hears_any = t.meta.loose_objectives.at(0) > 0;
         let is_heard = |line: &&Line| match line {
             Line::Happen { kind, subject, .. } => {
                 hears_any

@@ -230,11 +230,12 @@ fn listeners(world: &World<'_>, engine: &mut Engine, line: &Line) -> Vec<u32> {
     let mut listeners = Vec::new();
     line.resolve(&world.t, 0, |input, _| {
         if let Input::Happen(happening) = input {
-            engine.each_listener(&world.t, &happening, &mut |_, objective, _| {
+            engine.each_listener(&world.t, &happening, |_, objective, _| {
                 listeners.push(objective)
             });
         }
     });
+    listeners.sort_unstable();
     listeners
 }
 
