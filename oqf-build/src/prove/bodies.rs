@@ -22,6 +22,8 @@ pub struct Request<'r> {
     pub watched: &'r [u32],
     pub may_loop: bool,
     pub without_vars: bool,
+    /// See [`Local::is_unweighed`].
+    pub may_defer: bool,
     pub budget: u64,
 }
 
@@ -105,7 +107,14 @@ fn run(world: &World<'_>, request: Request<'_>) -> (Local, u64) {
         _ => true,
     };
     let mut work = Work::new(request.budget);
-    let local = analyse(world, &scene, request.watched, &wanted, &mut work);
+    let local = analyse(
+        world,
+        &scene,
+        request.watched,
+        &wanted,
+        request.may_defer,
+        &mut work,
+    );
     (local, request.budget - work.left())
 }
 

@@ -39,6 +39,11 @@ impl<'w> Body<'w> {
         }
     }
 
+    /// Whether it is of a scene in which quests are offered as they really are.
+    pub fn is_whole_story(&self) -> bool {
+        self.aliases.is_none()
+    }
+
     fn rename(&self, variable: Variable<'_>) -> Option<&'w str> {
         let names = self.aliases.as_deref().unwrap_or(&self.names);
         match self.names[names.iter().position(|name| *name == variable)?] {

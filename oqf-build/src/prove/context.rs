@@ -77,6 +77,7 @@ pub fn prepare<'c, 'w>(
         },
         may_loop: suspects[quest as usize] != Suspicion::None,
         without_vars,
+        may_defer: true,
         budget: budget_of(world.quest(quest), budget / 2).left(),
     };
     let (gated, readers_of_vars): (Vec<u32>, Vec<u32>) = world

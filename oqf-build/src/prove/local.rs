@@ -2,6 +2,7 @@
 //!
 //! A walk or a short search settles most scenes. Where it does not, the outlook and the theory rule out what
 //! they can, the theory's solutions steer further searches, and the first search gets what is left.
+//! A long scene is first put through all of that in haste.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -12,10 +13,10 @@ use super::player::Player;
 use super::readers::Readers;
 use super::refute::{refute_by_outlook, refute_by_types};
 use super::scene::Scene;
-use super::search::{Origin, Position, Routes, Search, Stage};
+use super::search::{Haste, Origin, Position, Routes, Search, Stage};
 use super::theory::{Habits, Theory};
 use super::walk;
-use super::work::Work;
+use super::work::{MANY_STEPS, Work};
 use super::world::*;
 use crate::ir::{Quest, Variable};
 
@@ -25,7 +26,6 @@ const MOST_HUNCHES: usize = 4;
 const MOST_DOUBTS: usize = 32;
 /// Among how many lost positions the one with the shortest route is sought.
 const MOST_COMPARED: usize = 512;
-const MANY_STEPS: u32 = 64;
 
 /// Somewhere that a route leaves the quest, as other quests see it.
 pub struct Stop {
@@ -49,6 +49,8 @@ pub struct Local {
     pub stops: Vec<Stop>,
     /// By aim: every way in which the game alone might not attain it, if those are known.
     pub doubts: [Option<Vec<Doubt>>; 2],
+    /// The search for those doubts is a long one, and was put off until they are needed.
+    pub is_unweighed: bool,
     pub origin: Origin,
     pub reads_calendar: bool,
 }
@@ -61,6 +63,7 @@ impl Local {
             routes: Routes::default(),
             stops: Vec::new(),
             doubts: [None, None],
+            is_unweighed: false,
             origin: Origin::Every(1),
             reads_calendar: false,
         }
@@ -81,6 +84,7 @@ struct Analysis<'a, 's, 'w> {
     wanted: &'a dyn Fn(Claim) -> bool,
     local: Local,
     stops: FxHashSet<Vec<u8>>,
+    is_hasty: bool,
 }
 
 /// A search, and which of its routes have been kept.
@@ -89,30 +93,14 @@ struct Pursuit<'s, 'w> {
     copied: FxHashMap<u32, u32>,
 }
 
-impl<'s, 'w: 's> Pursuit<'s, 'w> {
-    fn new(
-        scene: &'s Scene<'w>,
-        world: &'s World<'s>,
-        watched: &[u32],
-        course: Vec<(Variable<'s>, u8)>,
-    ) -> Self {
-        let pinned = watched
-            .iter()
-            .map(|&step| Variable::Step(scene.focus, step));
-        let stage = Stage::new(scene, world, pinned.collect(), false);
-        Self {
-            search: Search::new(stage, scene.start(world), course),
-            copied: FxHashMap::default(),
-        }
-    }
-}
-
-/// `watched` are the focus's steps that the rest of the pack reads.
+/// `watched` are the focus's steps that the rest of the pack reads. `may_defer` allows
+/// [`Local::is_unweighed`].
 pub fn analyse<'w>(
     whole: &World<'w>,
     scene: &Scene<'w>,
     watched: &[u32],
     wanted: &dyn Fn(Claim) -> bool,
+    may_defer: bool,
     work: &mut Work,
 ) -> Local {
     let world = scene.world(whole);
@@ -131,29 +119,53 @@ pub fn analyse<'w>(
         wanted,
         local,
         stops: FxHashSet::default(),
+        is_hasty: false,
     };
     if is_walked && !analysis.has_pending() {
         return analysis.local;
     }
-    let mut pursuit = analysis.start(Vec::new());
-    analysis.local.note_calendar(&pursuit.search.stage);
-    let mut allowance = analysis.few_plays().min(work.left() / 2 + 1);
-    work.within(allowance, |work| analysis.explore(&mut pursuit, work));
-    let stuck = Claim::Loses(Aim::End);
-    if !pursuit.search.is_complete() && wanted(stuck) && !analysis.local.sheet.is_never(stuck) {
-        analysis.show_nearby_softlock(work);
+    if world.t.steps.len() > MANY_STEPS {
+        analysis.is_hasty = true;
+        work.within(work.left() / 4, |work| analysis.search(work));
+        analysis.is_hasty = false;
+        let pending = analysis.pending();
+        analysis.local.is_unweighed =
+            may_defer && !scene.is_closed() && pending == [Claim::Loses(Aim::End)];
+        if (pending.is_empty() || analysis.local.is_unweighed) && !analysis.local.stops.is_empty() {
+            return analysis.local;
+        }
+        analysis.local.is_unweighed = false;
     }
-    if !pursuit.search.is_complete() && analysis.has_pending() {
-        work.within(work.left() / 2, |work| analysis.reason(work));
-    }
-    while analysis.has_pending() && !pursuit.search.is_done() && !work.is_spent() {
-        work.within(allowance, |work| analysis.advance(&mut pursuit, work));
-        allowance = allowance.saturating_mul(2);
-    }
+    analysis.search(work);
     analysis.local
 }
 
 impl<'s, 'w: 's> Analysis<'_, 's, 'w> {
+    fn search(&mut self, work: &mut Work) {
+        let mut pursuit = self.start(Vec::new());
+        self.local.note_calendar(&pursuit.search.stage);
+        let mut allowance = self.few_plays().min(work.left() / 2 + 1);
+        work.within(allowance, |work| self.explore(&mut pursuit, work));
+        let stuck = Claim::Loses(Aim::End);
+        if !pursuit.search.is_complete()
+            && (self.wanted)(stuck)
+            && !self.local.sheet.is_never(stuck)
+        {
+            self.show_nearby_softlock(work);
+            if self.is_hasty && self.local.sheet[stuck] == Answer::Open {
+                let pursuit = self.start(unheeded_failures(self.world, self.scene.focus));
+                self.show_stuck(pursuit, self.few_plays(), &self.sheets(), work);
+            }
+        }
+        if !pursuit.search.is_complete() && self.has_pending() {
+            work.within(work.left() / 2, |work| self.reason(work));
+        }
+        while self.has_pending() && !pursuit.search.is_done() && !work.is_spent() {
+            work.within(allowance, |work| self.advance(&mut pursuit, work));
+            allowance = allowance.saturating_mul(2);
+        }
+    }
+
     fn few_plays(&self) -> u64 {
         let steps = u64::from(self.world.t.steps.len());
         Search::cost_of_move(self.world) as u64 * (300 + 6 * steps)
@@ -195,7 +207,19 @@ impl<'s, 'w: 's> Analysis<'_, 's, 'w> {
     }
 
     fn start(&self, course: Vec<(Variable<'s>, u8)>) -> Pursuit<'s, 'w> {
-        Pursuit::new(self.scene, self.world, self.watched, course)
+        let (scene, world) = (self.scene, self.world);
+        let pinned = self
+            .watched
+            .iter()
+            .map(|&step| Variable::Step(scene.focus, step));
+        let pinned: Vec<_> = pinned.collect();
+        let haste = self.is_hasty.then(|| Haste::new(world, &pinned, &course));
+        let mut stage = Stage::new(scene, world, pinned, false);
+        stage.haste = haste;
+        Pursuit {
+            search: Search::new(stage, scene.start(world), course),
+            copied: FxHashMap::default(),
+        }
     }
 
     fn keep(&mut self, pursuit: &mut Pursuit<'s, 'w>, entry: u32) -> u32 {
@@ -339,15 +363,34 @@ impl<'s, 'w: 's> Analysis<'_, 's, 'w> {
 
         let mut theory = Theory::new(world, &outlook);
         // The last steps first, since the way to them passes many of the others.
-        for claim in self.pending().into_iter().rev() {
+        let (mut claims, mut refuted, mut from_first) = (self.pending().into_iter(), 0_u32, false);
+        while let Some(claim) = if from_first {
+            claims.next()
+        } else {
+            claims.next_back()
+        } {
             let brink = theory
                 .brink_of(focus, claim)
                 .filter(|_| self.local.sheet[claim] == Answer::Open);
             match brink.and_then(|brink| theory.allows(&brink, work)) {
-                Some(false) => self.local.sheet[claim] = Answer::Never,
+                Some(false) => {
+                    self.local.sheet[claim] = Answer::Never;
+                    // What rules out a late step is likely to rule out an early one, and all after it.
+                    refuted += u32::from(from_first);
+                    if from_first && refuted.is_power_of_two() {
+                        let outlook =
+                            Outlook::new(world, &readers, &new_game, &quests, &self.sheets());
+                        refute_by_outlook(&outlook, focus, &mut self.local.sheet);
+                    }
+                    from_first = self.is_hasty;
+                }
                 Some(true) => {
                     let mut pursuit = self.start(self.course(&theory, DONE | FAILED));
                     work.within(self.few_plays(), |work| self.advance(&mut pursuit, work));
+                    if self.is_hasty && self.local.sheet[claim] == Answer::Open {
+                        break;
+                    }
+                    from_first = false;
                 }
                 None => {}
             }
@@ -393,14 +436,19 @@ impl<'s, 'w: 's> Analysis<'_, 's, 'w> {
     ) -> bool {
         let (world, focus, mut lost) = (self.world, self.scene.focus, None);
         let (readers, quests) = (Readers::of(world), world.quests().collect::<Vec<_>>());
-        let mut visit = |position: &Position, node, novel| {
+        let visit = |position: &Position, node, novel| {
             let status = position.player.mark(world, Variable::Status(focus));
-            if novel && status == OPEN && lost.is_none() {
-                let outlook = Outlook::new(world, &readers, &position.player, &quests, sheets);
-                lost = (!outlook.may_attain(focus, Aim::End)).then_some(node);
-            }
+            let outlook = || Outlook::new(world, &readers, &position.player, &quests, sheets);
+            (novel && status == OPEN && !outlook().may_attain(focus, Aim::End)).then_some(node)
         };
-        work.within(allowance, |work| pursuit.search.run(work, &mut visit));
+        work.within(allowance, |work| {
+            let search = &mut pursuit.search;
+            while lost.is_none()
+                && search.step(work, &mut |position, node, novel| {
+                    lost = visit(position, node, novel)
+                })
+            {}
+        });
         let entry = lost.and_then(|node| pursuit.search.graph.nodes[node as usize].trail);
         entry
             .map(|entry| self.show(&mut pursuit, Claim::Loses(Aim::End), entry))
@@ -410,7 +458,7 @@ impl<'s, 'w: 's> Analysis<'_, 's, 'w> {
     /// Most softlocks lie a few inputs from the start, and those make the clearest reports.
     fn show_nearby_softlock(&mut self, work: &mut Work) {
         let mut pursuit = self.start(Vec::new());
-        pursuit.search.breadth_first = true;
+        (pursuit.search.breadth_first, pursuit.search.stage.haste) = (true, None);
         let steps = u64::from(self.world.t.steps.len());
         let allowance = 64 * Search::cost_of_move(self.world) as u64 + steps;
         let known = std::mem::replace(&mut self.local.sheet[Claim::Loses(Aim::End)], Answer::Open);
@@ -427,4 +475,22 @@ impl<'s, 'w: 's> Analysis<'_, 's, 'w> {
             .filter_map(|it| Some((it, theory.solved(it)?)));
         solved.filter(|(_, state)| state & states != 0).collect()
     }
+}
+
+/// The course that fails each step whose failure nothing waits for, and finishes the others.
+fn unheeded_failures<'s>(world: &World<'_>, quest: u32) -> Vec<(Variable<'s>, u8)> {
+    let mut course = Vec::new();
+    for step in 0..world.quest(quest).steps.len() as u32 {
+        let is_heeded = world
+            .t
+            .steps
+            .wakes_on
+            .has(world.step_row(quest, step), FAILED.into());
+        let fails = world.step(quest, step).can_fail() && !is_heeded;
+        course.push((
+            Variable::Step(quest, step),
+            if fails { FAILED } else { DONE },
+        ));
+    }
+    course
 }

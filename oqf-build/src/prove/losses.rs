@@ -5,6 +5,7 @@ use std::rc::Rc;
 use rustc_hash::FxHashSet;
 
 use super::blockers::Blockers;
+use super::bodies::{self, Request};
 use super::body::Body;
 use super::campaign::{Goal, Planner, Run};
 use super::claim::{Aim, Answer, Claim};
@@ -30,6 +31,36 @@ impl<'w> Prover<'_, 'w> {
         self.update_habits(quest, habits);
         if is_pending(self, Aim::Success) && !self.misses_plainly(quest) {
             self.weigh_doubts(quest, Aim::Success, None, habits);
+        }
+    }
+
+    /// Makes the search that the quest's body put off.
+    pub fn weigh_body_in_full(&mut self, quest: u32, habits: &mut Option<Vec<Habits>>) {
+        let (cx, claim) = (self.cx, Claim::Loses(Aim::End));
+        if !cx.body(quest).is_some_and(|body| body.local.is_unweighed)
+            || !self.pending(quest).contains(&claim)
+        {
+            return;
+        }
+        let request = Request {
+            quest,
+            watched: &[],
+            may_loop: false,
+            without_vars: false,
+            may_defer: false,
+            budget: self.works[quest as usize].left() / 2,
+        };
+        let Some(Some((body, cost))) = bodies::search(cx.world, &[request], &mut |_| {}).pop()
+        else {
+            return;
+        };
+        self.works[quest as usize].spend(cost as usize);
+        match body.local.sheet[claim] {
+            Answer::Never => self.ledger.decide(quest, claim, Answer::Never),
+            Answer::Shown(route) => {
+                self.chase(quest, claim, Some(Run::once(&body, route)), Vec::new())
+            }
+            Answer::Open => self.weigh_doubts(quest, Aim::End, Some(&body), habits),
         }
     }
 
@@ -179,12 +210,7 @@ impl<'w> Prover<'_, 'w> {
 
     fn chase(&mut self, quest: u32, claim: Claim, run: Option<Run<'w>>, mut goals: Vec<Goal<'w>>) {
         match run {
-            Some(run)
-                if !self
-                    .cx
-                    .body(quest)
-                    .is_some_and(|own| Rc::ptr_eq(own, &run.body)) =>
-            {
+            Some(run) if run.body.is_whole_story() => {
                 return self.attempt_script_after(quest, claim, run, goals);
             }
             run => goals.splice(0..0, run.map(|run| Goal::Take(quest, run))),

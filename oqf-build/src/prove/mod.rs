@@ -50,6 +50,7 @@ mod shape;
 mod spell;
 #[cfg(feature = "diff")]
 mod stranded;
+mod stride;
 mod stuck;
 mod theory;
 mod triggers;

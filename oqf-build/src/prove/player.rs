@@ -183,7 +183,7 @@ impl Player {
         }
     }
 
-    fn count(
+    pub fn count(
         &mut self,
         world: &World<'_>,
         quest: u32,

@@ -47,6 +47,7 @@ impl<'c, 'w> Prover<'c, 'w> {
                 continue;
             }
             self.weigh_losses(quest, &mut habits);
+            self.weigh_body_in_full(quest, &mut habits);
             self.search_wider(quest);
             self.weigh_losses(quest, &mut habits);
             if self.ledger.has_loops {

@@ -2,13 +2,14 @@
 
 use std::cell::OnceCell;
 
-use super::claim::{Aim, Answer, Sheet};
+use super::claim::{Aim, Answer, Claim, Sheet, sightings};
 use super::outlook::Outlook;
-use super::player::Player;
+use super::player::{Halt, Player};
 use super::readers::Readers;
 use super::scene::{self, Extent, Scene};
-use super::search::{Search, Stage};
-use super::work::Work;
+use super::search::{Haste, Search, Stage};
+use super::stride::Strider;
+use super::work::{MANY_STEPS, Work};
 use super::world::*;
 use crate::ir::Variable;
 
@@ -66,7 +67,7 @@ impl<'j, 'w> Judge<'j, 'w> {
 
     /// True only if some further play bears the claim out.
     #[cfg(feature = "diff")]
-    pub fn can_show(&self, game: &Player, claim: super::claim::Claim, work: &mut Work) -> bool {
+    pub fn can_show(&self, game: &Player, claim: Claim, work: &mut Work) -> bool {
         let Some(scene) = Scene::new(self.world, self.quest, Extent::Circle, false) else {
             return false;
         };
@@ -75,6 +76,30 @@ impl<'j, 'w> Judge<'j, 'w> {
         let mut search = Search::new(stage, scene.resume(&own, self.world, game), Vec::new());
         search.run(work, &mut |_, _, _| {});
         matches!(search.found.get(&claim), Some(Some(_)))
+    }
+
+    /// Whether playing the open quest's steps as they come attains the aim, as it mostly does.
+    fn attains_at_once(&self, game: &Player, aim: Aim, work: &mut Work) -> bool {
+        let (world, quest) = (self.world, self.quest);
+        let (mut strider, mut game) = (Strider::new(world, quest, &[]), game.clone());
+        let (outcomes, mut attained) = (&world.quest(quest).outcomes, false);
+        let counts = |outcome: u32| aim == Aim::End || !outcomes[outcome as usize].failed;
+        let look = &mut |game: &mut Player, _, result: Result<(), Halt>| {
+            if result.is_ok() {
+                sightings(world, game.notices(), &mut |of, claim| {
+                    attained |= of == quest && matches!(claim, Claim::Reaches(it) if counts(it));
+                });
+            }
+            result.is_ok() && !attained
+        };
+        game.settles = true;
+        let mut goes_on = strider.stride(&mut game, work, look);
+        for (at, outcome) in (0..).zip(outcomes) {
+            if let (Some(()), Some(step), true) = (goes_on, outcome.step, counts(at)) {
+                goes_on = strider.push(step, false, &mut game, work, look);
+            }
+        }
+        attained
     }
 
     /// Whether the aim is lost, if that can be told.
@@ -98,6 +123,9 @@ impl<'j, 'w> Judge<'j, 'w> {
         if !outlook.may_attain(quest, aim) {
             return Some(true);
         }
+        if is_open && self.attains_at_once(game, aim, work) {
+            return Some(false);
+        }
         let mut searched = 0;
         for extent in [Extent::Body, Extent::Circle, Extent::Cone]
             .into_iter()
@@ -111,31 +139,42 @@ impl<'j, 'w> Judge<'j, 'w> {
             }
             scene.restrict(&outlook, world);
             let own = scene.world(world);
-            let mut search = Search::new(
-                Stage::new(&scene, &own, Vec::new(), false),
-                scene.resume(&own, world, game),
-                Vec::new(),
-            );
-            let mut allowance = 64 * Search::cost_of_move(&own) as u64;
-            let is_short = |nodes: &mut dyn Iterator<Item = u32>| nodes.next() == Some(0);
-            loop {
-                work.within(allowance, |work| search.run(work, &mut |_, _, _| {}));
-                if scene.is_closed()
-                    && !is_short(&mut search.graph.in_doubt(aim).map(|(node, _)| node))
-                {
-                    return Some(false);
+            for is_hasty in [true, false] {
+                if is_hasty && own.t.steps.len() <= MANY_STEPS {
+                    continue;
                 }
-                if search.is_complete()
-                    && is_short(&mut search.graph.lost(aim).map(|(node, _)| node))
-                {
-                    return Some(true);
+                let mut stage = Stage::new(&scene, &own, Vec::new(), false);
+                stage.haste = is_hasty.then(|| Haste::new(&own, &[], &[]));
+                let mut search = Search::new(stage, scene.resume(&own, world, game), Vec::new());
+                if let Some(is_lost) = search_for(aim, &mut search, work) {
+                    return Some(is_lost);
                 }
-                if search.is_done() || work.is_spent() || search.graph.attains(aim) {
+                if search.graph.attains(aim) {
                     break;
                 }
-                allowance = allowance.saturating_mul(2);
             }
         }
         None
+    }
+}
+
+/// Searches until it can tell whether the aim is lost where the search began, or never will.
+fn search_for<'s, 'w: 's>(aim: Aim, search: &mut Search<'s, 'w>, work: &mut Work) -> Option<bool> {
+    let mut allowance = 64 * Search::cost_of_move(search.stage.world) as u64;
+    let is_short = |nodes: &mut dyn Iterator<Item = u32>| nodes.next() == Some(0);
+    loop {
+        work.within(allowance, |work| search.run(work, &mut |_, _, _| {}));
+        if search.stage.scene.is_closed()
+            && !is_short(&mut search.graph.in_doubt(aim).map(|(node, _)| node))
+        {
+            return Some(false);
+        }
+        if search.is_complete() && is_short(&mut search.graph.lost(aim).map(|(node, _)| node)) {
+            return Some(true);
+        }
+        if search.is_done() || work.is_spent() || search.graph.attains(aim) {
+            return None;
+        }
+        allowance = allowance.saturating_mul(2);
     }
 }

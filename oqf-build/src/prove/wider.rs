@@ -79,7 +79,7 @@ impl<'w> Prover<'_, 'w> {
         };
         let is_wanted = |claim| wanted.iter().any(|(asked, _)| *asked == claim);
         let local = work.within(share, |work| {
-            analyse(cx.world, scene, &[], &is_wanted, work)
+            analyse(cx.world, scene, &[], &is_wanted, false, work)
         });
         let body = Rc::new(Body::of_scene(scene, local));
         for &(asked, claim) in wanted.iter().rev() {

@@ -2,6 +2,9 @@
 
 use crate::ir::Quest;
 
+/// With more than these, a scene is *long*, and whatever goes over all its steps is dear.
+pub const MANY_STEPS: u32 = 64;
+
 #[derive(Debug)]
 pub struct Work {
     left: u64,

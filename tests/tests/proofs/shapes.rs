@@ -129,3 +129,74 @@ quest after  unlock: outcome.hard.left\nrest  complete: reach inn  outcome: rest
     );
     assert_eq!(proofs[2].outcomes[0].reachable, Some(true));
 }
+
+/// Playing 900 steps one position at a time would take several times this.
+const SCANT: &str = "budget = 150000";
+
+/// 900 steps in a row, of which the middle one has more to it.
+fn long_quest(head: &str, middle: &str) -> String {
+    let steps = in_a_row(900, |nth| {
+        let more = if nth == 450 { middle } else { "" };
+        format!("complete: reach stop{nth} {more}")
+    });
+    format!("quest q\n{head}\n{steps}")
+}
+
+#[test]
+fn a_softlock_deep_in_a_long_quest_takes_little_work() {
+    for trap in ["fail: event died", "fail: flag.alarm", "deadline: PT5M"] {
+        let compilation = compile(&long_quest("", &format!(" {trap}")), SCANT);
+        assert_eq!(proof_findings(&compilation), ["softlock q"], "{trap}");
+        let reason = proofs(&compilation, true).remove(0).softlock.reason;
+        assert_eq!(
+            reason.unwrap(),
+            "`s452` is left waiting, since `s451` has failed"
+        );
+    }
+}
+
+#[test]
+fn a_long_quest_that_cannot_just_be_walked_takes_little_work() {
+    let other = "quest other\nfetch  complete: reach well  outcome: done";
+    let reader = "quest reader  unlock: step.q#s300\nfetch  complete: reach well  outcome: done";
+    for source in [
+        long_quest("param who  type: actor", ""),
+        long_quest("", "and time.hour >= 20"),
+        long_quest("", "and outcome.other.done") + other,
+        long_quest("", "") + reader,
+    ] {
+        assert_eq!(proof_findings(&compile(&source, SCANT)), [""; 0]);
+    }
+}
+
+#[test]
+fn a_long_quest_sticks_where_another_can_end_the_wrong_way() {
+    let other = "quest other
+help  complete: reach well  outcome: done
+quit  complete: reach road  outcome: left";
+    let source = long_quest("", "and outcome.other.done") + other;
+    assert_eq!(proof_findings(&compile(&source, SCANT)), ["softlock q"]);
+}
+
+#[test]
+fn a_long_row_of_choices_sticks_only_if_one_side_leads_nowhere() {
+    let choices = each(450, "\n", |nth| {
+        let side = |own, rival| {
+            format!(
+                "{own}{}  unlock: step.l{nth} or step.r{nth}  \
+                 complete: talk guide fork{nth}#{own}  fail: talk guide fork{nth}#{rival}",
+                nth + 1
+            )
+        };
+        format!("{}\n{}", side('l', 'r'), side('r', 'l'))
+    });
+    let quest = |last: &str| {
+        format!(
+            "l0  complete: reach left\nr0  complete: reach right\n{choices}\n\
+             end  unlock: {last}  outcome: done"
+        )
+    };
+    assert_eq!(findings(&quest("step.l450 or step.r450")), [""; 0]);
+    let one_sided = "(step.l450 or step.r450) and step.l200";
+    assert_eq!(findings(&quest(one_sided)), ["softlock q"]);
+}

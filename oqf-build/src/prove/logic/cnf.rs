@@ -1,5 +1,7 @@
 //! Clauses, and a solver for them that stops when its budget does.
 
+use std::cell::Cell;
+
 pub use batsat::Lit;
 use batsat::{Callbacks, ClauseKind, Solver, SolverInterface, SolverOpts, lbool};
 
@@ -13,6 +15,8 @@ const CONFLICT: u64 = 32;
 struct Meter {
     spent: u64,
     limit: u64,
+    /// How many more choices the solver may make.
+    choices: Cell<u64>,
 }
 
 impl Callbacks for Meter {
@@ -23,7 +27,7 @@ impl Callbacks for Meter {
     }
 
     fn stop(&self) -> bool {
-        self.spent >= self.limit
+        self.choices.replace(self.choices.get().saturating_sub(1)) == 0 || self.spent >= self.limit
     }
 }
 
@@ -135,6 +139,17 @@ impl Cnf {
 
     /// Whether the clauses can hold with the assumptions, if the budget is enough to tell.
     pub fn solve(&mut self, assumptions: &[Lit], work: &mut Work) -> Option<bool> {
+        self.solve_within(u64::MAX, assumptions, work)
+    }
+
+    /// Has the solver learn that a literal is false, if that is nearly plain.
+    pub fn probe(&mut self, lit: Lit, work: &mut Work) {
+        if self.solver.value_lvl_0(lit) == lbool::UNDEF {
+            self.solve_within(4, &[lit], work);
+        }
+    }
+
+    fn solve_within(&mut self, choices: u64, assumptions: &[Lit], work: &mut Work) -> Option<bool> {
         if work.is_spent() {
             return None;
         }
@@ -142,6 +157,7 @@ impl Cnf {
         *self.solver.cb_mut() = Meter {
             spent: 0,
             limit: work.left(),
+            choices: Cell::new(choices),
         };
         let result = self.solver.solve_limited(assumptions);
         work.spend(

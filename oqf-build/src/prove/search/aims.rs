@@ -23,29 +23,46 @@ pub struct Aim<'s> {
     lines: Option<Rc<[Line]>>,
 }
 
-pub fn of_world<'s>(world: &World<'s>) -> Vec<Aim<'s>> {
-    let mut aims = Vec::new();
-    let mut add = |condition: Option<&'s Formula<'s>>, when| {
+impl<'s> Aim<'s> {
+    fn new(world: &World<'s>, condition: &'s Formula<'s>, when: [(usize, u8); 2]) -> Option<Self> {
         let mut is_aim = false;
-        condition
-            .inspect(|it| it.each_literal(&mut |literal| is_aim |= world.is_up_to_game(literal)));
-        aims.extend(condition.filter(|_| is_aim).map(|condition| Aim {
+        condition.each_literal(&mut |literal| is_aim |= world.is_up_to_game(literal));
+        is_aim.then_some(Self {
             condition,
             when,
             lines: None,
-        }));
-    };
+        })
+    }
+}
+
+pub fn of_world<'s>(world: &World<'s>) -> Vec<Aim<'s>> {
+    let mut aims = Vec::new();
     for index in world.quests() {
         let (quest, status) = (world.quest(index), world.mark(Variable::Status(index)));
-        add(quest.unlock.as_ref(), [(status, UNSEEN); 2]);
-        for (row, step) in world.t.quests.steps.range(index).zip(&quest.steps) {
-            let waiting = [LOCKED, AVAILABLE, ACTIVE, AVAILABLE | ACTIVE];
-            for (condition, states) in step.conditions().into_iter().zip(waiting) {
-                add(condition, [(row as usize, states), (status, OPEN)]);
+        if let Some(unlock) = &quest.unlock {
+            aims.extend(Aim::new(world, unlock, [(status, UNSEEN); 2]));
+        }
+        for step in 0..quest.steps.len() as u32 {
+            for cell in 0..WAITING.len() {
+                aims.extend(of_cell(world, index, step, cell));
             }
         }
     }
     aims
+}
+
+/// By a step's condition: the states in which it waits for that.
+const WAITING: [u8; 4] = [LOCKED, AVAILABLE, ACTIVE, AVAILABLE | ACTIVE];
+
+/// The nth of a step's conditions, if that is an aim.
+pub fn of_cell<'s>(world: &World<'s>, quest: u32, step: u32, nth: usize) -> Option<Aim<'s>> {
+    let condition = world.step(quest, step).conditions()[nth]?;
+    let own = (world.step_row(quest, step) as usize, WAITING[nth]);
+    Aim::new(
+        world,
+        condition,
+        [own, (world.mark(Variable::Status(quest)), OPEN)],
+    )
 }
 
 fn reads_only_time(literal: &Literal<'_>) -> bool {

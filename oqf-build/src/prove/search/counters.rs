@@ -7,10 +7,11 @@ use oqf::table::{COUNT_READ, traits};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::key::MOST_FOLLOWED;
-use crate::ir::{Atom, Literal, Objective, Variable};
+use crate::ir::{Atom, Literal, Objective, Slot, Variable};
 use crate::prove::player::{Act, Player};
 use crate::prove::triggers::{is_echo, is_loose, may_overlap};
 use crate::prove::world::*;
+use crate::sort;
 
 /// How many different amounts of one item the search tries.
 const MOST_AMOUNTS: u32 = 48;
@@ -40,6 +41,39 @@ fn overlap(world: &World<'_>, left: u32, right: u32) -> bool {
     )
 }
 
+/// By objective: whether some input may count for it and for another.
+fn shared_objectives(world: &World<'_>) -> Vec<bool> {
+    let rows = world.t.objectives.len();
+    let place = |row: usize| {
+        let it = objective(world, row as u32);
+        let (step, subject) = match it.kind {
+            ObjectiveKind::Custom => (world.t.objectives.step.at(row as u32), None),
+            _ => (0, it.subject.given()),
+        };
+        let topic = it.topic.and_then(Slot::given);
+        let topic = topic.map(|topic| topic.split_once('#').unwrap_or((topic, "")));
+        (is_loose(it), it.kind as u8, step, subject, topic)
+    };
+    // In this order, each objective is followed by those that are like it or narrower.
+    let order = sort::order(rows as usize, &|left, right| place(left).cmp(&place(right)));
+    let (mut shared, mut widest) = (vec![false; order.len()], None);
+    for row in order {
+        let mut share = |other: u32| {
+            let overlaps = other != row && overlap(world, row, other);
+            shared[row as usize] |= overlaps;
+            shared[other as usize] |= overlaps;
+            overlaps
+        };
+        if !is_loose(objective(world, row)) {
+            widest = widest.filter(|&it| share(it)).or(Some(row));
+        } else if widest.is_none_or(|it| place(it as usize) != place(row as usize)) {
+            (0..rows).for_each(|other| _ = share(other));
+            widest = Some(row);
+        }
+    }
+    shared
+}
+
 impl Counters {
     pub fn new(world: &World<'_>) -> Self {
         let rows = 0..world.t.objectives.len();
@@ -67,13 +101,11 @@ impl Counters {
                 )
             })
             .collect();
-        let alone = |row: u32| {
-            groups[group[row as usize] as usize]
-                .iter()
-                .all(|&other| other == row || !overlap(world, row, other))
-        };
+        let shared = shared_objectives(world);
         let private = rows
-            .map(|row| !limited[row as usize] && !is_echo(objective(world, row)) && alone(row))
+            .map(|row| {
+                !limited[row as usize] && !is_echo(objective(world, row)) && !shared[row as usize]
+            })
             .collect();
         Self {
             group,
@@ -131,8 +163,10 @@ impl Counters {
         let (Some(&least), Some(&most)) = (gaps.first(), gaps.last()) else {
             return true;
         };
-        let can_skip =
-            !limited && self.only_milestones_matter(world, engine, row, &listeners, is_pick_up);
+        let skips_nothing = (if is_pick_up { most } else { least }) == 1;
+        let can_skip = skips_nothing
+            || (!limited
+                && self.only_milestones_matter(world, engine, row, &listeners, is_pick_up));
         let mut amounts = if is_pick_up { gaps } else { vec![least] };
         if !can_skip {
             amounts.extend(

@@ -52,9 +52,15 @@ pub struct Frontier<'s> {
 }
 
 impl<'s> Entry<'s> {
-    fn list_moves(&mut self, round: Round, stage: &mut Stage<'s, '_>, work: &mut Work) {
+    fn list_moves(
+        &mut self,
+        round: Round,
+        is_novel: bool,
+        stage: &mut Stage<'s, '_>,
+        work: &mut Work,
+    ) {
         let moves;
-        (moves, self.round) = stage.moves(&mut self.position, round, work);
+        (moves, self.round) = stage.moves(&mut self.position, round, is_novel, work);
         work.spend(moves.len());
         let outside_may_cut_in = !stage.scene.is_closed() && !self.position.midway;
         let cut = moves.iter().filter(|it| {
@@ -134,12 +140,12 @@ impl<'s> Frontier<'s> {
             return None;
         };
         if let (Some(round), true) = (entry.round, entry.moves.is_empty()) {
-            entry.list_moves(round, stage, work);
+            entry.list_moves(round, priority.novel, stage, work);
         }
         if let (Some(round @ Round::Surroundings { .. }), true) =
             (entry.round, entry.moves.is_empty())
         {
-            entry.list_moves(round, stage, work);
+            entry.list_moves(round, priority.novel, stage, work);
         }
         let next = entry.moves.pop();
         if entry.moves.is_empty() && matches!(entry.round, None | Some(Round::Rest)) {

@@ -8,6 +8,7 @@ mod counters;
 mod eager;
 mod frontier;
 mod graph;
+mod haste;
 mod key;
 mod moves;
 mod novelty;
@@ -22,12 +23,13 @@ use std::cmp::Reverse;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use graph::Graph;
+pub use haste::Haste;
 pub use moves::Stage;
 pub use route::Routes;
 pub use timeline::{Origin, Timeline, holds_at, may_come};
 
 use super::claim::{Claim, sightings};
-use super::player::{Halt, Player, moves_for_ever};
+use super::player::{Act, Halt, Player, moves_for_ever};
 use super::work::Work;
 use super::world::*;
 use crate::ir::Variable;
@@ -121,27 +123,39 @@ impl<'s, 'w: 's> Search<'s, 'w> {
     }
 
     pub fn run(&mut self, work: &mut Work, visit: Visit<'_>) {
-        while !self.is_done() && work.spend(Self::cost_of_move(self.stage.world)) {
-            let Some(turn) = self.frontier.next(&mut self.stage, work) else {
-                continue;
-            };
-            let Turn {
-                node,
-                priority,
-                position,
-                next,
-                is_last,
-            } = turn;
-            self.graph.nodes[node as usize].expanded = is_last;
-            if let Some((next, cut)) = next {
-                work.spend(position.zones.as_ref().map_or(0, Zones::weight) / 2);
-                self.try_move(node, priority, position, next, cut, visit);
-            }
-            if self.index.len() * (self.key.len() + 200) > MOST_REMEMBERED {
-                self.frontier.keep_best(0);
-                self.stage.exact = false;
-            }
+        while self.step(work, visit) {}
+    }
+
+    /// Tries the next move, unless it is done or out of work.
+    pub fn step(&mut self, work: &mut Work, visit: Visit<'_>) -> bool {
+        if self.is_done() || !work.spend(Self::cost_of_move(self.stage.world)) {
+            return false;
         }
+        let Some(turn) = self.frontier.next(&mut self.stage, work) else {
+            return true;
+        };
+        let Turn {
+            node,
+            priority,
+            position,
+            next,
+            is_last,
+        } = turn;
+        self.graph.nodes[node as usize].expanded = is_last;
+        if let Some((next, cut)) = next {
+            work.spend(position.zones.as_ref().map_or(0, Zones::weight) / 2);
+            self.try_move(node, priority, position, next, cut, visit);
+        }
+        let mut gives_up = self.index.len() * (self.key.len() + 200) > MOST_REMEMBERED;
+        if let Some(haste) = &mut self.stage.haste {
+            haste.moves_left -= 1;
+            gives_up |= haste.moves_left == 0;
+        }
+        if gives_up {
+            self.frontier.keep_best(0);
+            self.stage.exact = false;
+        }
+        true
     }
 
     fn try_move(
@@ -250,7 +264,7 @@ impl<'s, 'w: 's> Search<'s, 'w> {
             }
             None => {
                 let favour = matches!(next, Move::Outside(..)) || position.player.spent != spent;
-                let novel = self.is_novel(&mut position, &next);
+                let novel = self.is_novel(&mut position, &next) || matches!(next, Move::Stride(_));
                 let trail = if parent.is_some() {
                     trail_entry(&mut self.trail)
                 } else {
@@ -278,10 +292,14 @@ impl<'s, 'w: 's> Search<'s, 'w> {
         let (world, player) = (self.stage.world, &mut position.player);
         player.engine.notices.clear();
         player.settles = !cut;
+        let mut play = |acts: &[Act]| {
+            let members: Vec<_> = world.quests().collect();
+            acts.iter()
+                .try_for_each(|act| player.act(world, &members, 0, act))
+        };
         match next {
-            Move::Act(act) => {
-                return player.act(world, &world.quests().collect::<Vec<_>>(), 0, act);
-            }
+            Move::Act(act) => return play(std::slice::from_ref(act)),
+            Move::Stride(acts) => return play(acts),
             Move::Several(lines) => {
                 return lines.iter().try_for_each(|line| player.line(world, line));
             }

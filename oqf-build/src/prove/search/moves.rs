@@ -10,6 +10,7 @@ use super::Position;
 use super::aims::{self, Aim};
 use super::counters::Counters;
 use super::eager::Eager;
+use super::haste::Haste;
 use super::key::Keys;
 use super::time::{Clocks, Wait};
 use super::values::{Values, combinations};
@@ -30,6 +31,8 @@ pub enum Move<'w> {
     Act(Act),
     /// Inputs that together meet one condition. The search can find them one by one too, but slowly.
     Several(Rc<[Line]>),
+    /// Likewise, the inputs of many steps in a row.
+    Stride(Rc<[Act]>),
     Wait(Box<Wait>),
     /// Quests outside the scene set a cell: that of a stand-in, or a flag.
     Outside(u32, Value<'w>),
@@ -57,6 +60,7 @@ pub struct Stage<'s, 'w> {
     pub clocks: Option<Clocks>,
     /// Whether the moves so far offered stand for all that the game can do.
     pub exact: bool,
+    pub haste: Option<Haste<'s>>,
     counters: Counters,
     eager: Eager,
     values: Values<'s>,
@@ -99,6 +103,7 @@ impl<'s, 'w> Stage<'s, 'w> {
                 && values.exact
                 && clocks.as_ref().is_none_or(|clocks| clocks.timeline.exact),
             clocks,
+            haste: None,
             eager: Eager::new(world, &counters, &pinned),
             counters,
             values,
@@ -113,21 +118,23 @@ impl<'s, 'w> Stage<'s, 'w> {
         &mut self,
         position: &mut Position,
         round: Round,
+        is_novel: bool,
         work: &mut Work,
     ) -> (Vec<Move<'s>>, Option<Round>) {
         let mut moves = Vec::new();
         if round == Round::Objectives && !position.midway {
+            if let (Some(haste), true) = (&mut self.haste, is_novel) {
+                haste.add_strides(self.world, &position.player, work, &mut moves);
+            }
             if let Some(row) = self.eager.next(&position.player.engine) {
                 let (quest, step) = self.world.step_at(row);
-                return (
-                    vec![Move::Act(Act::Count {
-                        quest,
-                        step,
-                        fails: false,
-                        amount: None,
-                    })],
-                    None,
-                );
+                moves.push(Move::Act(Act::Count {
+                    quest,
+                    step,
+                    fails: false,
+                    amount: None,
+                }));
+                return (moves, None);
             }
             self.add_quests(position, &mut moves);
             let all_counted = self.add_counts(position, MOST_COUNTS, &mut moves);

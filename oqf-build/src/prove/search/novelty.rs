@@ -43,13 +43,11 @@ impl<'s, 'w: 's> Search<'s, 'w> {
             let row = world
                 .objective_row(world.step_row(quest, step), fails)
                 .unwrap_or(0);
-            note(
-                News::Milestone,
-                row,
-                engine
-                    .milestone_after(t, row, engine.counted(t, row))
-                    .map_or(0, u64::from),
-            );
+            let ahead = engine.milestone_after(t, row, engine.counted(t, row));
+            // Strides have passed the last milestone of nearly every counter.
+            if ahead.is_some() || self.stage.haste.is_none() {
+                note(News::Milestone, row, ahead.map_or(0, u64::from));
+            }
         }
         let times = t.meta.time_cells.at(0)..t.meta.param_cells.at(0);
         for cell in (0..t.cells.len()).filter(|cell| !times.contains(cell)) {

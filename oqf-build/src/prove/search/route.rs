@@ -26,7 +26,15 @@ impl<'s> Trail<'s> {
     }
 
     pub fn length(&self, entry: u32) -> usize {
-        self.earlier(entry).count()
+        let mut length = 0;
+        for (_, next, _) in self.earlier(entry) {
+            length += if let Move::Stride(acts) = next {
+                acts.len()
+            } else {
+                1
+            };
+        }
+        length
     }
 
     /// The entries of a route, last first.
@@ -111,12 +119,10 @@ impl Routes {
 
     /// What the route needs quests outside its scene to do, last first.
     pub fn awaits(&self, route: u32) -> impl Iterator<Item = &Cue> {
-        self.links(route)
-            .flat_map(|link| &link.acts)
-            .filter_map(|act| match act {
-                Act::Await(cue) => Some(cue),
-                _ => None,
-            })
+        self.links(route).filter_map(|link| match &link.acts[..] {
+            [Act::Await(cue)] => Some(cue),
+            _ => None,
+        })
     }
 
     /// The route's acts with real times, unless its timers contradict each other.
@@ -151,6 +157,7 @@ fn acts(stage: &Stage<'_, '_>, next: &Move<'_>) -> Vec<Act> {
     match next {
         Move::Act(act) => vec![act.clone()],
         Move::Several(lines) => lines.iter().cloned().map(Act::Line).collect(),
+        Move::Stride(acts) => acts.to_vec(),
         Move::Outside(cell, value) => {
             let t = &stage.world.t;
             let name = t.word(t.symbols.name.at(*cell));

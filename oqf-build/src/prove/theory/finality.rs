@@ -12,6 +12,7 @@ use crate::ir::{Atom, Formula, Literal, Variable};
 use crate::prove::claim::Claim;
 use crate::prove::logic::{Cnf, Lit};
 use crate::prove::outlook::Outlook;
+use crate::prove::work::{MANY_STEPS, Work};
 use crate::prove::world::*;
 
 /// What is already proved of a quest.
@@ -57,6 +58,30 @@ impl<'t, 'w> Theory<'t, 'w> {
             theory.pending.push_back((quest, true));
         }
         theory
+    }
+
+    /// Left to itself, the solver goes over all of a long quest for each step that it finds cannot
+    /// stay locked. Asked in order, it finds each at once.
+    pub(super) fn probe_long_focus(&mut self, work: &mut Work) {
+        const WORK_A_STEP: u64 = 96;
+        let Some(Finality {
+            focus: Some(focus), ..
+        }) = self.finality
+        else {
+            return;
+        };
+        let steps = self.world.quest(focus).steps.len() as u32;
+        if steps > MANY_STEPS {
+            work.within(
+                (WORK_A_STEP * u64::from(steps)).min(work.left() / 2),
+                |work| {
+                    for step in 0..steps {
+                        let locked = self.is(Variable::Step(focus, step), LOCKED);
+                        self.cnf.probe(locked, work);
+                    }
+                },
+            );
+        }
     }
 
     fn stands_still(&self, quest: u32) -> bool {

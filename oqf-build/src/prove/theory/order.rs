@@ -111,6 +111,7 @@ impl<'w> Theory<'_, 'w> {
 
     /// Whether the literals can hold in a history that is in order.
     pub(super) fn solve(&mut self, assumptions: &[Lit], work: &mut Work) -> Option<bool> {
+        self.probe_long_focus(work);
         while self.cnf.solve(assumptions, work)? {
             if !self.order.has_rivals {
                 return Some(true);
