@@ -13,6 +13,7 @@
 mod check;
 mod cycles;
 mod exits;
+mod fit;
 mod ir;
 mod lower;
 mod parallel;

@@ -1,10 +1,11 @@
 //! The first stage: every file of the pack, decoded and read.
 
+use std::borrow::Cow;
 use std::io;
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use super::Compilation;
+use super::{Compilation, Released};
 use crate::code::Code;
 use crate::files::{self, Found, Listing, SETTINGS_FILE, Source};
 use crate::finding::Finding;
@@ -23,6 +24,7 @@ struct Opened {
     file: FileId,
     is_readable: bool,
     text: String,
+    released: Option<Released>,
     decoded: Parsed<()>,
     /// `None` for settings and string tables.
     content: Option<(Content, Vec<Finding>)>,
@@ -31,25 +33,40 @@ struct Opened {
 impl Opened {
     fn from_disk(found: &Found, file: FileId) -> Self {
         match &found.failure {
-            Some(cause) => Self::new(found, Err(cause), file),
-            None => Self::new(found, files::load(&found.path).as_deref(), file),
+            Some(cause) => Self::new(found, Err(unreadable(cause, file)), file),
+            None => {
+                let bytes = files::load(&found.path).map_err(|cause| unreadable(&cause, file));
+                Self::new(found, bytes.map(Cow::Owned), file)
+            }
         }
     }
 
-    fn new(found: &Found, bytes: Result<&[u8], &io::Error>, file: FileId) -> Self {
+    fn new(found: &Found, bytes: Parsed<Cow<'_, [u8]>>, file: FileId) -> Self {
+        let is_readable = bytes.is_ok();
+        // The bytes are freed here, before the model is built.
         let (text, decoded) = match bytes {
-            Ok(bytes) => files::decode(bytes, file),
-            Err(cause) => (String::new(), Err(unreadable(cause, file))),
+            Ok(bytes) => files::decode(&bytes, file),
+            Err(fault) => (String::new(), Err(fault)),
         };
         let path = &found.path;
         let has_content = !path.ends_with(SETTINGS_FILE) && files::locale_of(path).is_none();
         Self {
             file,
-            is_readable: bytes.is_ok(),
+            is_readable,
             content: has_content.then(|| read::file(path, &text, file)),
             text,
+            released: None,
             decoded,
         }
+    }
+
+    /// Keeps the text only if a later stage reads it, as it does after a parse error.
+    fn without_text(mut self) -> Self {
+        if matches!((&self.decoded, &self.content), (Ok(()), Some((_, findings))) if findings.is_empty())
+        {
+            self.released = Some(Released::take(&mut self.text));
+        }
+        self
     }
 }
 
@@ -61,12 +78,20 @@ pub struct Loader {
     quests: usize,
     /// Some file was, or may have been, a quest or dialogue file.
     found_any: bool,
+    skip_texts: bool,
+    released: Vec<(FileId, Released)>,
 }
 
 impl Loader {
-    /// `None` if no file belongs to a pack.
-    pub fn from_disk(listing: Listing) -> Option<Compilation> {
-        let mut loader = Self::default();
+    /// The pack, and the texts that were let go. `None` if no file belongs to a pack.
+    pub fn from_disk(
+        listing: Listing,
+        skip_texts: bool,
+    ) -> Option<(Compilation, Vec<(FileId, Released)>)> {
+        let mut loader = Self {
+            skip_texts,
+            ..Self::default()
+        };
         loader.compilation.sources.watched = listing.folders;
         loader.compilation.string_tables.misnamed = listing.misnamed;
         let files = listing.files.into_iter().chain(listing.tables);
@@ -88,7 +113,9 @@ impl Loader {
         for found in listing.ignored_settings {
             loader.report_ignored_settings(found);
         }
-        loader.found_any.then_some(loader.compilation)
+        loader
+            .found_any
+            .then_some((loader.compilation, loader.released))
     }
 
     fn report_ignored_settings(&mut self, Found { path, name, .. }: Found) {
@@ -117,7 +144,7 @@ impl Loader {
             let Some(file) = loader.next_file() else {
                 break;
             };
-            loader.add(&found, Opened::new(&found, Ok(bytes.as_ref()), file));
+            loader.add(&found, Opened::new(&found, Ok(bytes.as_ref().into()), file));
         }
         loader.compilation
     }
@@ -137,7 +164,11 @@ impl Loader {
             if let Some((Content::Quests(document, _), _)) = &opened.content {
                 quests.fetch_add(document.quests.len(), Ordering::Relaxed);
             }
-            Some(opened)
+            Some(if self.skip_texts {
+                opened.without_text()
+            } else {
+                opened
+            })
         };
         parallel::map(&Vec::from_iter((first..).zip(batch)), open, &mut |_| {})
     }
@@ -146,6 +177,7 @@ impl Loader {
         let Opened {
             file,
             text,
+            released,
             decoded,
             content,
             ..
@@ -167,6 +199,7 @@ impl Loader {
                 .extend(decoded.map(|()| file));
             compilation.string_tables.is_damaged |= decoded.is_none();
         }
+        self.released.extend(released.map(|text| (file, text)));
         let (path, name) = (found.path.clone(), found.name.clone());
         self.compilation
             .sources

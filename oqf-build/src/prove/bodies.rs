@@ -12,6 +12,7 @@ use super::search::Origin;
 use super::shape::Shape;
 use super::work::Work;
 use super::world::{World, holds_at_first};
+use crate::fit::fit;
 use crate::ir::{Formula, Quest, Variable};
 use crate::parallel;
 
@@ -107,7 +108,7 @@ fn run(world: &World<'_>, request: Request<'_>) -> (Local, u64) {
         _ => true,
     };
     let mut work = Work::new(request.budget);
-    let local = analyse(
+    let mut local = analyse(
         world,
         &scene,
         request.watched,
@@ -115,6 +116,8 @@ fn run(world: &World<'_>, request: Request<'_>) -> (Local, u64) {
         request.may_defer,
         &mut work,
     );
+    local.routes.fit();
+    fit(&mut local.stops);
     (local, request.budget - work.left())
 }
 

@@ -11,7 +11,6 @@ use super::world::World;
 use crate::ir::{Atom, Formula, Literal, Quest, Variable};
 
 /// The findings of a scene, in the terms of the quests that it stands for.
-#[derive(Clone)]
 pub struct Body<'w> {
     pub local: Rc<Local>,
     pub members: Vec<u32>,
@@ -71,9 +70,10 @@ impl<'w> Body<'w> {
             }
         };
         for act in &mut acts {
-            match act {
-                Act::Line(Line::Flag(flag, _)) => rename(flag, |it| Variable::Flag(it)),
-                Act::Line(Line::Vars(vars)) => vars
+            let Act::Line(line) = act else { continue };
+            match &mut **line {
+                Line::Flag(flag, _) => rename(flag, |it| Variable::Flag(it)),
+                Line::Vars(vars) => vars
                     .iter_mut()
                     .for_each(|(var, _)| rename(var, |it| Variable::Var(it))),
                 _ => {}

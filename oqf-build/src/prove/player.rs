@@ -10,6 +10,7 @@ use crate::ir::{Slot, Variable};
 
 /// A move in a route. Quests are numbered as in the scene that the route was found in, and
 /// objectives go by their place, so that one route serves every quest of the same shape.
+/// A large pack keeps many, so the rare ones are boxed.
 #[derive(Clone, Debug)]
 pub enum Act {
     Offer(u32),
@@ -22,13 +23,19 @@ pub enum Act {
         fails: bool,
         amount: Option<u32>,
     },
-    Line(Line),
+    Line(Box<Line>),
     /// Moves the calendar to this long after the route's start. Unless told, play time keeps up.
     Time {
         at: i64,
         played: Option<i64>,
     },
-    Await(Cue),
+    Await(Box<Cue>),
+}
+
+impl Act {
+    pub fn line(line: Line) -> Self {
+        Act::Line(Box::new(line))
+    }
 }
 
 /// Something that quests outside a scene do.

@@ -74,7 +74,7 @@ pub fn walk(world: &World<'_>, local: &mut Local, work: &mut Work) {
         walk.play_through(start.clone(), true);
     }
     if let Some(Period::Fixed(span)) = quest.expire.map(|timer| timer.period) {
-        walk.act(&mut start, Act::Line(Line::Wait(span)));
+        walk.act(&mut start, Act::line(Line::Wait(span)));
     }
 }
 
@@ -108,7 +108,7 @@ impl Walk<'_, '_> {
                     continue;
                 }
                 for line in aim.lines(world, self.work).iter() {
-                    self.act(&mut game, Act::Line(line.clone()))?;
+                    self.act(&mut game, Act::line(line.clone()))?;
                 }
             }
             if aims.len() == waiting || !self.work.spend(waiting / 8) {

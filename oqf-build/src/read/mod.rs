@@ -14,6 +14,7 @@ use std::path::Path;
 
 use crate::files::Extension;
 use crate::finding::Finding;
+use crate::fit::fit;
 use crate::model::{Dialogue, Document, FileId, Span};
 use crate::parse_error::{OrReport, error};
 
@@ -66,6 +67,13 @@ pub fn file(path: &Path, text: &str, file: FileId) -> (Content, Vec<Finding>) {
     {
         findings = vec![*cause];
         content.mark_damaged();
+    }
+    if let Content::Quests(document, _) = &mut content {
+        fit(&mut document.quests);
+        for quest in &mut document.quests {
+            fit(&mut quest.steps);
+            fit(&mut quest.rewards);
+        }
     }
     (content, findings)
 }

@@ -44,10 +44,11 @@ impl<'a> Writer<'_, 'a> {
             }
             (None, Slot::Given(target)) => row.target = target,
         }
-        if let Some(model::Objective {
-            detail: Detail::Args(args),
-            ..
-        }) = source
+        if self.full
+            && let Some(model::Objective {
+                detail: Detail::Args(args),
+                ..
+            }) = source
         {
             for arg in args {
                 let word = self.word(arg);

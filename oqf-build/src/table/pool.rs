@@ -19,6 +19,9 @@ pub(super) struct Pool<'a> {
 
 impl<'a> Writer<'_, 'a> {
     pub(super) fn word(&mut self, word: &'a str) -> u32 {
+        if !self.full {
+            return self.rows.push_word(word);
+        }
         *self
             .pool
             .words
@@ -27,7 +30,9 @@ impl<'a> Writer<'_, 'a> {
     }
 
     pub(super) fn text(&mut self, text: &'a str) -> u32 {
-        let text = if self.full { text } else { "" };
+        if !self.full {
+            return 0;
+        }
         let next = self.rows.texts.len() as u32;
         let row = *self.pool.texts.entry(text).or_insert(next);
         if row == next {

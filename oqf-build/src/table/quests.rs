@@ -50,6 +50,10 @@ impl<'a> Writer<'_, 'a> {
         }
         let order = by_name(&quests.iter().map(ir::Quest::id).collect::<Vec<_>>());
         self.rows.steps.reserve(self.totals().step as usize);
+        self.rows
+            .objectives
+            .reserve(self.totals().step as usize * 9 / 8);
+        self.rows.quests.reserve(quests.len());
         for (index, quest) in quests.iter().enumerate() {
             let row = self.quest(index as u32, quest, streak_is_read[index]);
             self.rows.quests.push(QuestRow {
@@ -128,7 +132,6 @@ impl<'a> Writer<'_, 'a> {
             place: index - bases.step,
             traits: bit(step.start, traits::START)
                 | bit(step.repeat, traits::REPEAT)
-                | bit(source.optional, traits::OPTIONAL)
                 | bit(follows, traits::FOLLOWS),
             unlock: self.condition(step.unlock.as_ref(), owner),
             activate: self.condition(step.activate.as_deref(), owner),
@@ -138,9 +141,7 @@ impl<'a> Writer<'_, 'a> {
             outcome: link(step.outcome.map(|outcome| bases.outcome + outcome)),
             grants: self.rows.grants.len() as u32,
             name: self.word(step.id()),
-            title: self.text(&source.title.value),
-            journal: self.text_link(&source.journal),
-            ext: self.ext_link(&source.ext),
+
             ..Default::default()
         };
         if let Some(objective) = &step.objective {
@@ -159,6 +160,10 @@ impl<'a> Writer<'_, 'a> {
             row.fail_counter = self.rows.fail_counters.len() as u32;
         }
         if self.full {
+            row.traits |= bit(source.optional, traits::OPTIONAL);
+            row.title = self.text(&source.title.value);
+            row.journal = self.text_link(&source.journal);
+            row.ext = self.ext_link(&source.ext);
             if let Some(complete) = &step.complete {
                 self.write_gauges(complete);
             }

@@ -2,6 +2,7 @@
 
 use super::Campaign;
 use super::plan::{Run, Task};
+use crate::fit::fit;
 use crate::ir::{Atom, Literal, Variable};
 use crate::prove::claim::{Answer, Claim};
 use crate::prove::local::Stop;
@@ -77,7 +78,9 @@ impl<'w> Campaign<'_, 'w> {
                 None
             }
         });
-        Some(lasting.chain([run(route?, None)]).collect())
+        let mut runs: Vec<_> = lasting.chain([run(route?, None)]).collect();
+        fit(&mut runs);
+        Some(runs)
     }
 
     fn stop_meets(&self, quest: u32, stop: &Stop, demand: &Literal<'w>) -> bool {

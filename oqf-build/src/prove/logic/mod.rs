@@ -3,7 +3,6 @@
 mod cnf;
 mod domain;
 mod satisfy;
-mod sieve;
 
 pub use cnf::{Cnf, Lit};
 pub use domain::Domains;

@@ -170,7 +170,7 @@ impl<'s, 'w> Stage<'s, 'w> {
         moves.extend(
             self.once
                 .iter()
-                .map(|&line| Move::Act(Act::Line(line.clone()))),
+                .map(|&line| Move::Act(Act::line(line.clone()))),
         );
         self.add_outside(position, &mut moves);
         (moves, is_wide.then_some(Round::Rest))
@@ -245,7 +245,7 @@ impl<'s, 'w> Stage<'s, 'w> {
     fn add_quests(&self, position: &Position, moves: &mut Vec<Move<'s>>) {
         let (world, engine) = (self.world, &position.player.engine);
         if !engine.indexed {
-            moves.push(Move::Act(Act::Line(NUDGE)));
+            moves.push(Move::Act(Act::line(NUDGE)));
         }
         for index in world.quests() {
             let (quest, status) = (world.quest(index), engine.state.status(&world.t, index));
@@ -301,7 +301,7 @@ impl<'s, 'w> Stage<'s, 'w> {
 
     fn add_settings(&mut self, position: &Position, moves: &mut Vec<Move<'s>>) {
         let (t, state) = (&self.world.t, &position.player.engine.state);
-        let mut add = |line| moves.push(Move::Act(Act::Line(line)));
+        let mut add = |line| moves.push(Move::Act(Act::line(line)));
         for flag in self
             .values
             .flags

@@ -1,9 +1,12 @@
 //! How a search got somewhere, as acts that a game can play.
 
+use std::ops::Range;
+
 use rustc_hash::FxHashMap;
 
 use super::moves::{Move, Stage};
 use super::time::{Timing, schedule};
+use crate::fit::fit;
 use crate::prove::player::{Act, Cue};
 
 /// The route of no moves, in a [`Trail`] and in [`Routes`].
@@ -57,7 +60,8 @@ impl<'s> Trail<'s> {
 
 struct Link {
     parent: u32,
-    acts: Vec<Act>,
+    /// Its part of the routes' acts.
+    acts: Range<u32>,
     timing: Option<Box<Timing>>,
 }
 
@@ -65,6 +69,7 @@ struct Link {
 #[derive(Default)]
 pub struct Routes {
     links: Vec<Link>,
+    acts: Vec<Act>,
     on_play_clock: bool,
 }
 
@@ -73,12 +78,28 @@ impl Routes {
 
     /// One more act, at whatever time the route has got to.
     pub fn extend(&mut self, parent: u32, act: Act) -> u32 {
+        self.acts.push(act);
+        self.link(parent, None)
+    }
+
+    /// Makes a link of the acts added since the last.
+    fn link(&mut self, parent: u32, timing: Option<Box<Timing>>) -> u32 {
+        let acts = self.links.last().map_or(0, |last| last.acts.end)..self.acts.len() as u32;
         self.links.push(Link {
             parent,
-            acts: vec![act],
-            timing: None,
+            acts,
+            timing,
         });
         self.links.len() as u32
+    }
+
+    fn acts_of(&self, link: &Link) -> &[Act] {
+        &self.acts[link.acts.start as usize..link.acts.end as usize]
+    }
+
+    pub fn fit(&mut self) {
+        fit(&mut self.links);
+        fit(&mut self.acts);
     }
 
     /// Copies a route of the trail. `copied` remembers what has been, for one trail.
@@ -101,12 +122,8 @@ impl Routes {
         let mut route = copied.get(&at).copied().unwrap_or(START);
         for entry in missing.into_iter().rev() {
             let (_, next, timing) = &trail.0[entry as usize - 1];
-            self.links.push(Link {
-                parent: route,
-                acts: acts(stage, next),
-                timing: timing.clone().map(Box::new),
-            });
-            route = self.links.len() as u32;
+            self.acts.append(&mut acts(stage, next));
+            route = self.link(route, timing.clone().map(Box::new));
             copied.insert(entry, route);
         }
         route
@@ -119,10 +136,11 @@ impl Routes {
 
     /// What the route needs quests outside its scene to do, last first.
     pub fn awaits(&self, route: u32) -> impl Iterator<Item = &Cue> {
-        self.links(route).filter_map(|link| match &link.acts[..] {
-            [Act::Await(cue)] => Some(cue),
-            _ => None,
-        })
+        self.links(route)
+            .filter_map(|link| match self.acts_of(link) {
+                [Act::Await(cue)] => Some(&**cue),
+                _ => None,
+            })
     }
 
     /// The route's acts with real times, unless its timers contradict each other.
@@ -147,7 +165,7 @@ impl Routes {
                 });
                 last = time;
             }
-            acts.extend_from_slice(&link.acts);
+            acts.extend_from_slice(self.acts_of(link));
         }
         Some(acts)
     }
@@ -156,17 +174,17 @@ impl Routes {
 fn acts(stage: &Stage<'_, '_>, next: &Move<'_>) -> Vec<Act> {
     match next {
         Move::Act(act) => vec![act.clone()],
-        Move::Several(lines) => lines.iter().cloned().map(Act::Line).collect(),
+        Move::Several(lines) => lines.iter().cloned().map(Act::line).collect(),
         Move::Stride(acts) => acts.to_vec(),
         Move::Outside(cell, value) => {
             let t = &stage.world.t;
             let name = t.word(t.symbols.name.at(*cell));
-            vec![Act::Await(
+            vec![Act::Await(Box::new(
                 match stage.scene.stand_ins.iter().position(|it| it.name == name) {
                     Some(nth) => Cue::StandIn(nth, *value == true.into()),
                     None => Cue::Flag(name.to_owned(), value.clone().into_owned()),
                 },
-            )]
+            ))]
         }
         Move::Wait(_) | Move::Pass | Move::Settle => Vec::new(),
     }

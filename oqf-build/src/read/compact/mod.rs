@@ -194,8 +194,7 @@ impl<'a> Reader<'a> {
             return;
         };
         quest.damaged |= self.lost_dictionary;
-        quest.steps.shrink_to_fit();
-        quest.rewards.shrink_to_fit();
+
         quest.for_each_ext(values::keep_last);
         self.document.quests.push(quest);
     }

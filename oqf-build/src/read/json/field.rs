@@ -2,6 +2,7 @@
 
 use super::Node;
 use crate::finding::Finding;
+use crate::fit::fit;
 use crate::parse_error::{OrReport, Parsed, error, is_flooded};
 
 /// One known key of an object, which may be absent.
@@ -64,7 +65,7 @@ impl<'a> Field<'a> {
                 list.push(member);
             }
         }
-        list.shrink_to_fit();
+        fit(&mut list);
         list
     }
 }

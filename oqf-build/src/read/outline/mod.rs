@@ -77,10 +77,6 @@ impl Reader<'_> {
         let (record, id) = cells.cursor.head();
         if record == Record::Quest {
             self.refuse_headless(first, cells.findings);
-            if let Some(previous) = self.document.quests.last_mut() {
-                previous.steps.shrink_to_fit();
-                previous.rewards.shrink_to_fit();
-            }
         }
         let lists = &mut self.document.dictionaries;
         match (record, id) {
