@@ -11,6 +11,7 @@ use super::world::World;
 use crate::ir::{Atom, Formula, Literal, Quest, Variable};
 
 /// The findings of a scene, in the terms of the quests that it stands for.
+#[derive(Clone)]
 pub struct Body<'w> {
     pub local: Rc<Local>,
     pub members: Vec<u32>,

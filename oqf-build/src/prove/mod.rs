@@ -18,6 +18,7 @@
 //! | stand-in | A variable of a scene, in place of something outside it |
 //! | body | What a quest's steps can do on their own. A *portable* one's plays work in the whole pack |
 //! | route | How a search got somewhere, as acts that a game can play |
+//! | stride | Many steps of one quest, played as they come |
 //! | outlook | The values that each mark may still take, each on its own |
 //! | theory | Clauses that every moment of every play obeys |
 //! | plan, sweep | Which quests to play by which routes; playing that on the real engine |

@@ -98,10 +98,14 @@ impl<'a, 'w> Strider<'a, 'w> {
         look: Onlooker<'_>,
     ) -> Option<()> {
         let (world, quest) = (self.world, self.quest);
-        let source = world.step(quest, step);
+        let (source, row) = (
+            world.step(quest, step),
+            world.step_row(quest, step) as usize,
+        );
         player.engine.notices.clear();
         for cell in [0, 1, 2 + usize::from(fails)] {
-            if let Some(mut aim) = aims::of_cell(world, quest, step, cell)
+            if player.engine.state.marks[row] & aims::WAITING[cell] != 0
+                && let Some(mut aim) = aims::of_cell(world, quest, step, cell)
                 && aim.is_ripe(world, &player.engine)
             {
                 for line in aim.lines(world, work).iter() {
@@ -112,7 +116,7 @@ impl<'a, 'w> Strider<'a, 'w> {
             }
         }
         let counts = if fails { AVAILABLE | ACTIVE } else { ACTIVE };
-        if player.mark(world, Variable::Step(quest, step)) & counts == 0
+        if player.engine.state.marks[row] & counts == 0
             || source.objectives()[usize::from(fails)].is_none()
             || self.seen[step as usize] & COUNTED != 0
         {

@@ -118,13 +118,13 @@ impl<'j, 'w> Judge<'j, 'w> {
             let game = scene.resume(&own, world, game);
             return Judge::new(&own, &Readers::of(&own), sheets, 0).verdict(&game, aim, work);
         }
+        if is_open && self.attains_at_once(game, aim, work) {
+            return Some(false);
+        }
         let outlook = self.outlook(game);
         work.spend(self.cone().len());
         if !outlook.may_attain(quest, aim) {
             return Some(true);
-        }
-        if is_open && self.attains_at_once(game, aim, work) {
-            return Some(false);
         }
         let mut searched = 0;
         for extent in [Extent::Body, Extent::Circle, Extent::Cone]

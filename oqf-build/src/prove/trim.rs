@@ -12,14 +12,19 @@ pub fn trim<T>(
     play: impl Fn(&mut Player, &T) -> Result<(), Halt>,
     ends_well: impl Fn(&Player, Result<(), Halt>) -> bool,
 ) -> Vec<T> {
-    loop {
-        let (before, spacing) = (items.len(), items.len() / MOST_CHECKPOINTS + 1);
+    // How many in a row have proved to be needed.
+    let mut needed = 0;
+    while needed < items.len() {
+        let spacing = items.len() / MOST_CHECKPOINTS + 1;
         let (mut checkpoints, mut player) = (Vec::new(), start.clone());
         for chunk in items.chunks(spacing) {
             checkpoints.push(player.clone());
             chunk.iter().for_each(|item| _ = play(&mut player, item));
         }
         for left_out in (0..items.len()).rev() {
+            if needed == items.len() {
+                break;
+            }
             let mut player = checkpoints[left_out / spacing].clone();
             let mut rest = items[left_out - left_out % spacing..left_out]
                 .iter()
@@ -27,10 +32,11 @@ pub fn trim<T>(
             let result = rest.try_for_each(|item| play(&mut player, item));
             if ends_well(&player, result) {
                 items.remove(left_out);
+                needed = 0;
+            } else {
+                needed += 1;
             }
         }
-        if items.len() == before {
-            return items;
-        }
     }
+    items
 }

@@ -3,7 +3,6 @@
 use oqf::playthrough::Line;
 
 use super::claim::{Aim, Answer, Claim};
-use super::player::replay;
 use super::prover::Prover;
 use super::report;
 use super::spell::Speller;
@@ -94,22 +93,22 @@ impl Prover<'_, '_> {
     /// With a speller, each claim comes with its playthrough, and one that cannot be replayed is unknown.
     pub fn proof(&self, index: u32, speller: Option<&Speller<'_, '_, '_>>) -> QuestProof {
         let quest = self.cx.world.quest(index);
-        let shown = |claim, verdict: Verdict| match speller.filter(|_| verdict == Some(true)) {
-            Some(speller) => speller
-                .playthrough(index, claim)
-                .map_or((None, None), |lines| (verdict, Some(lines))),
-            None => (verdict, None),
+        let shown = |claim, verdict: Verdict| {
+            let Some(speller) = speller.filter(|_| verdict == Some(true)) else {
+                return (verdict, None, None);
+            };
+            let told = speller.narrowly(index, &|speller, quest| match claim {
+                Claim::Loses(aim) => {
+                    report::lost_play(speller, quest, aim).map(|(wait, lines)| (Some(wait), lines))
+                }
+                _ => Some((None, speller.playthrough(quest, claim)?)),
+            });
+            told.map_or((None, None, None), |(wait, lines)| {
+                (verdict, Some(lines), wait.map(|it| it.text))
+            })
         };
         let loss = |aim, verdict| {
-            let (verdict, playthrough) = shown(Claim::Loses(aim), verdict);
-            let reason = playthrough.as_ref().map(|lines| {
-                report::why_lost(
-                    self.ledger.sheet(index),
-                    &self.judge(index),
-                    &replay(self.cx.world, lines),
-                )
-                .text
-            });
+            let (verdict, playthrough, reason) = shown(Claim::Loses(aim), verdict);
             Loss {
                 verdict,
                 playthrough,
@@ -122,7 +121,7 @@ impl Prover<'_, '_> {
             completes: self.verdict(index, Claim::Completes(at)),
         });
         let outcomes = (0..).zip(&quest.outcomes).map(|(at, outcome)| {
-            let (reachable, playthrough) =
+            let (reachable, playthrough, _) =
                 shown(Claim::Reaches(at), self.verdict(index, Claim::Reaches(at)));
             OutcomeProof {
                 name: outcome.name.to_owned(),

@@ -4,8 +4,9 @@ use std::collections::BTreeSet;
 use std::fmt::Write;
 
 use fastrand::Rng;
+use oqf::Pack;
 
-use crate::{compile, proof_findings};
+use crate::{check_endings, compile, proof_findings, proofs};
 
 const DEPTH: usize = 80;
 const CIRCLES: usize = 4;
@@ -225,4 +226,41 @@ fn quests_that_must_each_be_offered_before_the_other_are_never_both_finished() {
         proof_findings(&compile(&source, "")),
         ["quest-never-offered both"]
     );
+}
+
+#[test]
+fn plays_spelt_among_a_few_quests_hold_in_the_whole_pack() {
+    let mut source = "quest intro\nwake  complete: talk guide  outcome: done\n".to_owned();
+    for nth in 0..200 {
+        write!(
+            source,
+            "quest errand{nth}  essential  unlock: outcome.intro.done
+fetch  complete: collect herb {}  fail: event frost
+sell  unlock: step.fetch  complete: talk guide  outcome: done
+quest sequel{nth}
+hear  complete: talk gossip
+tell  unlock: step.hear and outcome.errand{nth}.done  complete: reach inn  outcome: done\n",
+            nth % 5 + 1
+        )
+        .unwrap();
+    }
+    let compilation = compile(&source, "");
+    let pack = Pack::load(compilation.table.clone()).unwrap();
+    for proof in proofs(&compilation, true) {
+        assert_eq!(proof.outcomes[0].reachable, Some(true));
+        check_endings(pack, &proof).unwrap();
+        let Some(missable) = proof.missable else {
+            continue;
+        };
+        let accept = format!("accept {}", proof.id);
+        for loss in [missable, proof.softlock] {
+            let lines = loss.playthrough.unwrap();
+            assert_eq!(
+                Vec::from_iter(lines.iter().map(ToString::to_string)),
+                ["accept intro", "talk guide", &accept, "event frost"]
+            );
+            let reason = "`sell` is left waiting, since `fetch` has failed";
+            assert_eq!(loss.reason.unwrap(), reason);
+        }
+    }
 }

@@ -9,6 +9,7 @@ use std::collections::BTreeMap;
 use oqf::{Comparison, ParamType, TimeField, Value};
 use rustc_hash::FxHashSet;
 
+use super::sieve::Sieve;
 use crate::ir::{Atom, Literal, Pack, Variable};
 use crate::sort;
 
@@ -74,36 +75,14 @@ impl<'a> Domains<'a> {
                 let mut candidates = points.candidates(member, type_of(pack, member));
                 if group.members.len() == 1 {
                     // Values that every literal treats alike are one value.
-                    let mut seen = FxHashSet::default();
-                    let tests: Vec<_> = group.literals.iter().map(|it| test_of(it)).collect();
-                    candidates.retain(|value| {
-                        let truths: Vec<bool> = tests.iter().map(|test| test(value)).collect();
-                        seen.insert((truths, distinct.iter().position(|it| it == value)))
-                    });
+                    let (sieve, mut seen) =
+                        (Sieve::new(&group.literals, &distinct), FxHashSet::default());
+                    candidates.retain(|value| seen.insert(sieve.class(value)));
                 }
                 values.insert(member, candidates);
             }
         }
         Some(Self { values })
-    }
-}
-
-/// Tells whether a literal holds for a value, without going through a long list each time.
-fn test_of<'l>(literal: &'l Literal<'_>) -> impl Fn(&Value<'_>) -> bool + 'l {
-    fn key<'v>(value: &'v Value<'_>) -> (Option<bool>, Option<u64>, Option<&'v str>) {
-        (
-            value.as_bool(),
-            value.as_number().map(|it| (it + 0.0).to_bits()),
-            value.as_str(),
-        )
-    }
-    let members: Option<FxHashSet<_>> = match &literal.atom {
-        Atom::OneOf(_, values) if values.len() > 16 => Some(values.iter().map(key).collect()),
-        _ => None,
-    };
-    move |value| match &members {
-        Some(members) => members.contains(&key(value)) != literal.negated,
-        None => literal.holds_for(value),
     }
 }
 

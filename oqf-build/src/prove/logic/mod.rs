@@ -3,6 +3,7 @@
 mod cnf;
 mod domain;
 mod satisfy;
+mod sieve;
 
 pub use cnf::{Cnf, Lit};
 pub use domain::Domains;

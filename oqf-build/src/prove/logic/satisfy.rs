@@ -62,6 +62,11 @@ fn pick<'a>(pack: &Pack<'_>, formula: &Formula<'a>, valuation: &mut Valuation<'a
                 Atom::OneOf(Variable::Flag(_), _) if literal.holds_for(&false.into()) => {
                     Some(false.into())
                 }
+                Atom::Order(Variable::Flag(_) | Variable::Var(_), _, bound @ Value::Number(_))
+                    if literal.holds_for(bound) =>
+                {
+                    Some(bound.clone())
+                }
                 _ => Domains::of(pack, &[literal], &[]).and_then(|domains| {
                     domains
                         .values

@@ -177,6 +177,19 @@ pub fn left_waiting(
     }
 }
 
+/// The play from a new game that leads to a loss, and what is left waiting then.
+pub fn lost_play(speller: &Speller<'_, '_, '_>, quest: u32, aim: Aim) -> Option<(Wait, Vec<Line>)> {
+    let (prover, lines) = (
+        speller.prover,
+        speller.playthrough(quest, Claim::Loses(aim))?,
+    );
+    let game = replay(prover.cx.world, &lines);
+    Some((
+        why_lost(prover.ledger.sheet(quest), &prover.judge(quest), &game),
+        lines,
+    ))
+}
+
 /// A finding with the play that leads to the loss, unless that play cannot be replayed.
 pub fn finding(
     prover: &Prover<'_, '_>,
@@ -199,12 +212,8 @@ pub fn finding(
     } else {
         "this play gets there:"
     };
-    let (wait, lines) = own_play.or_else(|| {
-        Some(tell(
-            &prover.judge(index),
-            speller.playthrough(index, Claim::Loses(aim))?,
-        ))
-    })?;
+    let (wait, lines) = own_play
+        .or_else(|| speller.narrowly(index, &|speller, quest| lost_play(speller, quest, aim)))?;
     let (code, message, help) = match aim {
         Aim::End => (
             Code::Softlock,

@@ -9,8 +9,8 @@ mod reasons;
 use oqf::playthrough::Line;
 
 #[cfg(feature = "diff")]
-pub use loss::left_waiting;
-pub use loss::{never_settles, why_lost};
+pub use loss::{left_waiting, why_lost};
+pub use loss::{lost_play, never_settles};
 
 use super::claim::{Aim, Claim};
 use super::prover::Prover;

@@ -52,7 +52,7 @@ pub fn of_world<'s>(world: &World<'s>) -> Vec<Aim<'s>> {
 }
 
 /// By a step's condition: the states in which it waits for that.
-const WAITING: [u8; 4] = [LOCKED, AVAILABLE, ACTIVE, AVAILABLE | ACTIVE];
+pub const WAITING: [u8; 4] = [LOCKED, AVAILABLE, ACTIVE, AVAILABLE | ACTIVE];
 
 /// The nth of a step's conditions, if that is an aim.
 pub fn of_cell<'s>(world: &World<'s>, quest: u32, step: u32, nth: usize) -> Option<Aim<'s>> {

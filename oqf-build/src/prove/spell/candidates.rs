@@ -8,13 +8,16 @@ use super::Speller;
 use crate::ir::Variable;
 use crate::prove::campaign::{Goal, Observer, Plan, Planner, Run, Sweep, Task};
 use crate::prove::claim::{Answer, Claim};
-use crate::prove::ledger::Witness;
+use crate::prove::ledger::{PORTED, Witness};
 use crate::prove::player::{Act, NUDGE, Player};
 use crate::prove::prover::Prover;
 use crate::prove::scene::{Extent, Scene};
 use crate::prove::trim::trim;
 use crate::prove::wider::play_scripted;
 use crate::prove::world::*;
+
+/// Testing each act of a route costs the square of their number.
+const MOST_ACTS: usize = 2000;
 
 struct Shortener<'t, 's, 'c, 'w>(Option<&'t Speller<'s, 'c, 'w>>);
 
@@ -39,7 +42,9 @@ impl<'w> Speller<'_, '_, 'w> {
         let route = cx
             .body(quest)
             .and_then(|body| match body.local.sheet[claim] {
-                Answer::Shown(route) if body.portable => Some(Run::once(body, route)),
+                Answer::Shown(route) if body.portable || ledger.sheet(quest)[claim] == PORTED => {
+                    Some(Run::once(body, route))
+                }
                 _ => None,
             });
         let direct = route.clone().into_iter().map(move |run| {
@@ -165,13 +170,14 @@ impl<'w> Speller<'_, '_, 'w> {
         let key = (
             Rc::as_ptr(&body.local),
             run.route,
-            (!body.names.is_empty()).then_some(quest),
+            (!body.names.is_empty()).then_some(std::ptr::from_ref(cx.world.quest(quest).source)),
         );
         if let Some(acts) = self.short_routes.borrow().get(&key) {
             return Some(acts.clone());
         }
         let (acts, scene) = (
-            body.acts(run.route)?,
+            body.acts(run.route)
+                .filter(|acts| acts.len() <= MOST_ACTS)?,
             Scene::new(cx.world, quest, Extent::Body, false)?,
         );
         let own = scene.world(cx.world);

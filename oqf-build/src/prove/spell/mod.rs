@@ -1,10 +1,12 @@
 //! Writing a witness out as a playthrough, with nothing needless in it.
 
 mod candidates;
+mod narrow;
 mod replay;
 
 use self::replay::Replay;
 use std::cell::RefCell;
+use std::rc::Rc;
 
 use oqf::ObjectiveKind;
 use oqf::playthrough::Line;
@@ -27,23 +29,30 @@ const MOST_QUESTS: usize = 300;
 const TAIL: usize = 48;
 
 /// A search, a route of it, and the quest if the route names its flags or variables.
-type RouteKey = (*const Local, u32, Option<u32>);
+type RouteKey = (*const Local, u32, Option<*const crate::model::Quest>);
 
 pub struct Speller<'s, 'c, 'w> {
-    prover: &'s Prover<'c, 'w>,
+    pub prover: &'s Prover<'c, 'w>,
     /// Routes without their needless acts.
-    short_routes: RefCell<FxHashMap<RouteKey, Vec<Act>>>,
+    short_routes: Rc<RefCell<FxHashMap<RouteKey, Vec<Act>>>>,
+    /// It is proved that no quest moves for ever.
+    all_settle: bool,
 }
 
 impl<'s, 'c, 'w> Speller<'s, 'c, 'w> {
     pub fn new(prover: &'s Prover<'c, 'w>) -> Self {
         Self {
             prover,
-            short_routes: RefCell::default(),
+            short_routes: Rc::default(),
+            all_settle: prover
+                .ledger
+                .sheets
+                .iter()
+                .all(|it| it.is_never(Claim::Loops)),
         }
     }
 
-    /// A playthrough from a new game that has been replayed on the whole pack, and shows the claim.
+    /// A playthrough from a new game that has been replayed, and shows the claim.
     pub fn playthrough(&self, quest: u32, claim: Claim) -> Option<Vec<Line>> {
         let whole = self.replay(quest, claim);
         let lines = self
@@ -120,10 +129,15 @@ impl<'s, 'c, 'w> Speller<'s, 'c, 'w> {
     /// Replays cost less in a pack of just the quests that matter.
     fn trim_in_cone(&self, quest: u32, claim: Claim, lines: &[Line]) -> Option<Vec<Line>> {
         let Prover { cx, ledger, .. } = self.prover;
+        if lines.len() > MOST_LINES {
+            return None;
+        }
         let members = scene::members(cx.world, quest, Extent::Cone, MOST_QUESTS)?;
-        let scene = Scene::of_members(cx.world, quest, members, Extent::Cone, false)
-            .filter(|_| lines.len() <= MOST_LINES)?
-            .without_bystanders();
+        if members.len() == cx.quests.len() {
+            return Some(self.replay(quest, claim).trim_from(lines.to_vec(), 0));
+        }
+        let scene =
+            Scene::of_members(cx.world, quest, members, Extent::Cone, false)?.without_bystanders();
         let own = scene.world(cx.world);
         let (readers, mut sheets) = (Readers::of(&own), blank_sheets(&own));
         sheets[scene.focus as usize] = ledger.sheet(quest).clone();
