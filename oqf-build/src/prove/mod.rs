@@ -90,6 +90,17 @@ pub struct Subject<'a> {
     pub table: Option<&'a [u8]>,
 }
 
+impl<'a> Subject<'a> {
+    fn rules_and_table(&self) -> (Rules<'a>, Cow<'a, [u8]>) {
+        let spoken: Vec<_> = self.source.spoken_flags().collect();
+        let write = || Cow::Owned(table::write_bare(self.pack));
+        (
+            Rules::new(self.pack, &self.config.game, &spoken),
+            self.table.map_or_else(write, Cow::Borrowed),
+        )
+    }
+}
+
 /// The proofs of a pack, from which findings and verdicts are read.
 pub struct Proofs<'p, 'c, 'w> {
     prover: &'p Prover<'c, 'w>,
@@ -139,11 +150,7 @@ pub fn pack<R>(
     read: impl FnOnce(&Proofs<'_, '_, '_>) -> R,
 ) -> R {
     let Subject { pack, config, .. } = subject;
-    let spoken: Vec<_> = subject.source.spoken_flags().collect();
-    let rules = Rules::new(pack, &config.game, &spoken);
-    let whole_table = subject
-        .table
-        .map_or_else(|| Cow::Owned(table::write_bare(pack)), Cow::Borrowed);
+    let (rules, whole_table) = subject.rules_and_table();
     let whole = World::new(pack, &whole_table, &rules);
     let mut proved: Vec<bool> = pack.quests.iter().map(|quest| quest.sound).collect();
     let mut loops = Vec::new();

@@ -41,9 +41,9 @@ impl<'c, 'w> Changes<'c, 'w> {
         }
     }
 
-    /// The new quests that changed or that read one that did, past any that old saves never met.
-    pub fn affected(&self, readers: &Readers) -> Vec<u32> {
-        let mut affected = self.changed.clone();
+    /// The new quests that changed or that read one that did, each with the old one that it was.
+    pub fn affected(&self) -> Vec<(u32, u32)> {
+        let (mut affected, readers) = (self.changed.clone(), Readers::of(self.new));
         for quest in self.new.quests().filter(|&it| self.changed[it as usize]) {
             readers
                 .of_quest(quest)
@@ -53,6 +53,7 @@ impl<'c, 'w> Changes<'c, 'w> {
         self.new
             .quests()
             .filter(|&it| affected[it as usize])
+            .filter_map(|it| Some((it, self.former[it as usize]?)))
             .collect()
     }
 

@@ -72,8 +72,18 @@ pub fn stranded_saves(old: Subject<'_>, new: Subject<'_>) -> Strandings {
         config: &new_config,
         ..new
     };
+    let ((old_rules, old_table), (new_rules, new_table)) =
+        (old.rules_and_table(), new.rules_and_table());
+    let before = World::new(old.pack, &old_table, &old_rules);
+    let after = World::new(new.pack, &new_table, &new_rules);
+    let changes = Changes::between(&before, &after);
+    if changes.affected().is_empty() {
+        return Strandings::default();
+    }
     super::pack(old, &mut |_| {}, |old| {
-        super::pack(new, &mut |_| {}, |new| compare(old, new, &presumed))
+        super::pack(new, &mut |_| {}, |new| {
+            compare(old, new, &changes, &presumed)
+        })
     })
 }
 
@@ -107,15 +117,12 @@ fn flags_set<'a>(pack: &ir::Pack<'a>) -> BTreeSet<&'a str> {
 fn compare(
     old: &Proofs<'_, '_, '_>,
     new: &Proofs<'_, '_, '_>,
+    changes: &Changes<'_, '_>,
     presumed: &BTreeSet<&str>,
 ) -> Strandings {
-    let (before, after) = (old.prover.cx, new.prover.cx);
-    let changes = Changes::between(before.world, after.world);
+    let after = new.prover.cx;
     let mut strandings = Strandings::default();
-    for quest in changes.affected(&after.readers) {
-        let Some(former) = changes.former[quest as usize] else {
-            continue;
-        };
+    for (quest, former) in changes.affected() {
         if !(new.proved[quest as usize] && old.proved[former as usize]) {
             continue;
         }
@@ -123,7 +130,7 @@ fn compare(
         match (Case {
             old,
             new,
-            changes: &changes,
+            changes,
             quest,
             former,
         })
