@@ -51,11 +51,8 @@ pub fn quests(count: usize, twist: Twist) -> Vec<String> {
 }
 
 /// A file with one quest of about this many steps.
-pub fn long_quest(steps: usize) -> String {
-    format!(
-        "OQF1\n{}",
-        Author::new(steps, Twist::None).quest(0, steps / 2)
-    )
+pub fn long_quest(steps: usize, twist: Twist) -> String {
+    format!("OQF1\n{}", Author::new(steps, twist).quest(0, steps / 2))
 }
 
 impl Author {

@@ -32,6 +32,7 @@ pub enum Shape {
     SharedFlag,
     /// One quest, with a step for each quest of the others.
     LongQuest,
+    LongUnwinnable,
     /// One file of quests and one of conversations, each bound to a step.
     Spoken,
     Misspelt,
@@ -53,6 +54,7 @@ impl Shape {
             Shape::Crowded => "a fifth open at once",
             Shape::SharedFlag => "a flag that all read",
             Shape::LongQuest => "one quest of that many steps",
+            Shape::LongUnwinnable => "one such quest with a softlock",
             Shape::Spoken => "with conversations",
             Shape::Misspelt => "a wrong id in every quest",
             Shape::Unparsable => "a parse error in every quest",
@@ -75,7 +77,7 @@ impl Shape {
             Shape::Spoken => Twist::Spoken,
             Shape::Misspelt => Twist::Misspelt,
             Shape::Unparsable => Twist::Unparsable,
-            Shape::Unwinnable => Twist::Unwinnable,
+            Shape::Unwinnable | Shape::LongUnwinnable => Twist::Unwinnable,
             _ => Twist::None,
         }
     }
@@ -134,7 +136,10 @@ impl Workshop {
             Shape::FilePerQuest => compact(1),
             Shape::Outlines => self.respell(Shape::Chapters, size, ("outline", "oqf"), &quests),
             Shape::Json => self.respell(Shape::Chapters, size, ("json", "json"), &quests),
-            Shape::LongQuest => write(quests.join("00000.oqf"), campaign::long_quest(size)),
+            Shape::LongQuest | Shape::LongUnwinnable => write(
+                quests.join("00000.oqf"),
+                campaign::long_quest(size, shape.twist()),
+            ),
             Shape::Spoken => {
                 write(quests.join("talk.oqd"), dialogue::conversations(size))?;
                 compact(size)

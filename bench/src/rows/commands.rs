@@ -37,6 +37,7 @@ const COMMANDS: &[(Shape, u8, &[&str])] = &[
     (Spoken, 0, &["convert quests/talk.oqd --to ink --out a.ink", "import a.ink --to oqd"]),
     (Spoken, 0, &["convert quests/talk.oqd --to yarn --out a.yarn", "import a.yarn --to oqd"]),
     (LongQuest, 0, &["validate quests"]),
+    (LongUnwinnable, 0, &["validate quests"]),
 ];
 
 pub fn run(workshop: &Workshop) -> Result {

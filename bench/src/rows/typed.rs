@@ -77,7 +77,8 @@ impl Call {
             Call::Tick(span) => game.tick(game.now() + span.as_millis() as i64, span),
         };
         result.expect("the playthrough is valid");
-        while let Some(event) = game.next_event() { take(&event);
+        while let Some(event) = game.next_event() {
+            take(&event);
         }
     }
 }
