@@ -22,39 +22,52 @@ impl State {
         base: u32,
         mut seen: impl FnMut(&Test, bool),
     ) -> bool {
+        // Most conditions end at their first test, which is outside the loop to be spared its set-up.
         let mut at = entry as usize;
-        loop {
-            let test = Test::decode(&t.tests[at]);
-            // Most tests read a step, and a jump table would cost them as much as the test itself.
-            let passed = if test.op <= op::MARK {
-                let marks = self.marks.as_slice();
-                let mark = test.slot as usize
-                    + if test.op == op::MARK {
-                        0
-                    } else {
-                        base as usize
-                    };
-                mark < marks.len() && marks[mark] as u32 & test.operand != 0
-            } else if test.op <= op::EQUALS {
-                let cell = self.cells.as_slice()[test.slot as usize];
-                cell.passes(t, test.op, test.operand)
-            } else if test.op == op::COUNTED {
-                self.has_counted(base as usize + test.slot as usize, test.operand)
-            } else {
-                self.compare(t, test.slot)
-            };
-            seen(&test, passed);
-            let jump = if passed { test.yes } else { test.no };
-            if jump >= Test::FALSE {
-                return jump == Test::TRUE;
-            }
+        let mut jump = self.run_test(t, at, base, &mut seen);
+        while jump < Test::FALSE {
             at += jump as usize;
+            jump = self.run_test(t, at, base, &mut seen);
         }
+        jump == Test::TRUE
     }
 
-    #[inline(never)]
-    fn has_counted(&self, step: usize, least: u32) -> bool {
-        self.counts.get(step).is_some_and(|&count| count >= least)
+    /// Makes one record's test, and gives its jump.
+    #[inline(always)]
+    fn run_test(
+        &self,
+        t: &Table<'_>,
+        at: usize,
+        base: u32,
+        seen: &mut impl FnMut(&Test, bool),
+    ) -> u16 {
+        let test = Test::decode(&t.tests[at]);
+        let (slot, operand) = (test.slot as usize, test.operand);
+        // The commonest first. A jump table would cost as much as the test itself.
+        let passed = if test.op == op::OWN_STEP {
+            let (marks, step) = (self.marks.as_slice(), base as usize + slot);
+            let mark = if step < marks.len() { marks[step] } else { 0 };
+            mark as u32 & operand != 0
+        } else if test.op == op::IS {
+            self.cells.as_slice()[slot].0 == Cell::tagged(operand).0
+        } else if test.op == op::MARK {
+            self.marks.as_slice()[slot] as u32 & operand != 0
+        } else if test.op <= op::AT_MOST {
+            // With both signs flipped, "at most" is "at least".
+            let sign = ((test.op - op::AT_LEAST) as u64) << 63;
+            let (cell, bound) = (self.cells.as_slice()[slot], t.constant(operand));
+            Cell(cell.0 ^ sign).number() >= Cell(bound.0 ^ sign).number()
+        } else if test.op == op::COUNTED {
+            let (counts, step) = (self.counts.as_slice(), base as usize + slot);
+            let count = if step < counts.len() { counts[step] } else { 0 };
+            count >= operand
+        } else if test.op == op::EQUALS {
+            self.cells.as_slice()[slot].0 == t.constant(operand).0
+        } else {
+            self.compare(t, test.slot)
+        };
+        seen(&test, passed);
+        if passed { test.yes } else { test.no }
     }
 
     #[cold]
@@ -73,21 +86,6 @@ impl State {
             side::STATUS => self.status(t, row).as_str().into(),
             side::REACHED => self.reached(t, row).into(),
             _ => self.counts[row as usize].into(),
-        }
-    }
-}
-
-impl Cell {
-    #[inline(always)]
-    fn passes(self, t: &Table<'_>, op: u8, operand: u32) -> bool {
-        if op == op::IS {
-            return self.0 == Cell::tagged(operand).0;
-        }
-        let constant = t.constant(operand);
-        match op {
-            op::AT_LEAST => self.number() >= constant.number(),
-            op::AT_MOST => self.number() <= constant.number(),
-            _ => self.0 == constant.0,
         }
     }
 }
