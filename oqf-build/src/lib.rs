@@ -10,17 +10,11 @@
 
 #![warn(missing_docs)]
 
-mod check;
-mod cycles;
-mod exits;
-mod fit;
-mod ir;
-mod lower;
-mod parallel;
-mod parse_error;
 mod script;
-mod sort;
-mod table;
+
+use oqf_model::{ir, parallel, parse_error, sort};
+use oqf_prove::table;
+use oqf_read::{check, exits, lower};
 
 pub use code::{Code, Level};
 pub use script::{Builder, Diagnostic, Error, compile};
@@ -28,32 +22,12 @@ pub use script::{Builder, Diagnostic, Error, compile};
 // These are public for `oqf-cli` and `oqf-macros`, which are released in step with this crate.
 // They are no part of the supported API. docs/architecture.md has the map.
 #[doc(hidden)]
-pub mod code;
-#[doc(hidden)]
-pub mod config;
-#[doc(hidden)]
 pub mod emit;
-#[doc(hidden)]
-pub mod files;
-#[doc(hidden)]
-pub mod finding;
-#[doc(hidden)]
-pub mod limits;
-#[doc(hidden)]
-pub mod model;
-#[doc(hidden)]
-pub mod nearest;
 #[doc(hidden)]
 pub mod pipeline;
 #[doc(hidden)]
-pub mod prove;
+pub use oqf_model::{code, config, finding, limits, model, nearest, wording};
 #[doc(hidden)]
-pub mod read;
+pub use oqf_prove::prove;
 #[doc(hidden)]
-pub mod report;
-#[doc(hidden)]
-pub mod strings;
-#[doc(hidden)]
-pub mod vars;
-#[doc(hidden)]
-pub mod wording;
+pub use oqf_read::{files, read, report, strings, vars};

@@ -106,8 +106,11 @@ impl Capture<'_> {
                 .range(quest)
                 .any(|reward| state.granted.contains(reward))
             || !self.params(quest, |param| t.binding_cell(param)).is_empty()
-            || self.parked.runs.contains_key(&quest)
-            || self.parked.ext.contains_key(&quest)
+            || self
+                .parked
+                .parts
+                .get(&quest)
+                .is_some_and(|it| it.run.is_some() || !it.ext.is_empty())
     }
 
     fn quest(&self, quest: u32) -> QuestDoc {
@@ -130,6 +133,7 @@ impl Capture<'_> {
             at: entry.at,
             forced: entry.forced,
         });
+        let parked = self.parked.parts.get(&quest);
         let mut doc = QuestDoc {
             quest: self.name(&t.quests.name, quest),
             quest_version: t.quest_version(quest),
@@ -146,14 +150,14 @@ impl Capture<'_> {
                 .map(|reward| self.name(&t.rewards.name, reward))
                 .collect(),
             log: log.collect(),
-            ext: self.parked.ext.get(&quest).cloned().unwrap_or_default(),
+            ext: parked.map(|it| it.ext.clone()).unwrap_or_default(),
             started_played,
             declined: record.declined,
             bound: self.params(quest, |param| t.binding_cell(param)),
             orphans: BTreeMap::new(),
         };
-        let parked = self.parked.runs.get(&quest);
-        if let Some(run) = parked.filter(|run| Some(run.instance) == doc.instance) {
+        let run = parked.and_then(|it| it.run.as_ref());
+        if let Some(run) = run.filter(|run| Some(run.instance) == doc.instance) {
             doc.unpark(run);
         }
         doc
@@ -178,7 +182,7 @@ impl Capture<'_> {
         let record = &self.engine.state.records[quest as usize];
         match record.last_outcome.checked_sub(1) {
             Some(outcome) => Some(self.name(&self.t.outcomes.name, outcome)),
-            None => self.parked.outcomes.get(&quest)?.last_outcome.clone(),
+            None => self.parked.parts.get(&quest)?.record.last_outcome.clone(),
         }
     }
 
@@ -195,10 +199,10 @@ impl Capture<'_> {
             .map(|(row, runs)| (self.name(&t.outcomes.name, row), runs));
         let removed = self
             .parked
-            .outcomes
+            .parts
             .get(&quest)
-            .into_iter()
-            .flat_map(|it| it.outcomes.clone());
+            .map(|it| it.record.outcomes.clone())
+            .unwrap_or_default();
         let (last_outcome_at, last_outcome_played) = self.times(Some(record.ended));
         Some(RecordDoc {
             quest: self.name(&t.quests.name, quest),

@@ -10,11 +10,16 @@ use super::document::{ExtDoc, MoveDoc, QuestDoc, RecordDoc, StepDoc, Values};
 pub(crate) struct Parked {
     pub quests: Vec<QuestDoc>,
     pub records: Vec<RecordDoc>,
-    /// By quest row, as are the next two.
-    pub runs: BTreeMap<u32, ParkedRun>,
-    /// A record with only the removed outcomes in it.
-    pub outcomes: BTreeMap<u32, RecordDoc>,
-    pub ext: BTreeMap<u32, BTreeMap<String, ExtDoc>>,
+    /// By the row of a quest that is still in the pack.
+    pub parts: BTreeMap<u32, ParkedParts>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct ParkedParts {
+    pub run: Option<ParkedRun>,
+    /// With only the removed outcomes in it.
+    pub record: RecordDoc,
+    pub ext: BTreeMap<String, ExtDoc>,
 }
 
 /// The removed parts of one run of a quest, which go when the next run starts.
@@ -29,9 +34,13 @@ pub(crate) struct ParkedRun {
 }
 
 impl Parked {
+    pub fn parts_mut(&mut self, quest: u32) -> &mut ParkedParts {
+        self.parts.entry(quest).or_default()
+    }
+
     /// Abandoning a quest resets its removed steps too.
     pub fn reset_steps(&mut self, quest: u32) {
-        if let Some(run) = self.runs.get_mut(&quest) {
+        if let Some(run) = self.parts.get_mut(&quest).and_then(|it| it.run.as_mut()) {
             run.steps.clear();
         }
     }

@@ -184,7 +184,7 @@ impl Restored<'_> {
             });
         }
         if !saved.outcomes.is_empty() {
-            self.parked.outcomes.insert(quest, saved);
+            self.parked.parts_mut(quest).record = saved;
         }
     }
 }

@@ -36,7 +36,7 @@ impl Restored<'_> {
         self.params(quest, doc, &mut parked);
         if parked != ParkedRun::default() {
             parked.instance = self.engine.state.instance(t, quest);
-            self.parked.runs.insert(quest, parked);
+            self.parked.parts_mut(quest).run = Some(parked);
         }
         let ext: BTreeMap<_, _> = gather(
             doc.ext
@@ -45,7 +45,7 @@ impl Restored<'_> {
                 .filter(|(key, _)| key != ORPHANED),
         );
         if !ext.is_empty() {
-            self.parked.ext.insert(quest, ext);
+            self.parked.parts_mut(quest).ext = ext;
         }
         if doc.status == QuestStatus::Closed && t.quests.traits.has(quest, traits::REPEAT) {
             self.changes.push(Change::QuestReopened {

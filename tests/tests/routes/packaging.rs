@@ -7,7 +7,15 @@ use oqf_tests::consumer::{Consumer, Run, assert_shows, checkout, scratch};
 
 use crate::errand;
 
-const CRATES: [&str; 4] = ["oqf", "oqf-build", "oqf-macros", "oqf-cli"];
+const CRATES: [&str; 7] = [
+    "oqf",
+    "oqf-model",
+    "oqf-read",
+    "oqf-prove",
+    "oqf-build",
+    "oqf-macros",
+    "oqf-cli",
+];
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 
 fn run(folder: &Path, program: impl AsRef<Path>, arguments: &[&str]) -> String {
@@ -39,7 +47,10 @@ fn game(name: &str, source: &str, more: &str) -> Consumer {
 #[ignore = "builds every crate again"]
 fn a_game_and_the_command_build_from_the_archives() {
     let patches = CRATES.map(|name| format!("{name} = {{ path = \"{name}-{VERSION}\" }}\n"));
-    let more = format!("[patch.crates-io]\n{}", patches[..3].concat());
+    let more = format!(
+        "[patch.crates-io]\n{}",
+        patches[..CRATES.len() - 1].concat()
+    );
     let game = game("archives", &format!("{VERSION:?}"), &more);
 
     let mut package = vec!["package", "--no-verify", "--allow-dirty", "--target-dir"];

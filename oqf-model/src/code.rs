@@ -25,7 +25,9 @@ impl Level {
 /// A code's level before `oqf.toml` and `allow` have their say.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Severity {
+    /// Always an error.
     Error,
+    /// Always a warning.
     Warning,
     /// A warning in strict mode, and silent otherwise.
     StrictWarning,
@@ -55,7 +57,8 @@ impl Code {
     }
 
     /// Whether it is about dialogue or translations, which are reported after the quests.
-    pub(crate) fn follows_quests(self) -> bool {
+    #[doc(hidden)]
+    pub fn follows_quests(self) -> bool {
         self >= Code::DuplicateNodeId
     }
 

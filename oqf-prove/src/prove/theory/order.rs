@@ -14,6 +14,7 @@ use crate::ir::{Atom, Formula, Literal, Quest, Variable};
 use crate::prove::logic::{Cnf, Lit};
 use crate::prove::work::Work;
 use crate::prove::world::*;
+use crate::sort;
 
 /// The statuses in which a quest's `unlock` no longer has a say.
 fn committed(quest: &Quest<'_>) -> u8 {
@@ -130,7 +131,7 @@ impl<'w> Theory<'_, 'w> {
     fn circles(&self) -> Vec<Vec<Lit>> {
         let holds = |it: &&Precedence| it.given.iter().all(|&lit| self.cnf.value(lit));
         let mut edges: Vec<&Precedence> = self.order.precedences.iter().filter(holds).collect();
-        edges.sort_by_key(|it| it.first);
+        sort::by_key(&mut edges, |it| it.first);
         let tangles = cycles::find(
             2 * self.order.moments.len(),
             edges.iter().map(|it| (it.first, it.then)),

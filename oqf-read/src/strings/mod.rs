@@ -16,9 +16,6 @@ use crate::code::Code;
 use crate::finding::Finding;
 use crate::model::{FileId, Pack};
 
-/// The locale that a pack is written in, unless its settings name another.
-pub const DEFAULT_LOCALE: &str = "en";
-
 /// What a pack's folders hold.
 #[derive(Debug, Default)]
 pub struct Tables {

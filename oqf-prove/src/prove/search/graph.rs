@@ -1,6 +1,7 @@
 //! The positions that a search has met, and which of them lead to an aim.
 
 use crate::prove::claim::Aim;
+use crate::sort;
 
 pub struct Node {
     /// How it was first reached, if a game can play that.
@@ -59,7 +60,7 @@ impl Graph {
             .copied()
             .filter(|edge| edge.certain || !only_certain)
             .collect();
-        edges.sort_unstable_by_key(|edge| edge.to);
+        sort::by_key(&mut edges, |edge| edge.to);
         let unexplored = |node: &Node| !only_certain && (!node.expanded || node.leads_to_error);
         let attains = |node: &Node| unexplored(node) || (aim == Aim::Success && node.succeeded);
         let mut leads: Vec<bool> = self.nodes.iter().map(attains).collect();

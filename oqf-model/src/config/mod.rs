@@ -8,6 +8,9 @@ use crate::finding::Finding;
 use crate::model::Text;
 pub use file::read;
 
+/// The locale that a pack is written in, unless its settings name another.
+pub const DEFAULT_LOCALE: &str = "en";
+
 /// The work that one quest's proofs may take, unless the pack says otherwise.
 pub const DEFAULT_BUDGET: u64 = 2_000_000;
 
@@ -54,7 +57,7 @@ impl Default for Config {
             budget: DEFAULT_BUDGET,
             levels: Vec::new(),
             game: Game::default(),
-            locale: crate::strings::DEFAULT_LOCALE.to_owned(),
+            locale: DEFAULT_LOCALE.to_owned(),
         }
     }
 }

@@ -5,6 +5,7 @@
 //! started together.
 
 use super::timeline::ENDLESS;
+use crate::sort;
 
 /// Twice the number, plus one if the bound includes it, so that tighter bounds are smaller.
 type Bound = i64;
@@ -47,7 +48,7 @@ pub struct Zone {
 impl Zone {
     /// Exactly this far into the stretch, with timers of exactly these ages.
     pub fn point(position: i64, mut timers: Vec<(i64, Running)>) -> Self {
-        timers.sort_by_key(|(age, running)| (-age, running.span));
+        sort::by_key(&mut timers, |(age, running)| (-age, running.span));
         let groups = || timers.chunk_by(|left, right| left.0 == right.0);
         let values: Vec<i64> = [0, position]
             .into_iter()
@@ -116,7 +117,7 @@ impl Zone {
             }
         }
         if !started.is_empty() {
-            started.sort_by_key(|running| running.span);
+            sort::by_key(&mut started, |running| running.span);
             sources.push(0);
             clocks.push(started);
         }

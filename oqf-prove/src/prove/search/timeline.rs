@@ -4,6 +4,7 @@ use oqf::{Calendar, Period, TimeField, Value, engine::FARTHEST};
 
 use crate::ir::{Atom, Literal, Variable};
 use crate::prove::world::is_absolute;
+use crate::sort;
 
 const MINUTE: i64 = 60_000;
 const HOUR: i64 = 60 * MINUTE;
@@ -124,7 +125,7 @@ impl Timeline {
             .filter(|&at| is_cut(at))
             .collect();
         let mut edges: Vec<i64> = absolute.into_iter().flat_map(edges).collect();
-        edges.sort_unstable();
+        sort::by(&mut edges, i64::cmp);
         edges.dedup();
         let early_cycles = cycle
             .zip(edges.last())
@@ -230,7 +231,7 @@ impl Timeline {
         if !whole || !self.counts_early_cycles {
             let mut landmarks = self.edges.clone();
             landmarks.push(all_passed.min(FARTHEST));
-            landmarks.sort_unstable();
+            sort::by(&mut landmarks, i64::cmp);
             landmarks
                 .into_iter()
                 .for_each(|at| _ = extend(at - cycle - 1, at + cycle));

@@ -60,12 +60,12 @@ impl<'w> Values<'w> {
             bindings: Vec::new(),
             exact: telling.exact && domains.is_some(),
         };
-        let mut domains = domains.map(|domains| domains.values).unwrap_or_default();
+        let mut domains = domains.unwrap_or_default();
         for index in world.quests() {
             let params = (0..).zip(&world.quest(index).params).map(|(at, param)| {
-                let choices =
-                    param_choices(world, param, domains.remove(&Variable::Param(index, at)));
-                choices
+                let place = domains.place(&Variable::Param(index, at));
+                let domain = place.map(|it| std::mem::take(&mut domains.values[it].1));
+                param_choices(world, param, domain)
                     .into_iter()
                     .map(|value| (param.name.value.clone(), value.into_owned()))
                     .collect()
@@ -75,6 +75,7 @@ impl<'w> Values<'w> {
             values.bindings.push(bindings);
         }
         for (variable, choices) in domains
+            .values
             .into_iter()
             .filter(|(variable, _)| world.control(*variable) == Control::Game)
         {

@@ -77,8 +77,14 @@ impl Once {
         }
         let symbols = (0..t.symbols.len()).map(|row| t.word(t.symbols.name.at(row)));
         let names = symbols.chain(world.pack.quests.iter().map(ir::Quest::id));
-        let named: BTreeMap<u32, &Line> = names.flat_map(|name| self.named(name)).collect();
-        named.into_values().filter(is_heard).collect()
+        let mut entries = Vec::new();
+        for name in names {
+            entries.extend(self.named(name).map(|(entry, _)| entry));
+        }
+        entries.sort_unstable();
+        entries.dedup();
+        let named = entries.iter().map(|&entry| &self.lines[entry as usize]);
+        named.filter(is_heard).collect()
     }
 
     /// Uses up what a line takes of the entries, and says whether the game can still do it.

@@ -4,10 +4,8 @@
 //! compared with. So each constant, and as many points between two constants as there are such
 //! variables, are enough.
 
-use std::collections::BTreeMap;
-
 use oqf::{Comparison, ParamType, TimeField, Value};
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::sieve::Sieve;
 use crate::ir::{Atom, Literal, Pack, Variable};
@@ -44,9 +42,10 @@ fn type_of(pack: &Pack<'_>, variable: Variable<'_>) -> Type {
     }
 }
 
+#[derive(Default)]
 pub struct Domains<'a> {
-    /// The plainest values first.
-    pub values: BTreeMap<Variable<'a>, Vec<Value<'a>>>,
+    /// In the order of the variables, and the plainest values first.
+    pub values: Vec<(Variable<'a>, Vec<Value<'a>>)>,
 }
 
 #[derive(Default)]
@@ -64,7 +63,7 @@ impl<'a> Domains<'a> {
         literals: &[&Literal<'a>],
         telling: &[(Variable<'a>, Value<'a>)],
     ) -> Option<Self> {
-        let mut values = BTreeMap::new();
+        let mut values = Vec::new();
         for mut group in groups(literals, telling) {
             if group.members.len() > LARGEST_GROUP {
                 return None;
@@ -79,10 +78,16 @@ impl<'a> Domains<'a> {
                         (Sieve::new(&group.literals, &distinct), FxHashSet::default());
                     candidates.retain(|value| seen.insert(sieve.class(value)));
                 }
-                values.insert(member, candidates);
+                values.push((member, candidates));
             }
         }
+        sort::by_key(&mut values, |it| it.0);
         Some(Self { values })
+    }
+
+    /// Where a variable is among `values`.
+    pub fn place(&self, variable: &Variable<'a>) -> Option<usize> {
+        self.values.binary_search_by(|it| it.0.cmp(variable)).ok()
     }
 }
 
@@ -90,7 +95,7 @@ fn groups<'l, 'a>(
     literals: &[&'l Literal<'a>],
     telling: &[(Variable<'a>, Value<'a>)],
 ) -> Vec<Group<'l, 'a>> {
-    let mut index = BTreeMap::new();
+    let mut index = FxHashMap::default();
     let mut groups: Vec<Group<'l, 'a>> = Vec::new();
     let variables = literals.iter().flat_map(|literal| literal.atom.variables());
     for &variable in variables.chain(telling.iter().map(|(variable, _)| variable)) {

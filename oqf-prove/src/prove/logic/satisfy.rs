@@ -1,7 +1,5 @@
 //! Finding values that make a formula hold.
 
-use std::collections::BTreeMap;
-
 use oqf::Value;
 
 use super::{Cnf, Domains, Lit};
@@ -68,11 +66,11 @@ fn pick<'a>(pack: &Pack<'_>, formula: &Formula<'a>, valuation: &mut Valuation<'a
                     Some(bound.clone())
                 }
                 _ => Domains::of(pack, &[literal], &[]).and_then(|domains| {
-                    domains
-                        .values
-                        .into_values()
-                        .flatten()
+                    let (_, values) = domains.values.first()?;
+                    values
+                        .iter()
                         .find(|value| literal.holds_for(value))
+                        .cloned()
                 }),
             };
             found
@@ -93,26 +91,29 @@ fn solve<'a>(
     work: &mut Work,
 ) -> Option<Satisfied<'a>> {
     let mut cnf = Cnf::new();
-    let mut choices = BTreeMap::new();
-    for (variable, values) in Domains::of(pack, literals, &[])?.values {
-        let lits: Vec<Lit> = values.iter().map(|_| cnf.fresh()).collect();
-        cnf.exactly_one(&lits);
-        choices.insert(variable, lits.into_iter().zip(values).collect::<Vec<_>>());
+    let (domains, mut lits) = (Domains::of(pack, literals, &[])?, Vec::new());
+    for (_, values) in &domains.values {
+        let own: Vec<Lit> = values.iter().map(|_| cnf.fresh()).collect();
+        cnf.exactly_one(&own);
+        lits.push(own);
     }
+    let choices = |variable: &Variable<'a>| {
+        let at = domains.place(variable).expect("each variable has a domain");
+        lits[at].iter().zip(&domains.values[at].1)
+    };
     let size = |literal: &&Literal<'a>| {
         literal
             .atom
             .variables()
             .iter()
-            .map(|it| choices[it].len())
+            .map(|it| choices(it).len())
             .product::<usize>()
     };
     if !work.spend(literals.iter().map(size).sum::<usize>() / 4) {
         return None;
     }
     let matching = |variable: &Variable<'a>, fits: &dyn Fn(&Value<'a>) -> bool| -> Vec<Lit> {
-        choices[variable]
-            .iter()
+        choices(variable)
             .filter(|(_, value)| fits(value))
             .map(|(lit, _)| *lit)
             .collect()
@@ -121,7 +122,7 @@ fn solve<'a>(
         Atom::Fixed(truth) => cnf.fixed(*truth),
         Atom::Pair(op, sides) => {
             let holds = cnf.fresh();
-            for (chosen, left) in &choices[&sides[0]] {
+            for (chosen, left) in choices(&sides[0]) {
                 let mut clause =
                     matching(&sides[1], &|right| op.holds(left, right) != literal.negated);
                 clause.extend([!holds, !*chosen]);
@@ -136,11 +137,9 @@ fn solve<'a>(
     if !cnf.solve(&[goal], work)? {
         return Some(Satisfied::Never);
     }
-    let chosen = choices.into_iter().filter_map(|(variable, choices)| {
-        Some((
-            variable,
-            choices.into_iter().find(|(lit, _)| cnf.value(*lit))?.1,
-        ))
+    let chosen = domains.values.iter().filter_map(|(variable, _)| {
+        let (_, value) = choices(variable).find(|(lit, _)| cnf.value(**lit))?;
+        Some((*variable, value.clone()))
     });
     Some(Satisfied::By(chosen.collect()))
 }
