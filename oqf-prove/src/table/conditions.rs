@@ -39,6 +39,27 @@ struct Exits {
     negated: bool,
 }
 
+/// The order in which to test that many parts.
+///
+/// Play tends to meet a long list's parts in their written order, and each time the list is read as
+/// far as the first that is unmet. Scattered, that one is soon found.
+fn scattered(parts: usize) -> impl DoubleEndedIterator<Item = usize> {
+    const FEW: usize = 16;
+    let slots = if parts > FEW {
+        parts.next_power_of_two()
+    } else {
+        parts
+    };
+    let place = move |slot: usize| {
+        if parts > FEW {
+            slot.reverse_bits() >> (usize::BITS - slots.ilog2())
+        } else {
+            slot
+        }
+    };
+    (0..slots).map(place).filter(move |&at| at < parts)
+}
+
 impl Exits {
     fn flipped(self) -> Self {
         Self {
@@ -102,14 +123,14 @@ impl<'a> Writer<'_, 'a> {
         match formula {
             Formula::Literal(literal) => self.literal(literal, exits, owner),
             Formula::All(parts) => {
-                for part in parts.iter().rev() {
-                    exits.yes = self.formula(part, exits, owner);
+                for at in scattered(parts.len()).rev() {
+                    exits.yes = self.formula(&parts[at], exits, owner);
                 }
                 exits.yes
             }
             Formula::Any(parts) => {
-                for part in parts.iter().rev() {
-                    exits.no = self.formula(part, exits, owner);
+                for at in scattered(parts.len()).rev() {
+                    exits.no = self.formula(&parts[at], exits, owner);
                 }
                 exits.no
             }
@@ -161,7 +182,12 @@ impl<'a> Writer<'_, 'a> {
             Atom::OneOf(variable, values) => {
                 let cell = self.cell(*variable);
                 for value in values.iter().rev() {
-                    self.watch(*variable, value.as_number(), false, owner);
+                    // A time is never a string, and a flag has few other values to tell from a boolean.
+                    let is_bound = match value {
+                        Value::Text(_) => !matches!(variable, Variable::Time(_)),
+                        _ => value.as_number().is_some(),
+                    };
+                    self.watch(*variable, is_bound.then_some(value), false, owner);
                     let (op, operand) = match self.cell_of(value).tag() {
                         Some(tag) => (op::IS, tag),
                         None => (op::EQUALS, self.constant(value)),
@@ -178,7 +204,7 @@ impl<'a> Writer<'_, 'a> {
                     _ => (op::AT_LEAST, number),
                 };
                 let (cell, constant) = (self.cell(variable), self.constant(&bound.into()));
-                self.watch(variable, Some(bound), false, owner);
+                self.watch(variable, Some(&bound.into()), false, owner);
                 self.record(op, cell, constant, exits)
             }
             Atom::Order(variable, order, text) => {
@@ -233,7 +259,13 @@ impl<'a> Writer<'_, 'a> {
     }
 
     /// Has the next record watch a variable, unless its owner hears of changes in another way.
-    fn watch(&mut self, variable: Variable<'a>, bound: Option<f64>, second: bool, owner: Owner) {
+    fn watch(
+        &mut self,
+        variable: Variable<'a>,
+        bound: Option<&Value<'_>>,
+        second: bool,
+        owner: Owner,
+    ) {
         let Some((quest, step)) = owner else { return };
         let source = match variable {
             Variable::Step(of, _) if of == quest => return,
@@ -244,6 +276,7 @@ impl<'a> Writer<'_, 'a> {
             _ => Source::Cell(self.cell(variable)),
         };
         let owner = step.unwrap_or(self.totals().step + quest);
+        let bound = bound.map(|value| self.constant(value));
         self.watchers.push(Watcher {
             source,
             bound,

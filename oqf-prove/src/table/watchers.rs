@@ -1,6 +1,7 @@
 //! The indexes that say whom a change can affect.
 
 use oqf::StepState;
+use oqf::engine::Cell;
 use oqf::table::{
     COUNT_READ, CellWatcherRow, DependentRow, MarkRow, MilestoneRow, WatcherRow, link, traits,
 };
@@ -17,8 +18,8 @@ pub(super) enum Source {
 
 pub(super) struct Watcher {
     pub source: Source,
-    /// The one number that the test compares with.
-    pub bound: Option<f64>,
+    /// The constant that is the one number or string that the test compares with.
+    pub bound: Option<u32>,
     pub owner: u32,
     pub test: usize,
     /// Watches the right side of a comparison of two variables.
@@ -28,14 +29,9 @@ pub(super) struct Watcher {
 impl<'a> Writer<'_, 'a> {
     pub(super) fn write_watchers(&mut self) {
         let mut watchers = std::mem::take(&mut self.watchers);
-        sort::by(&mut watchers, |left, right| {
-            let by_bound = || {
-                left.bound
-                    .partial_cmp(&right.bound)
-                    .expect("bounds are never NaN")
-            };
-            left.source.cmp(&right.source).then_with(by_bound)
-        });
+        let constants = &self.rows.constants;
+        let rank = |row: u32| Cell(u64::from_le_bytes(constants[row as usize])).rank();
+        sort::by_key(&mut watchers, |it| (it.source, it.bound.map(rank)));
         let totals = self.totals();
         let marks = totals.step as usize + self.pack.quests.len() + totals.outcome as usize;
         self.rows.marks.resize(marks, MarkRow::default());
@@ -54,7 +50,7 @@ impl<'a> Writer<'_, 'a> {
                     self.rows.marks[mark as usize].watchers += 1;
                 }
                 Source::Cell(cell) => {
-                    let bound = link(watcher.bound.map(|bound| self.constant(&bound.into())));
+                    let bound = link(watcher.bound);
                     self.rows.cell_watchers.push(CellWatcherRow {
                         owner: watcher.owner,
                         bound,

@@ -51,6 +51,13 @@ impl Cell {
         f64::from_bits(self.0)
     }
 
+    /// Sorts the numbers in their order, and then the rest.
+    #[inline]
+    pub fn rank(self) -> i64 {
+        let bits = self.0 as i64;
+        if bits < 0 { bits ^ i64::MAX } else { bits }
+    }
+
     /// What tells one non-number from another.
     pub fn tag(self) -> Option<u32> {
         self.number().is_nan().then_some(self.0 as u32)

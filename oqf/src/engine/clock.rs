@@ -244,8 +244,12 @@ impl Engine {
         if field != TimeField::Now || first < unbounded.end {
             return Some(self.calendar.next_change(field, now));
         }
-        let ahead = wake::first_bound(t, bounded.clone(), |bound| bound >= now as f64);
+        let ahead = wake::first_bound(
+            t,
+            bounded.clone(),
+            super::Cell::of_number(now as f64).rank(),
+        );
         let bound = wake::bound(t, self.watching.next(ahead, bounded.end)?);
-        Some((bound as i64).max(now + 1))
+        Some((bound.number() as i64).max(now + 1))
     }
 }

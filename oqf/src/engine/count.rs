@@ -1,8 +1,6 @@
 //! Counting what happens in the game toward objectives.
 
-use alloc::format;
-
-use super::listeners::LOOSE;
+use super::listeners::loose_list;
 use super::{Engine, Happening, Name, Step, wire_name};
 use crate::ObjectiveKind;
 use crate::table::{COUNT_READ, Row, Table, traits};
@@ -61,7 +59,7 @@ impl Engine {
         happening: &Happening<'_>,
         visit: &mut impl FnMut(&mut Self, u32, u32),
     ) {
-        self.each_match(t, self.listeners.first(LOOSE), happening, visit);
+        self.each_loose_match(t, happening, visit);
         if let Some(name) = wire_name(happening.kind) {
             let row = t.echoes.event.link(happening.kind as u32);
             self.each_echo(
@@ -96,14 +94,13 @@ impl Engine {
             }
         }
         let quest = t.quests.name.at(t.steps.quest.at(step));
-        let spelled = self.listeners.first(LOOSE).map(|_| {
-            format!(
-                "quest.{}.step.{}.custom",
-                t.word(quest),
-                t.word(t.steps.name.at(step))
-            )
-        });
-        let bytes = spelled.as_deref().unwrap_or_default().as_bytes();
+        let mut spelled = core::mem::take(&mut self.spelling);
+        spelled.clear();
+        if self.listens_indirectly {
+            let step = t.word(t.steps.name.at(step));
+            spelled.extend(["quest.", t.word(quest), ".step.", step, ".custom"]);
+        }
+        let bytes = spelled.as_bytes();
         self.each_echo(
             t,
             Name {
@@ -112,6 +109,7 @@ impl Engine {
             },
             visit,
         );
+        self.spelling = spelled;
     }
 
     #[cold]
@@ -125,7 +123,17 @@ impl Engine {
         if let Some(row) = event.row {
             self.each_match(t, self.listeners.first(row + 1), &echo, visit);
         }
-        self.each_match(t, self.listeners.first(LOOSE), &echo, visit);
+        self.each_loose_match(t, &echo, visit);
+    }
+
+    fn each_loose_match(
+        &mut self,
+        t: &Table<'_>,
+        happening: &Happening<'_>,
+        visit: &mut impl FnMut(&mut Self, u32, u32),
+    ) {
+        let first = self.listeners.first(loose_list(t, happening.subject.bytes));
+        self.each_match(t, first, happening, visit);
     }
 
     #[inline(never)]

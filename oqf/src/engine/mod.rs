@@ -22,6 +22,7 @@ mod step;
 mod visit;
 mod wake;
 
+use alloc::string::String;
 use alloc::vec::Vec;
 
 use agenda::Agenda;
@@ -97,6 +98,8 @@ pub struct Engine {
     agenda: Agenda,
     /// Some objective takes its subject from a parameter, or counts a kind of input as an event.
     listens_indirectly: bool,
+    /// Room for the wire name of a custom input.
+    spelling: String,
 }
 
 impl Engine {
@@ -124,6 +127,7 @@ impl Engine {
             agenda: Agenda::new(t.timers.len()),
             listens_indirectly: t.meta.loose_objectives.at(0) > 0
                 || (0..t.echoes.len()).any(|kind| t.echoes.event.link(kind).is_some()),
+            spelling: String::new(),
         }
     }
 

@@ -142,9 +142,12 @@ impl Engine {
                 completed = true;
             }
         }
-        if completed {
-            let steps = t.quests.steps.range(quest);
-            steps.for_each(|step| self.wake_step(step));
+        for index in t.quests.steps.range(quest).filter(|_| completed) {
+            // Its objectives now listen for another subject.
+            let (step, state) = (Step::at(t, index), self.state.step(index));
+            self.listen(t, &step, state, StepState::Locked);
+            self.listen(t, &step, StepState::Locked, state);
+            self.wake_step(index);
         }
         self.wake_offer(t, quest);
         bound

@@ -5,6 +5,7 @@
 
 use core::ops::Range;
 
+use super::listeners::loose_list;
 use super::{Engine, LogEntry, Notice};
 use crate::table::{Column, Row, Table, traits};
 use crate::{QuestStatus, StepState};
@@ -149,12 +150,25 @@ impl Engine {
 
     #[inline(always)]
     fn set_listening(&mut self, t: &Table<'_>, objective: u32, counts: bool) {
-        let list = t.objectives.row(objective).at(&t.objectives.subject);
         if counts {
+            let list = match t.objectives.row(objective).at(&t.objectives.subject) {
+                0 => self.bound_list(t, objective),
+                list => list,
+            };
             self.listeners.insert(list, objective);
         } else {
-            self.listeners.remove(list, objective);
+            self.listeners.remove(objective);
         }
+    }
+
+    /// The list for an objective whose subject is a parameter.
+    #[cold]
+    fn bound_list(&self, t: &Table<'_>, objective: u32) -> u32 {
+        let Some(param) = t.objectives.subject_param.link(objective) else {
+            return 0;
+        };
+        let subject = self.state.value(t, t.param_cell(param));
+        loose_list(t, subject.as_str().unwrap_or_default().as_bytes())
     }
 
     #[inline(always)]

@@ -129,14 +129,34 @@ impl Engine {
         if first < unbounded.end {
             self.wake_watchers(t, first..unbounded.end);
         }
-        let (old, new) = (old.number(), new.number());
         bounded.start = bounded.start.max(first);
-        if !old.is_nan() && !new.is_nan() {
-            // Only a test against a bound from the old number to the new can have changed.
-            bounded.start = first_bound(t, bounded.clone(), |bound| bound >= old.min(new));
-            bounded.end = first_bound(t, bounded.clone(), |bound| bound > old.max(new));
+        if bounded.start < bounded.end {
+            self.wake_bounded(t, bounded, old, new);
         }
-        self.wake_watchers(t, bounded);
+    }
+
+    /// Wakes the tests against one number or string that a change may have turned.
+    fn wake_bounded(&mut self, t: &Table<'_>, rows: Range<u32>, old: Cell, new: Cell) {
+        let mut wake = |least: Cell, most: Cell| {
+            let start = first_bound(t, rows.clone(), least.rank());
+            let end = first_bound(t, start..rows.end, most.rank() + 1);
+            self.wake_watchers(t, start..end);
+        };
+        match (old.tag(), new.tag()) {
+            (None, None) if old.number() < new.number() => wake(old, new),
+            (None, None) => wake(new, old),
+            _ => {
+                for cell in [old, new] {
+                    match cell.tag() {
+                        Some(_) => wake(cell, cell),
+                        None => wake(
+                            Cell::of_number(f64::NEG_INFINITY),
+                            Cell::of_number(f64::INFINITY),
+                        ),
+                    }
+                }
+            }
+        }
     }
 }
 
@@ -158,19 +178,15 @@ pub(super) fn cell_watchers(t: &Table<'_>, cell: u32) -> (Range<u32>, Range<u32>
     (first + rows.start..middle, middle..first + rows.end)
 }
 
-pub(super) fn bound(t: &Table<'_>, watcher: u32) -> f64 {
+pub(super) fn bound(t: &Table<'_>, watcher: u32) -> Cell {
     t.constant(t.cell_watchers.bound.at(watcher - t.watchers.len()) - 1)
-        .number()
 }
 
-pub(super) fn first_bound(
-    t: &Table<'_>,
-    mut rows: Range<u32>,
-    is_past: impl Fn(f64) -> bool,
-) -> u32 {
+/// The first of the watchers whose bound has at least this rank.
+pub(super) fn first_bound(t: &Table<'_>, mut rows: Range<u32>, rank: i64) -> u32 {
     while rows.start < rows.end {
         let middle = rows.start + (rows.end - rows.start) / 2;
-        if is_past(bound(t, middle)) {
+        if bound(t, middle).rank() >= rank {
             rows.end = middle;
         } else {
             rows.start = middle + 1;

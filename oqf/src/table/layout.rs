@@ -156,7 +156,7 @@ pub(super) fn seal(mut out: Vec<u8>) -> Vec<u8> {
 }
 
 /// Tells packs apart, and a damaged table from a whole one. It is no defence against forgery.
-pub(super) fn checksum(bytes: &[u8]) -> u64 {
+pub(crate) fn checksum(bytes: &[u8]) -> u64 {
     let mix = |sum: u64, word: u64| {
         (sum ^ word)
             .wrapping_mul(0x9E37_79B9_7F4A_7C15)

@@ -14,6 +14,7 @@ mod verify;
 
 pub(crate) use column::unlink;
 pub use column::{Column, Row, link};
+pub(crate) use layout::checksum;
 pub use schema::*;
 pub use test::{Test, op, side};
 

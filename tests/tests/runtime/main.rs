@@ -2,6 +2,7 @@
 
 mod arbitrary;
 mod conformance;
+mod crowds;
 mod dialogue;
 mod extremes;
 mod format;

@@ -261,3 +261,12 @@ fn a_state_of_version_1_is_filled_in() {
     assert!(changes.is_empty(), "{changes:?}");
     assert_plays_on(game, "hunt#cull");
 }
+
+#[test]
+fn an_objective_that_gained_a_parameter_counts_once_that_is_bound() {
+    let patched = HUNT.replace("kill wolf 3", "kill $prey 3") + "param prey  type: actor\n" + FEAST;
+    let (mut game, changes) = load(pack(&patched), &saved_after(MIDWAY));
+    assert_eq!(changes, ["quest hunt needs a value for $prey"]);
+    play(&mut game, "kill wolf; bind hunt prey \"wolf\"");
+    assert_plays_on(game, "hunt#cull");
+}
