@@ -33,9 +33,13 @@ struct Tries {
 impl<'w> Prover<'_, 'w> {
     /// A new game after its first input, unless that never settles.
     pub fn new_game(&mut self) -> Option<Player> {
-        let mut recorder = self.ledger.recorder(Witness::Planned(Rc::default(), None));
-        let mut sweep = Sweep::new(&self.cx.campaign, Player::new(self.cx.world), &mut recorder);
-        sweep.line(&NUDGE).ok().map(|()| sweep.player)
+        if self.first_game.is_none() {
+            let mut recorder = self.ledger.recorder(Witness::Planned(Rc::default(), None));
+            let mut sweep =
+                Sweep::new(&self.cx.campaign, Player::new(self.cx.world), &mut recorder);
+            self.first_game = sweep.line(&NUDGE).ok().map(|()| sweep.player);
+        }
+        self.first_game.clone()
     }
 
     pub fn play_campaign(&mut self) {

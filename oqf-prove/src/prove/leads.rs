@@ -1,7 +1,9 @@
 //! Trying the routes of a quest's body in a game of the whole pack, and entering what they show.
 
+use std::cell::LazyCell;
 use std::rc::Rc;
 
+use super::aside;
 use super::campaign::{Observer, Plan, Run, Sweep, Task};
 use super::claim::{Answer, Claim};
 use super::context::Context;
@@ -56,6 +58,7 @@ impl<'w> Observer<'w> for Brancher<'_, 'w> {
         if self.only.is_some_and(|only| only != quest) {
             return;
         }
+        let scene = LazyCell::new(|| aside::scene(cx.world, player, quest));
         for Lead { claim, run } in leads(cx, self.main.ledger, quest) {
             let is_met = |cue| {
                 run.body
@@ -66,6 +69,17 @@ impl<'w> Observer<'w> for Brancher<'_, 'w> {
                 && run.body.local.routes.awaits(run.route).all(is_met)
             {
                 let witness = Witness::Planned(self.plan.clone(), Some((quest, run.clone())));
+                if !matches!(claim, Claim::Loses(_))
+                    && let Some(scene) = &*scene
+                    && let Some((seen, without_vars)) = aside::play(cx.world, scene, player, &run)
+                    && seen.contains(&sighting_for(claim))
+                    && (without_vars || claim == sighting_for(claim))
+                {
+                    let mut recorder = self.main.ledger.recorder(witness);
+                    seen.into_iter().for_each(|it| recorder.saw(quest, it));
+                    recorder.saw(quest, claim);
+                    continue;
+                }
                 attempt(
                     cx,
                     self.main.ledger,
@@ -77,6 +91,14 @@ impl<'w> Observer<'w> for Brancher<'_, 'w> {
                 );
             }
         }
+    }
+}
+
+/// What a play must be seen to do, for it to show the claim.
+fn sighting_for(claim: Claim) -> Claim {
+    match claim {
+        Claim::ReachesWithoutVars(outcome) => Claim::Reaches(outcome),
+        claim => claim,
     }
 }
 
@@ -104,17 +126,9 @@ pub fn attempt<'w>(
     claim: Claim,
     play: impl FnOnce(&mut Sweep<'_, 'w>),
 ) {
-    let awaited = (
-        quest,
-        if let Claim::ReachesWithoutVars(outcome) = claim {
-            Claim::Reaches(outcome)
-        } else {
-            claim
-        },
-    );
     let mut observer = Attempt {
         recorder: ledger.recorder(witness),
-        awaited,
+        awaited: (quest, sighting_for(claim)),
         came: false,
     };
     let mut sweep = Sweep::new(&cx.campaign, player, &mut observer);

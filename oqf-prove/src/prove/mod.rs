@@ -24,6 +24,7 @@
 //! | plan, sweep | Which quests to play by which routes; playing that on the real engine |
 //! | work | What is left of a budget |
 
+mod aside;
 mod blockers;
 mod bodies;
 mod body;
@@ -172,6 +173,7 @@ pub fn pack<R>(
             ledger,
             works,
             outlook,
+            first_game: None,
         };
         prover.run();
         let speller = Speller::new(&prover);

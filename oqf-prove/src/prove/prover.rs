@@ -7,6 +7,7 @@ use super::context::Context;
 use super::ledger::{Ledger, PORTED};
 use super::loops::Suspicion;
 use super::outlook::Outlook;
+use super::player::Player;
 use super::refute::refute_by_outlook;
 use super::stuck::Judge;
 use super::work::Work;
@@ -19,6 +20,8 @@ pub struct Prover<'c, 'w> {
     pub works: Vec<Work>,
     /// Of a new game, given all that is known never to happen.
     pub outlook: Rc<Outlook<'c, 'w>>,
+    /// What [`Prover::new_game`] copies, once it has been played.
+    pub first_game: Option<Player>,
 }
 
 impl<'c, 'w> Prover<'c, 'w> {

@@ -97,7 +97,7 @@ impl Prover<'_, '_> {
             let Some(speller) = speller.filter(|_| verdict == Some(true)) else {
                 return (verdict, None, None);
             };
-            let told = speller.narrowly(index, &|speller, quest| match claim {
+            let told = speller.narrowly(index, claim, &|speller, quest| match claim {
                 Claim::Loses(aim) => {
                     report::lost_play(speller, quest, aim).map(|(wait, lines)| (Some(wait), lines))
                 }

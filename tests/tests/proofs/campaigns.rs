@@ -5,6 +5,7 @@ use std::fmt::Write;
 
 use fastrand::Rng;
 use oqf::Pack;
+use oqf_build::prove::Loss;
 
 use crate::{check_endings, compile, proof_findings, proofs};
 
@@ -263,4 +264,44 @@ tell  unlock: step.hear and outcome.errand{nth}.done  complete: reach inn  outco
             assert_eq!(loss.reason.unwrap(), reason);
         }
     }
+}
+
+#[test]
+fn losses_that_another_quest_causes_are_spelt_among_a_few_quests() {
+    let mut source = String::new();
+    for nth in 0..150 {
+        write!(
+            source,
+            "quest plea{nth}
+grant  complete: talk judge{nth}  outcome: granted
+refuse  complete: kill judge{nth}  outcome: refused
+quest pardon{nth}  essential
+walk  unlock: outcome.plea{nth}.granted  complete: reach gate  outcome: free\n"
+        )
+        .unwrap();
+    }
+    for (nth, pair) in proofs(&compile(&source, ""), true).chunks(2).enumerate() {
+        let spelt = |loss: &Loss| {
+            let lines = loss.playthrough.iter().flatten();
+            BTreeSet::from_iter(lines.map(ToString::to_string))
+        };
+        let mut lines = BTreeSet::from([format!("accept plea{nth}"), format!("kill judge{nth}")]);
+        assert_eq!(spelt(pair[1].missable.as_ref().unwrap()), lines);
+        lines.insert(format!("accept pardon{nth}"));
+        assert_eq!(spelt(&pair[1].softlock), lines);
+    }
+}
+
+#[test]
+fn a_route_is_not_tried_alone_while_a_quest_that_it_reads_is_open() {
+    // The one input that would let `sneak` on also ends the watch that it needs.
+    let source = "quest watch
+guard  complete: reach wall  outcome: over
+quest heist  unlock: quest.watch == \"open\"
+climb  complete: reach wall
+sneak  unlock: step.climb and quest.watch == \"open\"  complete: reach vault  outcome: rich
+leave  complete: reach home  outcome: poor";
+    let heist = &proofs(&compile(source, ""), false)[1];
+    let verdicts = Vec::from_iter(heist.outcomes.iter().map(|it| it.reachable));
+    assert_eq!(verdicts, [Some(false), Some(true)]);
 }

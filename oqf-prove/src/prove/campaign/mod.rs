@@ -33,3 +33,17 @@ pub struct Campaign<'c, 'w> {
     /// What the theory has found to work, where the first choice did not.
     pub advice: RefCell<Advice>,
 }
+
+impl<'c, 'w> Campaign<'c, 'w> {
+    /// One that knows nothing of its quests yet.
+    pub fn bare(world: &'c World<'w>) -> Self {
+        Self {
+            world,
+            bodies: Vec::new(),
+            watched: Vec::new(),
+            ranks: Vec::new(),
+            circles: Vec::new(),
+            advice: Default::default(),
+        }
+    }
+}

@@ -212,8 +212,11 @@ pub fn finding(
     } else {
         "this play gets there:"
     };
-    let (wait, lines) = own_play
-        .or_else(|| speller.narrowly(index, &|speller, quest| lost_play(speller, quest, aim)))?;
+    let (wait, lines) = own_play.or_else(|| {
+        speller.narrowly(index, Claim::Loses(aim), &|speller, quest| {
+            lost_play(speller, quest, aim)
+        })
+    })?;
     let (code, message, help) = match aim {
         Aim::End => (
             Code::Softlock,

@@ -7,12 +7,13 @@ use std::rc::Rc;
 use super::Speller;
 use crate::prove::body::Body;
 use crate::prove::campaign::Campaign;
-use crate::prove::claim::{Answer, Claim};
+use crate::prove::claim::{Aim, Answer, Claim};
 use crate::prove::context::Context;
 use crate::prove::ledger::{Ledger, PLAIN, PORTED, Witness};
 use crate::prove::prover::Prover;
 use crate::prove::readers::Readers;
 use crate::prove::scene::{self, Extent, Scene};
+use crate::prove::work::budget_of;
 
 /// Making a pack of one quest costs about as much as this many do in a few new games.
 const QUESTS_A_MEMBER: usize = 128;
@@ -22,14 +23,22 @@ impl<'w> Speller<'_, '_, 'w> {
     pub fn narrowly<R>(
         &self,
         quest: u32,
+        claim: Claim,
         ask: &dyn Fn(&Speller<'_, '_, '_>, u32) -> Option<R>,
     ) -> Option<R> {
         let mut answer = None;
-        self.in_cone(quest, &mut |speller, focus| answer = ask(speller, focus));
+        self.in_cone(quest, claim, &mut |speller, focus| {
+            answer = ask(speller, focus)
+        });
         answer.or_else(|| ask(self, quest))
     }
 
-    fn in_cone(&self, quest: u32, ask: &mut dyn FnMut(&Speller<'_, '_, '_>, u32)) -> Option<()> {
+    fn in_cone(
+        &self,
+        quest: u32,
+        wanted: Claim,
+        ask: &mut dyn FnMut(&Speller<'_, '_, '_>, u32),
+    ) -> Option<()> {
         let Prover { cx, ledger, .. } = self.prover;
         // The rest of the pack could spoil a play only by never settling.
         let most = self
@@ -38,14 +47,7 @@ impl<'w> Speller<'_, '_, 'w> {
         let members = scene::members(cx.world, quest, Extent::Cone, most)?;
         let scene = Scene::of_members(cx.world, quest, members, Extent::Cone, false)?;
         let world = scene.world(cx.world);
-        let mut campaign = Campaign {
-            world: &world,
-            bodies: Vec::new(),
-            watched: Vec::new(),
-            ranks: Vec::new(),
-            circles: Vec::new(),
-            advice: Default::default(),
-        };
+        let mut campaign = Campaign::bare(&world);
         let mut sheets = Vec::new();
         for &member in &scene.members {
             let body = cx
@@ -80,12 +82,24 @@ impl<'w> Speller<'_, '_, 'w> {
             quests: world.quests().collect(),
             budget: cx.budget,
         };
-        let prover = Prover {
+        let mut prover = Prover {
             cx: &own_cx,
             outlook: Rc::new(own_cx.outlook(&own_ledger.sheets)),
             ledger: own_ledger,
-            works: Vec::new(),
+            works: world
+                .pack
+                .quests
+                .iter()
+                .map(|it| budget_of(it, cx.budget))
+                .collect(),
+            first_game: None,
         };
+        // A loss that other quests cause takes a plan, which is soon made again.
+        if let (Claim::Loses(aim), Some(Witness::Planned(..))) =
+            (wanted, ledger.witness(quest, wanted))
+        {
+            prover.plan_loss_again(scene.focus, aim);
+        }
         let speller = Speller {
             prover: &prover,
             short_routes: self.short_routes.clone(),
@@ -93,6 +107,18 @@ impl<'w> Speller<'_, '_, 'w> {
         };
         ask(&speller, scene.focus);
         Some(())
+    }
+}
+
+impl Prover<'_, '_> {
+    fn plan_loss_again(&mut self, quest: u32, aim: Aim) {
+        let claim = Claim::Loses(aim);
+        self.ledger.sheets[quest as usize][claim] = Answer::Open;
+        let body = self.cx.body(quest).filter(|_| aim == Aim::End);
+        self.weigh_doubts(quest, aim, body, &mut None);
+        if !self.ledger.sheet(quest)[claim].is_shown() {
+            self.ledger.sheets[quest as usize][claim] = PORTED;
+        }
     }
 }
 
