@@ -18,6 +18,8 @@ pub enum Twist {
     Independent,
     /// Its offer and its ending read one flag.
     SharedFlag,
+    /// It has a second ending, for those who won an earlier quest.
+    Entwined,
     /// Its first step has a conversation.
     Spoken,
     Misspelt,
@@ -84,6 +86,15 @@ impl Author {
             last = self.scene(&last);
         }
         self.ending(&last, &giver);
+        if self.twist == Twist::Entwined && number > 0 {
+            let earlier = self.random.usize(..number);
+            self.step(Step {
+                unlock: &format!("{last} and outcome.tale_{earlier}.won"),
+                complete: &format!("talk npc_{earlier}"),
+                outcome: "helped",
+                ..Step::default()
+            });
+        }
         std::mem::take(&mut self.text)
     }
 

@@ -30,6 +30,7 @@ pub enum Shape {
     /// A fifth of the quests are open at once.
     Crowded,
     SharedFlag,
+    Entwined,
     /// One quest, with a step for each quest of the others.
     LongQuest,
     LongUnwinnable,
@@ -53,6 +54,7 @@ impl Shape {
             Shape::Timers => "many timers",
             Shape::Crowded => "a fifth open at once",
             Shape::SharedFlag => "a flag that all read",
+            Shape::Entwined => "steps that read other quests",
             Shape::LongQuest => "one quest of that many steps",
             Shape::LongUnwinnable => "one such quest with a softlock",
             Shape::Spoken => "with conversations",
@@ -74,6 +76,7 @@ impl Shape {
             Shape::Timers => Twist::Timers,
             Shape::Crowded => Twist::Independent,
             Shape::SharedFlag => Twist::SharedFlag,
+            Shape::Entwined => Twist::Entwined,
             Shape::Spoken => Twist::Spoken,
             Shape::Misspelt => Twist::Misspelt,
             Shape::Unparsable => Twist::Unparsable,

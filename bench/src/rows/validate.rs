@@ -18,6 +18,7 @@ pub fn run(workshop: &Workshop) -> Result {
         Timers,
         Crowded,
         SharedFlag,
+        Entwined,
     ];
     for shape in workshop.shapes(&own) {
         for &size in shape.sizes() {

@@ -57,7 +57,8 @@ pub struct World<'w> {
     pub pack: &'w Pack<'w>,
     pub t: Table<'w>,
     pub rules: &'w Rules<'w>,
-    writers: FxHashMap<&'w str, Vec<Writer<'w>>>,
+    /// By flag: its writers, and whether their values differ.
+    writers: FxHashMap<&'w str, (Vec<Writer<'w>>, bool)>,
     /// In a scene: the flags that quests outside it write.
     pub disturbed: Vec<&'w str>,
 }
@@ -73,7 +74,7 @@ pub enum Control {
 
 impl<'w> World<'w> {
     pub fn new(pack: &'w Pack<'w>, table: &'w [u8], rules: &'w Rules<'w>) -> Self {
-        let mut writers = FxHashMap::<_, Vec<_>>::default();
+        let mut writers = FxHashMap::<_, (Vec<Writer<'_>>, bool)>::default();
         for (index, quest) in (0..).zip(&pack.quests) {
             if quest.rewards.iter().all(|reward| reward.sets.is_none()) {
                 continue;
@@ -92,7 +93,9 @@ impl<'w> World<'w> {
                 .filter_map(|it| Some((it, Variable::Reached(index, it.outcome?))));
             for (reward, by) in by_step.chain(by_outcome) {
                 if let Some((flag, value)) = &reward.sets {
-                    writers.entry(*flag).or_default().push(Writer {
+                    let (list, differ) = writers.entry(*flag).or_default();
+                    *differ |= list.last().is_some_and(|it| it.value != *value);
+                    list.push(Writer {
                         by,
                         value: value.clone(),
                     });
@@ -174,7 +177,11 @@ impl<'w> World<'w> {
     }
 
     pub fn writers(&self, flag: &str) -> &[Writer<'w>] {
-        self.writers.get(flag).map_or(&[], Vec::as_slice)
+        self.writers.get(flag).map_or(&[], |it| &it.0)
+    }
+
+    pub fn writers_differ(&self, flag: &str) -> bool {
+        self.writers.get(flag).is_some_and(|it| it.1)
     }
 
     pub fn control(&self, variable: Variable<'_>) -> Control {

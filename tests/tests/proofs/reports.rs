@@ -74,7 +74,7 @@ report  unlock: step.pack and step.escort  complete: talk captain  outcome: safe
 }
 
 #[test]
-fn a_softlock_deep_in_a_campaign_leaves_out_the_quests_before_it() {
+fn a_loss_deep_in_a_campaign_leaves_out_the_quests_before_it() {
     let quest = |nth: usize| {
         format!(
             "quest q{}  unlock: outcome.q{nth}.done\ngo  complete: reach p{nth}  outcome: done\n",
@@ -83,17 +83,14 @@ fn a_softlock_deep_in_a_campaign_leaves_out_the_quests_before_it() {
     };
     let source = "quest q0\ngo  complete: talk king  outcome: done\n".to_owned()
         + &(0..9).map(quest).collect::<String>();
-    let told = told(
-        &source.replace("reach p8", "reach p8  fail: event flood"),
-        "",
-        Code::Softlock,
-    );
-    assert!(
-        told.contains(
-            "once it is on offer, this play gets there:\n    accept q9\n    event flood\n"
-        ),
-        "{told}"
-    );
+    let stuck = source.replace("reach p8", "reach p8  fail: event flood");
+    let failed = source.replace("quest q9", "quest q9  essential")
+        + "drown  complete: event flood  outcome: lost failed\n";
+    for (source, code) in [(stuck, Code::Softlock), (failed, Code::MissableQuest)] {
+        let told = told(&source, "", code);
+        let play = "once it is on offer, this play gets there:\n    accept q9\n    event flood\n";
+        assert!(told.contains(play), "{told}");
+    }
 }
 
 #[test]

@@ -204,9 +204,7 @@ pub fn finding(
     let tell = |judge: &Judge<'_, '_>, lines: Vec<Line>| {
         (why_lost(sheet, judge, &replay(judge.world, &lines)), lines)
     };
-    let own_play = (aim == Aim::End)
-        .then(|| speller.own_softlock(index, tell))
-        .flatten();
+    let own_play = speller.own_loss(index, aim, tell);
     let heading = if own_play.is_some() {
         "once it is on offer, this play gets there:"
     } else {

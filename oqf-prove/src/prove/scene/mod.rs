@@ -265,11 +265,15 @@ impl<'w> Scene<'w> {
         if self.disturbances.iter().any(|(known, _)| *known == flag) {
             return;
         }
-        for writer in world
+        let outside = world
             .writers(flag)
             .iter()
-            .filter(|it| self.members.binary_search(&it.quest()).is_err())
-        {
+            .filter(|it| self.members.binary_search(&it.quest()).is_err());
+        for writer in outside.take(if world.writers_differ(flag) {
+            usize::MAX
+        } else {
+            1
+        }) {
             self.restless |= world.rules.is_rewritten(flag);
             if !self.disturbances.contains(&(flag, writer.value.clone())) {
                 self.disturbances.push((flag, writer.value.clone()));

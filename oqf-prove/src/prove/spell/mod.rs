@@ -13,6 +13,7 @@ use oqf::playthrough::Line;
 use rustc_hash::FxHashMap;
 
 use super::claim::{Aim, Answer, Claim};
+use super::ledger::Witness;
 use super::local::Local;
 use super::player::{Act, NUDGE, Player};
 use super::prover::Prover;
@@ -71,19 +72,25 @@ impl<'s, 'c, 'w> Speller<'s, 'c, 'w> {
         whole.cut(merged(shortened)).or(Some(lines))
     }
 
-    /// For a quest deep in a campaign that gets stuck all by itself: the play from its offer on, in a
+    /// For a quest deep in a campaign that is lost all by itself: the play from its offer on, in a
     /// pack of its own. That is what a designer needs, and costs nothing for the quests before it.
-    pub fn own_softlock<R>(
+    pub fn own_loss<R>(
         &self,
         quest: u32,
+        aim: Aim,
         tell: impl FnOnce(&Judge<'_, '_>, Vec<Line>) -> R,
     ) -> Option<R> {
         const FEW_QUESTS: usize = 4;
-        let (Prover { cx, ledger, .. }, claim) = (self.prover, Claim::Loses(Aim::End));
+        let (Prover { cx, ledger, .. }, claim) = (self.prover, Claim::Loses(aim));
+        let doom = match (aim, ledger.witness(quest, claim)) {
+            (Aim::End, _) => claim,
+            (_, Some(&Witness::Like(doom))) if !cx.world.quest(quest).repeat => doom,
+            _ => return None,
+        };
         let body = cx
             .body(quest)
             .filter(|_| scene::members(cx.world, quest, Extent::Cone, FEW_QUESTS).is_none())?;
-        let Answer::Shown(route) = body.local.sheet[claim] else {
+        let Answer::Shown(route) = body.local.sheet[doom] else {
             return None;
         };
         let scene = Scene::new(cx.world, quest, Extent::Body, false).filter(Scene::is_closed)?;
