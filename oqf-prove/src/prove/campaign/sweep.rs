@@ -149,12 +149,9 @@ impl<'s, 'w> Sweep<'s, 'w> {
             *released |= !task.awaits_in_turn;
             self.without_vars = true;
         }
-        for name in run
-            .body
-            .names
-            .iter()
-            .filter(|name| matches!(name, Variable::Var(_)))
-        {
+        for name in run.body.names.iter().filter(|&&name| {
+            matches!(name, Variable::Var(_)) && world.control(name) == Control::Game
+        }) {
             self.without_vars &= world.value(&self.player.engine, *name) == Value::Null;
         }
         self.input(|player| player.act(world, &run.body.members, origin, act))
