@@ -92,7 +92,11 @@ impl<'t, 'w> Trial<'t, 'w> {
     pub fn was_spared(&self, old: &Judge<'_, '_>, save: &Player, harm: Harm) -> bool {
         self.ask(|work| match harm {
             Harm::Loses(aim) => !old.is_lost(save, aim, work),
-            Harm::Skips(_, step) => old.can_show(save, Claim::Completes(step), work),
+            Harm::Skips(_, step) => {
+                // The search alone takes any `unlock` that reads other quests to be within reach.
+                let claim = Claim::Completes(step);
+                old.outlook(save).allows(old.quest, claim) && old.can_show(save, claim, work)
+            }
         })
     }
 }
