@@ -158,3 +158,138 @@ fn a_new_parameter_is_named_as_the_cause() {
     let stories = stories(VAULT, &new);
     assert!(stories[0].contains("the game calls `bind`"), "{stories:#?}");
 }
+
+/// Enough for a few steps on their own, and not for the saves of several quests together.
+const SMALL_BUDGET: &str = "budget = 4000\n[levels]\nproof-incomplete = \"allow\"";
+
+/// Quests that each follow the winning of the one before.
+fn campaign(quests: usize) -> String {
+    let quest = |at: usize| {
+        let unlock = at
+            .checked_sub(1)
+            .map(|it| format!("unlock: outcome.q{it}.won"));
+        format!(
+            "quest q{at}  {}
+meet  complete: talk host{at}
+hunt  unlock: step.meet  complete: kill wolf{at} 3
+win  unlock: step.hunt  complete: reach camp{at}  outcome: won
+lose  complete: event flood{at}  outcome: lost failed
+",
+            unlock.unwrap_or_default()
+        )
+    };
+    (0..quests).map(quest).collect()
+}
+
+/// The campaign, with the saves that are past one quest's first step stuck there.
+fn with_a_gate(campaign: &str, at: usize) -> String {
+    let grant = format!("talk host{at}  rewards: key\nreward key  gives: flag key\n");
+    campaign
+        .replace(&format!("talk host{at}\n"), &grant)
+        .replace(&format!("camp{at} "), &format!("camp{at} and flag.key "))
+}
+
+#[test]
+fn a_step_of_a_quest_that_was_already_out_of_reach_is_not_lost() {
+    // The deadline keeps this from being settled without trying the saves.
+    let old = campaign(2).replace("wolf1 3", "wolf1 3  deadline: PT1H");
+    assert_eq!(stories(&old, &old.replace("wolf1 3", "wolf1 4")), [""; 0]);
+}
+
+#[test]
+fn names_swapped_one_for_one_need_no_search() {
+    let old = campaign(20).replace(" 3\n", " 3  deadline: PT1H\n");
+    let new = old
+        .replace("reach camp", "reach fort")
+        .replace("wolf", "bear");
+    assert!(stranded(&old, &new, SMALL_BUDGET).is_empty());
+}
+
+#[test]
+fn quests_that_keep_their_endings_are_not_searched_together() {
+    let old = campaign(20);
+    for new in [
+        old.replace(" 3\n", " 5\n"),
+        old.replace(" 3\n", " 2\n"),
+        old.replace(
+            "win  unlock: step.hunt",
+            "skin  unlock: step.hunt  complete: collect pelt\nwin  unlock: step.skin",
+        ),
+    ] {
+        assert!(stranded(&old, &new, SMALL_BUDGET).is_empty(), "{new}");
+    }
+}
+
+#[test]
+fn a_long_quest_that_goes_straight_needs_no_search() {
+    let step = |at| format!("s{at}  unlock: step.s{}  complete: reach p{at}\n", at - 1);
+    let steps: String = (1..200).map(step).collect();
+    let old = format!(
+        "quest q\ns0  complete: talk a\n{steps}last  unlock: step.s199  complete: talk z  outcome: won\n"
+    );
+    let new = old.replace(
+        "s9  unlock: step.s8",
+        "more  unlock: step.s8  complete: talk b\ns9  unlock: step.more",
+    );
+    assert!(stranded(&old, &new, SMALL_BUDGET).is_empty());
+}
+
+#[test]
+fn quests_that_come_to_spoil_each_other_strand_the_saves_with_both_open() {
+    let old =
+        "quest a\nwin  complete: reach east  outcome: won\nlose  complete: reach pit  outcome: lost
+quest b\nwin  complete: reach west  outcome: won\nlose  complete: reach bog  outcome: lost
+quest c  unlock: outcome.a.won and outcome.b.won\nwin  complete: talk king  outcome: won
+";
+    let stories = stories(old, &old.replace("pit", "west").replace("bog", "east"));
+    let [story] = &stories[..] else {
+        panic!("{stories:#?}")
+    };
+    assert!(story.contains("succeed in quest \"c\""), "{story}");
+    assert!(
+        story.contains("accept a") && story.contains("accept b"),
+        "{story}"
+    );
+}
+
+#[test]
+fn a_count_that_is_under_way_may_meet_a_lower_target() {
+    let old = "quest a\nwin  complete: reach camp  outcome: won\nlose  complete: kill deer 3  outcome: lost
+quest b  unlock: outcome.a.won\nwin  complete: kill deer  outcome: won
+";
+    let stories = stories(old, &old.replace("deer 3", "deer"));
+    let [story] = &stories[..] else {
+        panic!("{stories:#?}")
+    };
+    assert!(
+        story.contains("succeed in quest \"b\"") && story.ends_with("; accept a; kill deer"),
+        "{story}"
+    );
+}
+
+#[test]
+fn a_stranding_deep_in_a_large_pack_is_played_from_a_new_game() {
+    let other = |at| format!("quest other{at}\ngo  complete: reach inn{at}  outcome: done\n");
+    let old = (0..40).map(other).collect::<String>() + &campaign(30);
+    let found = stranded(&old, &with_a_gate(&old, 28), "");
+    assert_eq!(
+        Vec::from_iter(found.iter().map(|it| &*it.quest)),
+        ["q28", "q29"]
+    );
+    let lines = Vec::from_iter(found[0].playthrough.iter().map(ToString::to_string));
+    let accepted = lines.iter().filter(|it| it.starts_with("accept")).cloned();
+    assert!(
+        accepted.eq((0..=28).map(|at| format!("accept q{at}"))),
+        "{lines:#?}"
+    );
+    assert_eq!(lines.last().unwrap(), "talk host28");
+}
+
+#[test]
+fn a_stranding_among_many_harmless_changes_is_found() {
+    let old = campaign(40);
+    let new = with_a_gate(&old, 2).replace("wolf", "bear");
+    let found = stranded(&old, &new, "");
+    let quests = Vec::from_iter(found.iter().map(|it| &*it.quest));
+    assert_eq!(quests, ["q2", "q3", "q4", "q5", "q6", "q7"]);
+}

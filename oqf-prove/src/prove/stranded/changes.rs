@@ -1,10 +1,9 @@
 //! Which quests play differently in a new version of a pack, and which old ones bear on that.
 
-use std::fmt::Write;
-
 use rustc_hash::FxHashSet;
 
-use crate::ir::{Formula, Literal, Quest, Step, Variable};
+use super::sameness::Versions;
+use crate::ir::{Literal, Quest, Variable};
 use crate::model::Ext;
 use crate::prove::readers::Readers;
 use crate::prove::world::World;
@@ -13,12 +12,14 @@ use crate::prove::world::World;
 const MOST_MEMBERS: usize = 6;
 
 pub struct Changes<'c, 'w> {
-    old: &'c World<'w>,
-    new: &'c World<'w>,
+    pub old: &'c World<'w>,
+    pub new: &'c World<'w>,
     /// By new quest: the old one that it was.
     pub former: Vec<Option<u32>>,
     /// By new quest.
-    changed: Vec<bool>,
+    pub changed: Vec<bool>,
+    /// By new quest.
+    steps: Vec<Vec<(u32, Option<u32>)>>,
 }
 
 impl<'c, 'w> Changes<'c, 'w> {
@@ -28,21 +29,38 @@ impl<'c, 'w> Changes<'c, 'w> {
             ids.find_map(|id| old.t.find_quest(id))
         };
         let former: Vec<_> = new.pack.quests.iter().map(former_of).collect();
-        let differs = |(quest, former): (&Quest<'_>, &Option<u32>)| {
-            former
-                .is_none_or(|former| quest_rules(old, old.quest(former)) != quest_rules(new, quest))
-        };
-        let changed = new.pack.quests.iter().zip(&former).map(differs).collect();
-        Self {
+        let mut changes = Self {
             old,
             new,
             former,
-            changed,
+            changed: Vec::new(),
+            steps: Vec::new(),
+        };
+        for quest in new.quests() {
+            let changed = changes.versions(quest).is_none_or(|it| !it.are_same());
+            let steps = changed.then(|| changes.changed_steps(quest));
+            changes.changed.push(changed);
+            changes.steps.push(steps.unwrap_or_default());
         }
+        changes
     }
 
-    /// The new quests that changed or that read one that did, each with the old one that it was.
-    pub fn affected(&self) -> Vec<(u32, u32)> {
+    /// The new quest with the id of an old one.
+    pub fn heir(&self, former: u32) -> Option<u32> {
+        self.new.t.find_quest(self.old.quest(former).id())
+    }
+
+    pub fn versions(&self, quest: u32) -> Option<Versions<'c, 'w>> {
+        Some(Versions {
+            before: self.old,
+            after: self.new,
+            old: self.old.quest(self.former[quest as usize]?),
+            new: self.new.quest(quest),
+        })
+    }
+
+    /// The new quests that changed or that read one that did, if they have saves.
+    pub fn affected(&self) -> Vec<u32> {
         let (mut affected, readers) = (self.changed.clone(), Readers::of(self.new));
         for quest in self.new.quests().filter(|&it| self.changed[it as usize]) {
             readers
@@ -52,31 +70,89 @@ impl<'c, 'w> Changes<'c, 'w> {
         }
         self.new
             .quests()
-            .filter(|&it| affected[it as usize])
-            .filter_map(|it| Some((it, self.former[it as usize]?)))
+            .filter(|&it| affected[it as usize] && self.former[it as usize].is_some())
             .collect()
     }
 
-    pub fn keeps_its_unlock(&self, quest: u32, former: u32) -> bool {
-        let (old, new) = (self.old.quest(former), self.new.quest(quest));
-        wording(self.old, old.unlock.as_ref()) == wording(self.new, new.unlock.as_ref())
+    /// By new quest: whether it passes a test, with all that can affect it in either version.
+    /// Only the quests that can affect one of `wanted` are tested.
+    pub fn pass_with_sources(
+        &self,
+        wanted: &[u32],
+        mut passes: impl FnMut(u32) -> bool,
+    ) -> Vec<bool> {
+        let mut readers = vec![Vec::new(); self.former.len()];
+        let (mut passed, mut failed) = (vec![false; readers.len()], Vec::new());
+        let mut pending = wanted.to_vec();
+        while let Some(quest) = pending.pop() {
+            if std::mem::replace(&mut passed[quest as usize], true) {
+                continue;
+            }
+            let former = self.former[quest as usize].filter(|&it| self.heir(it) == Some(quest));
+            let mut sources = Vec::new();
+            if let Some(former) = former
+                && self.is_in_same_game(quest, former)
+                && passes(quest)
+            {
+                each_source(self.new, quest, |it| sources.push(Some(it)));
+                each_source(self.old, former, |it| sources.push(self.heir(it)));
+            } else {
+                sources.push(None);
+            }
+            for source in sources {
+                match source {
+                    Some(source) => {
+                        readers[source as usize].push(quest);
+                        pending.push(source);
+                    }
+                    None => failed.push(quest),
+                }
+            }
+        }
+        while let Some(quest) = failed.pop() {
+            if std::mem::take(&mut passed[quest as usize]) {
+                failed.append(&mut readers[quest as usize]);
+            }
+        }
+        passed
+    }
+
+    /// Whether both versions are sound, and the game has the same say in the flags that they read.
+    fn is_in_same_game(&self, quest: u32, former: u32) -> bool {
+        let (old, new) = (self.old.rules, self.new.rules);
+        let quest = self.new.quest(quest);
+        quest.sound
+            && self.old.quest(former).sound
+            && super::flags_read_by(quest)
+                .iter()
+                .all(|it| old.game_sets(it) == new.game_sets(it))
+    }
+
+    pub fn keeps_its_unlock(&self, quest: u32) -> bool {
+        self.versions(quest).is_some_and(|it| it.have_same_unlock())
     }
 
     /// The steps of a new quest that are not as they were, each with the old step that it was.
-    pub fn steps(&self, quest: u32) -> Vec<(u32, Option<u32>)> {
-        let (source, former) = (self.new.quest(quest), self.former[quest as usize]);
-        let steps = (0..source.steps.len() as u32).map(|at| (at, self.former_step(quest, at)));
+    pub fn steps(&self, quest: u32) -> &[(u32, Option<u32>)] {
+        &self.steps[quest as usize]
+    }
+
+    fn changed_steps(&self, quest: u32) -> Vec<(u32, Option<u32>)> {
+        let (steps, versions) = (
+            self.new.quest(quest).steps.len() as u32,
+            self.versions(quest),
+        );
+        let steps = (0..steps).map(|at| (at, self.former_step(quest, at)));
         steps
             .filter(|&(at, was)| {
-                former.zip(was).is_none_or(|(former, was)| {
-                    step_rules(self.old, self.old.quest(former), self.old.step(former, was))
-                        != step_rules(self.new, source, self.new.step(quest, at))
+                versions.zip(was).is_none_or(|(it, was)| {
+                    !it.is_same_step(&it.old.steps[was as usize], &it.new.steps[at as usize])
                 })
             })
             .collect()
     }
 
-    fn former_step(&self, quest: u32, step: u32) -> Option<u32> {
+    pub fn former_step(&self, quest: u32, step: u32) -> Option<u32> {
         let (former, step) = (self.former[quest as usize]?, self.new.step(quest, step));
         let mut ids = std::iter::once(step.id()).chain(step.source.ext.words(Ext::WAS));
         Some(
@@ -87,8 +163,8 @@ impl<'c, 'w> Changes<'c, 'w> {
     }
 
     /// The old quests whose states bear on how a new one fares, in pack order, and the old steps
-    /// among them that the change has to do with.
-    pub fn around(&self, quest: u32) -> (Vec<u32>, Vec<Variable<'w>>) {
+    /// among them that the change has to do with. No other quest among `bystanders` is listed.
+    pub fn around(&self, quest: u32, bystanders: &[String]) -> (Vec<u32>, Vec<Variable<'w>>) {
         let (mut quests, mut seen, mut next) = (vec![quest], FxHashSet::from_iter([quest]), 0);
         let mut steps = Vec::new();
         while next < quests.len() && quests.len() < 4 * MOST_MEMBERS {
@@ -97,8 +173,7 @@ impl<'c, 'w> Changes<'c, 'w> {
             if index != quest && !self.changed[index as usize] {
                 continue;
             }
-            let new_unlock =
-                self.former[index as usize].is_none_or(|it| !self.keeps_its_unlock(index, it));
+            let new_unlock = !self.keeps_its_unlock(index);
             let mut read = |literal: &Literal<'_>, always: bool| {
                 self.new.each_source(literal, false, &mut |source| {
                     let matters = always || self.changed[source as usize];
@@ -131,6 +206,10 @@ impl<'c, 'w> Changes<'c, 'w> {
             .iter()
             .filter_map(|&it| self.former[it as usize])
             .take(MOST_MEMBERS)
+            .filter(|&it| {
+                Some(it) == self.former[quest as usize]
+                    || !bystanders.iter().any(|id| id == self.old.quest(it).id())
+            })
             .collect();
         members.sort_unstable();
         members.dedup();
@@ -143,81 +222,13 @@ impl<'c, 'w> Changes<'c, 'w> {
     }
 }
 
-/// All of a quest that play depends on, in words that do not depend on its place in the pack.
-fn quest_rules(world: &World<'_>, quest: &Quest<'_>) -> String {
-    let flags = quest.rewards.iter().filter_map(|reward| {
-        Some((
-            quest.outcomes[reward.outcome? as usize].name,
-            reward.sets.as_ref()?,
-        ))
-    });
-    let params = quest
-        .params
-        .iter()
-        .map(|it| (&*it.name, it.kind, it.bounds()));
-    let head = format!(
-        "{:?} {} {:?} {:?}",
-        (quest.repeat, quest.withdraw, quest.cooldown, quest.expire),
-        wording(world, quest.unlock.as_ref()),
-        flags.collect::<Vec<_>>(),
-        params.collect::<Vec<_>>(),
-    );
-    quest
-        .steps
-        .iter()
-        .fold(head, |rules, step| rules + &step_rules(world, quest, step))
-}
-
-fn step_rules(world: &World<'_>, quest: &Quest<'_>, step: &Step<'_>) -> String {
-    let flags = step
-        .grants
-        .iter()
-        .filter_map(|&it| quest.rewards[it as usize].sets.as_ref());
-    let ending = step
-        .outcome
-        .map(|it| quest.outcomes[it as usize])
-        .map(|it| (it.name, it.failed));
-    format!(
-        "{:?}",
-        (
-            (step.id(), step.start, step.repeat, step.deadline, ending),
-            step.conditions().map(|it| wording(world, it)),
-            step.objectives(),
-            flags.collect::<Vec<_>>(),
-        )
-    )
-}
-
-fn wording(world: &World<'_>, formula: Option<&Formula<'_>>) -> String {
-    let join = |word: &str, parts: &[Formula<'_>]| {
-        let parts: Vec<_> = parts
-            .iter()
-            .map(|part| wording(world, Some(part)))
-            .collect();
-        format!("{word}({})", parts.join(","))
-    };
-    match formula {
-        None => String::new(),
-        Some(Formula::All(parts)) => join("all", parts),
-        Some(Formula::Any(parts)) => join("any", parts),
-        Some(Formula::Literal(literal)) => {
-            let (mut atom, mut words) = (literal.atom.clone(), String::new());
-            for variable in atom.variables_mut() {
-                let quest = variable
-                    .quest_mut()
-                    .map(|it| world.quest(std::mem::take(it)));
-                let part = match (variable, quest) {
-                    (Variable::Step(_, it) | Variable::Count(_, it), Some(quest)) => {
-                        quest.steps[std::mem::take(it) as usize].id()
-                    }
-                    (Variable::Reached(_, it) | Variable::OutcomeRuns(_, it), Some(quest)) => {
-                        quest.outcomes[std::mem::take(it) as usize].name
-                    }
-                    _ => "",
-                };
-                let _ = write!(words, "{:?}", (quest.map(Quest::id), part));
-            }
-            format!("{words}{atom:?}{}", literal.negated)
+/// Calls `visit` with each quest that can decide one of this one's conditions.
+pub fn each_source(world: &World<'_>, quest: u32, mut visit: impl FnMut(u32)) {
+    let mut others = |source| {
+        if source != quest {
+            visit(source)
         }
-    }
+    };
+    let source = world.quest(quest);
+    source.each_literal(&mut |literal| world.each_source(literal, true, &mut others));
 }

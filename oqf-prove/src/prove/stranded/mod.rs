@@ -1,10 +1,19 @@
 //! Saves of one version of a pack that the next version would strand.
 //!
-//! The old quests around each change are searched for the states that they can be saved in. Each
-//! state is played on the whole old pack, loaded into the new one as a game would load it, and
-//! judged there.
+//! Most changes are shown to take nothing from any save (`renamed`, `orderly`). Around each of the
+//! others, the old quests are searched for the states that they can be saved in. Each state is
+//! played on the old pack, loaded into the new one as a game would load it, and judged there
+//! (`case`). Both packs are first cut down to the quests that can matter (`narrow`).
 
+mod case;
 mod changes;
+mod counts;
+mod keeps;
+mod narrow;
+mod onward;
+mod orderly;
+mod renamed;
+mod sameness;
 mod saves;
 mod trial;
 
@@ -12,21 +21,13 @@ use std::collections::BTreeSet;
 
 use oqf::playthrough::Line;
 
-use super::claim::{Aim, Claim};
-use super::player::{Player, replay};
-use super::readers::Readers;
-use super::scene::{Extent, Scene};
-use super::stuck::{Judge, blank_sheets};
-use super::work::Work;
-use super::world::{OPEN, World};
-use super::{Proofs, Subject, report, trim::trim};
+use super::world::World;
+use super::{Proofs, Subject};
 use crate::ir::{self, Variable};
 use crate::model::Span;
+use case::{Case, Unsearched};
 use changes::Changes;
-use trial::{Harm, Trial};
-
-/// How many of a play's last lines are tested for whether they are needed.
-const MOST_TRIMMED: usize = 64;
+use orderly::Bystanders;
 
 #[derive(Debug, Default)]
 pub struct Strandings {
@@ -72,17 +73,34 @@ pub fn stranded_saves(old: Subject<'_>, new: Subject<'_>) -> Strandings {
         config: &new_config,
         ..new
     };
+    let mut strandings = Strandings::default();
+    with_changes(old, new, |changes| {
+        let mut quests = changes.affected();
+        renamed::clear(changes, &mut quests);
+        let bystanders = orderly::clear(changes, &mut quests, new.config.budget);
+        narrow::in_batches(old, new, changes, &quests, &mut |old, new, quests| {
+            with_proofs(old, new, |pair| {
+                for &quest in quests {
+                    pair.try_quest(quest, &bystanders, &presumed, &mut strandings);
+                }
+            })
+        });
+    });
+    strandings
+}
+
+fn with_changes(old: Subject<'_>, new: Subject<'_>, read: impl FnOnce(&Changes<'_, '_>)) {
     let ((old_rules, old_table), (new_rules, new_table)) =
         (old.rules_and_table(), new.rules_and_table());
     let before = World::new(old.pack, &old_table, &old_rules);
     let after = World::new(new.pack, &new_table, &new_rules);
-    let changes = Changes::between(&before, &after);
-    if changes.affected().is_empty() {
-        return Strandings::default();
-    }
-    super::pack(old, &mut |_| {}, |old| {
-        super::pack(new, &mut |_| {}, |new| {
-            compare(old, new, &changes, &presumed)
+    read(&Changes::between(&before, &after))
+}
+
+fn with_proofs(old: Subject<'_>, new: Subject<'_>, read: impl FnOnce(&Pair<'_, '_>)) {
+    with_changes(old, new, |changes| {
+        super::pack(old, &mut |_| {}, |old| {
+            super::pack(new, &mut |_| {}, |new| read(&Pair { old, new, changes }))
         })
     })
 }
@@ -114,28 +132,39 @@ fn flags_set<'a>(pack: &ir::Pack<'a>) -> BTreeSet<&'a str> {
         .collect()
 }
 
-fn compare(
-    old: &Proofs<'_, '_, '_>,
-    new: &Proofs<'_, '_, '_>,
-    changes: &Changes<'_, '_>,
-    presumed: &BTreeSet<&str>,
-) -> Strandings {
-    let after = new.prover.cx;
-    let mut strandings = Strandings::default();
-    for (quest, former) in changes.affected() {
-        if !(new.proved[quest as usize] && old.proved[former as usize]) {
-            continue;
-        }
-        let source = after.world.quest(quest);
-        match (Case {
+/// Both packs, proved.
+struct Pair<'a, 'w> {
+    old: &'a Proofs<'a, 'a, 'w>,
+    new: &'a Proofs<'a, 'a, 'w>,
+    changes: &'a Changes<'a, 'w>,
+}
+
+impl Pair<'_, '_> {
+    fn try_quest(
+        &self,
+        quest: u32,
+        bystanders: &Bystanders,
+        presumed: &BTreeSet<&str>,
+        strandings: &mut Strandings,
+    ) {
+        let Self { old, new, changes } = *self;
+        let are_proved = |&former: &u32| new.proved[quest as usize] && old.proved[former as usize];
+        let Some(former) = changes.former[quest as usize].filter(are_proved) else {
+            return;
+        };
+        let source = changes.new.quest(quest);
+        let case = Case {
             old,
             new,
             changes,
             quest,
             former,
-        })
-        .try_saves()
-        {
+        };
+        // Stand-ins for the bystanders are mostly cheaper than they are, but not always.
+        let quickly = bystanders
+            .get(source.id())
+            .and_then(|it| case.try_saves(it).ok());
+        match quickly.map_or_else(|| case.try_saves(&[]), Ok) {
             Ok(Some(mut stranding)) => {
                 let flags = &flags_read_by(source) & presumed;
                 stranding.unless_game_sets = flags.into_iter().map(str::to_owned).collect();
@@ -144,182 +173,5 @@ fn compare(
             Ok(None) => {}
             Err(Unsearched) => strandings.unsearched.push(source.id().to_owned()),
         }
-    }
-    strandings
-}
-
-struct Unsearched;
-
-/// One quest that a change may bear on.
-struct Case<'a, 'w> {
-    old: &'a Proofs<'a, 'a, 'w>,
-    new: &'a Proofs<'a, 'a, 'w>,
-    changes: &'a Changes<'a, 'w>,
-    quest: u32,
-    former: u32,
-}
-
-impl Case<'_, '_> {
-    /// What a new game of the new pack can have, and an old save might not.
-    fn harms(&self) -> Vec<Harm> {
-        let (prover, quest) = (self.new.prover, self.quest);
-        let ends = prover.can_end(quest, |_| true) == Some(true);
-        let succeeds = prover.can_end(quest, |it| !it.failed) == Some(true);
-        let steps = self
-            .changes
-            .steps(quest)
-            .into_iter()
-            .filter_map(|(step, was)| {
-                let finishes = prover.verdict(quest, Claim::Completes(step)) == Some(true);
-                Some(Harm::Skips(step, was?)).filter(|_| finishes)
-            });
-        let aims = [(ends, Aim::End), (succeeds, Aim::Success)].into_iter();
-        aims.filter(|it| it.0)
-            .map(|it| Harm::Loses(it.1))
-            .chain(steps)
-            .collect()
-    }
-
-    fn try_saves(&self) -> Result<Option<Stranding>, Unsearched> {
-        let (before, after) = (self.old.prover, self.new.prover);
-        let (harms, budget) = (self.harms(), after.cx.budget);
-        let mut saves = self.suspect_saves(&harms).ok_or(Unsearched)?;
-        if saves.runs.is_empty() && saves.complete {
-            return Ok(None);
-        }
-        let (world, work) = (before.cx.world, &mut Work::new(4 * budget));
-        let old = before.judge(self.former);
-        // A loaded save may be in a state that no play of the new pack reaches, so no proof about those applies.
-        let sheets = blank_sheets(after.cx.world);
-        let new = Judge::new(after.cx.world, &after.cx.readers, &sheets, self.quest);
-        let trial = Trial::new(new, &harms, budget);
-        let mut worst: Option<(usize, Vec<Line>)> = None;
-        for run in &saves.runs {
-            let Some(lines) = saves::spell(self.old, run) else {
-                continue;
-            };
-            if trial.is_spent()
-                || !work.spend(1000 + 4 * lines.len() + world.t.marks.len() as usize / 16)
-            {
-                saves.complete = false;
-                break;
-            }
-            let save = replay(self.old.prover.cx.world, &lines);
-            let Some(game) = trial.load(world, &save, &lines) else {
-                continue;
-            };
-            let rank = |harm| harms.iter().position(|it| *it == harm).unwrap_or(0);
-            let is_worse =
-                |&harm: &Harm| worst.as_ref().is_none_or(|(known, _)| rank(harm) < *known);
-            let harm = trial
-                .suffered(&game)
-                .take_while(is_worse)
-                .find(|&it| trial.was_spared(&old, &save, it));
-            if let Some(harm) = harm {
-                worst = Some((rank(harm), lines));
-                if rank(harm) == 0 {
-                    break;
-                }
-            }
-        }
-        match worst {
-            Some((rank, lines)) => {
-                let trial = Trial::new(trial.new, &harms[rank..=rank], budget);
-                Ok(self.describe(&trial, self.shortened(&trial, &old, lines)))
-            }
-            None if saves.complete && !trial.gave_up() => Ok(None),
-            None => Err(Unsearched),
-        }
-    }
-
-    /// A quest that reads no other is first tried on its own, which costs far less than the pack.
-    fn suspect_saves(&self, harms: &[Harm]) -> Option<saves::Saves<'_>> {
-        let (before, after) = (self.old.prover.cx, self.new.prover.cx);
-        let (members, pinned) = self.changes.around(self.quest);
-        let stands_alone = members.len() == 1
-            && self.changes.keeps_its_unlock(self.quest, self.former)
-            && after.world.rules.once.is_empty();
-        let scene = Scene::of_members(before.world, self.former, members, Extent::Circle, false)?;
-        let work = &mut Work::new(after.budget / 4);
-        let body = Scene::new(after.world, self.quest, Extent::Body, false);
-        let Some(body) = body.filter(|body| stands_alone && body.is_closed()) else {
-            return Some(saves::search(before.world, &scene, pinned, work, |_, _| {
-                true
-            }));
-        };
-        let world = body.world(after.world);
-        let (readers, sheets) = (Readers::of(&world), blank_sheets(&world));
-        let trial = Trial::new(
-            Judge::new(&world, &readers, &sheets, 0),
-            harms,
-            after.budget,
-        );
-        let is_suspect = |own: &World<'_>, save: &Player| {
-            save.mark(own, Variable::Status(0)) == OPEN
-                && !trial.is_spent()
-                && trial
-                    .load(own, save, &[])
-                    .is_some_and(|game| trial.suffered(&game).next().is_some())
-        };
-        let mut saves = saves::search(before.world, &scene, pinned, work, is_suspect);
-        saves.complete &= !(trial.is_spent() || trial.gave_up());
-        Some(saves)
-    }
-
-    fn shortened(
-        &self,
-        trial: &Trial<'_, '_>,
-        old: &Judge<'_, '_>,
-        mut lines: Vec<Line>,
-    ) -> Vec<Line> {
-        let tail = lines.split_off(lines.len().saturating_sub(MOST_TRIMMED));
-        let mut start = replay(self.old.prover.cx.world, &lines);
-        start.lines = Some(lines.clone());
-        let play = |save: &mut Player, line: &Line| save.line(old.world, line);
-        lines.extend(trim(tail, start, play, |save, result| {
-            let game = trial.load(old.world, save, save.lines.as_deref().unwrap_or_default());
-            result.is_ok()
-                && game.is_some_and(|game| {
-                    trial
-                        .suffered(&game)
-                        .any(|it| trial.was_spared(old, save, it))
-                })
-        }));
-        lines
-    }
-
-    fn describe(&self, trial: &Trial<'_, '_>, playthrough: Vec<Line>) -> Option<Stranding> {
-        let (world, save) = (
-            self.new.prover.cx.world,
-            replay(self.old.prover.cx.world, &playthrough),
-        );
-        let game = trial.load(self.old.prover.cx.world, &save, &playthrough)?;
-        let quest = world.quest(self.quest).id().to_owned();
-        let (fate, wait, step) = match trial.harms[0] {
-            Harm::Loses(aim) => {
-                let fate = if aim == Aim::End { "end" } else { "succeed in" };
-                let wait =
-                    report::why_lost(self.new.prover.ledger.sheet(self.quest), &trial.new, &game);
-                (format!("{fate} quest \"{quest}\""), wait, None)
-            }
-            Harm::Skips(at, _) => {
-                let wait =
-                    report::left_waiting(world, &trial.new.outlook(&game), &game, self.quest, at);
-                let step = world.step(self.quest, at).id().to_owned();
-                (
-                    format!("finish step \"{step}\" of quest \"{quest}\""),
-                    wait,
-                    Some(step),
-                )
-            }
-        };
-        Some(Stranding {
-            message: format!("some saves can no longer {fate}: {}", wait.text),
-            span: wait.labels.first()?.0,
-            quest,
-            step,
-            playthrough,
-            unless_game_sets: Vec::new(),
-        })
     }
 }

@@ -1,9 +1,10 @@
 //! Loading one save of the old pack into the new, and telling what it has lost.
 
-use std::cell::Cell;
+use std::cell::{Cell, OnceCell};
 
 use oqf::playthrough::Line;
 
+use super::onward::Onward;
 use crate::ir::Variable;
 use crate::prove::claim::{Aim, Claim};
 use crate::prove::player::{NUDGE, Player};
@@ -28,6 +29,7 @@ pub struct Trial<'t, 'w> {
     /// On all of them so far.
     spent: Cell<u64>,
     gave_up: Cell<bool>,
+    onward: OnceCell<Onward>,
 }
 
 impl<'t, 'w> Trial<'t, 'w> {
@@ -38,6 +40,7 @@ impl<'t, 'w> Trial<'t, 'w> {
             budget: budget / 16,
             spent: Cell::new(0),
             gave_up: Cell::new(false),
+            onward: OnceCell::new(),
         }
     }
 
@@ -72,12 +75,20 @@ impl<'t, 'w> Trial<'t, 'w> {
         game.line(new, &NUDGE).ok().map(|()| game)
     }
 
+    /// It costs about as much as loading the game did, and so is not charged for again.
+    fn succeeds_at_once(&self, game: &Player) -> bool {
+        let (world, quest) = (self.new.world, self.new.quest);
+        let onward = self.onward.get_or_init(|| Onward::to(world, quest));
+        onward.succeeds(world, game, &mut Work::new(self.budget))
+    }
+
     /// What is proved to be beyond a loaded game, the gravest first.
     pub fn suffered<'s>(&'s self, game: &'s Player) -> impl Iterator<Item = Harm> + 's {
         let (world, quest) = (self.new.world, self.new.quest);
         let mark = move |variable| game.mark(world, variable);
         let mut outlook = None;
         self.harms.iter().copied().filter(move |harm| match *harm {
+            Harm::Loses(Aim::Success) if self.succeeds_at_once(game) => false,
             Harm::Loses(aim) => self.ask(|work| self.new.is_lost(game, aim, work)),
             Harm::Skips(step, _) => {
                 mark(Variable::Step(quest, step)) != DONE
