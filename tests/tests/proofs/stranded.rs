@@ -293,3 +293,12 @@ fn a_stranding_among_many_harmless_changes_is_found() {
     let quests = Vec::from_iter(found.iter().map(|it| &*it.quest));
     assert_eq!(quests, ["q2", "q3", "q4", "q5", "q6", "q7"]);
 }
+
+#[test]
+fn a_failure_that_nothing_waits_for_need_not_stay_in_reach() {
+    let old = campaign(20)
+        .replace("reach camp", "collect rope")
+        .replace("  outcome: won", " 3  outcome: won");
+    let new = old.replace(" 3  outcome: won", " 2  outcome: won");
+    assert!(stranded(&old, &new, SMALL_BUDGET).is_empty());
+}

@@ -1,5 +1,7 @@
 //! Whether a changed quest that reads no other can still do, from every save, all that it could.
 
+use rustc_hash::FxHashSet;
+
 use super::changes::Changes;
 use super::counts::{Overtaken, privacy};
 use super::sameness::Versions;
@@ -15,16 +17,22 @@ use crate::prove::stuck::{Judge, blank_sheets};
 use crate::prove::work::Work;
 use crate::prove::world::*;
 
-/// From which saves a quest is shown to keep its endings, and its changed steps.
-#[derive(Clone, Copy, PartialEq)]
+/// What a quest is shown to keep, from the least to the most.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Kept {
-    Always,
-    UnlessOpen,
     Unknown,
+    /// Its endings and its changed steps, in the saves in which it is not open.
+    UnlessOpen,
+    /// Its endings in every save, which is all that other quests need.
+    Endings,
+    Always,
 }
 
+/// All that the conditions of the old pack read.
+pub type Awaited<'w> = FxHashSet<Variable<'w>>;
+
 /// The quest must be orderly.
-pub fn of(changes: &Changes<'_, '_>, quest: u32, budget: u64) -> Kept {
+pub fn of(changes: &Changes<'_, '_>, quest: u32, awaited: &Awaited<'_>, budget: u64) -> Kept {
     // The search of one quest has no save in which another has set its flags.
     let is_own = |flag: &str| {
         let mut writers = changes.old.writers(flag).iter();
@@ -41,9 +49,8 @@ pub fn of(changes: &Changes<'_, '_>, quest: u32, budget: u64) -> Kept {
         .filter(Versions::differ_only_in_steps)
     {
         Some(versions) if asks_no_less(&versions) => Kept::Always,
-        Some(versions) if flags.all(is_own) => {
-            let is_ahead = every_save_is_ahead(changes, quest, &versions);
-            try_saves(changes, quest, is_ahead, budget).unwrap_or(Kept::Unknown)
+        Some(_) if flags.all(is_own) => {
+            try_saves(changes, quest, awaited, budget).unwrap_or(Kept::Unknown)
         }
         _ => Kept::Unknown,
     }
@@ -66,35 +73,29 @@ pub fn goes_straight(quest: &Quest<'_>) -> bool {
         && quest.steps.iter().all(|it| !it.can_fail() && !it.repeat)
 }
 
-/// Whether a save of the open quest can do all that a new game can: it has only got further, and
-/// loading it does not end the quest.
-fn every_save_is_ahead(changes: &Changes<'_, '_>, index: u32, quest: &Versions<'_, '_>) -> bool {
+/// The old and the new step that end a quest which goes straight in both versions. Unless loading
+/// finishes that step, a save has only got further than a new game, and can do all that one can.
+fn straight_ending(changes: &Changes<'_, '_>, index: u32) -> Option<(u32, u32)> {
     let ending = |quest: &Quest<'_>| {
-        quest
-            .outcomes
-            .first()?
-            .step
-            .filter(|_| goes_straight(quest))
+        let step = quest.outcomes.first()?.step?;
+        let only_counts = target(&quest.steps[step as usize]).is_some();
+        (only_counts && goes_straight(quest)).then_some(step)
     };
-    ending(quest.old)
-        .zip(ending(quest.new))
-        .is_some_and(|(was, step)| {
-            changes.former_step(index, step) == Some(was)
-                && is_no_sooner(
-                    &quest.old.steps[was as usize],
-                    &quest.new.steps[step as usize],
-                )
-        })
+    let quest = changes.versions(index)?;
+    let (was, step) = ending(quest.old).zip(ending(quest.new))?;
+    (changes.former_step(index, step) == Some(was)).then_some((was, step))
+}
+
+/// The count at which a step finishes, if it waits for nothing else.
+fn target(step: &Step<'_>) -> Option<u32> {
+    step.objective
+        .filter(|_| step.complete.is_none())?
+        .target
+        .given()
 }
 
 /// Whether a save that is waiting for the old step's objective is short of the new one's too.
 fn is_no_sooner(old: &Step<'_>, new: &Step<'_>) -> bool {
-    let target = |step: &Step<'_>| {
-        step.objective
-            .filter(|_| step.complete.is_none())?
-            .target
-            .given()
-    };
     target(old)
         .zip(target(new))
         .is_some_and(|(old, new)| old <= new)
@@ -116,9 +117,13 @@ fn asks_no_less(quest: &Versions<'_, '_>) -> bool {
         })
 }
 
-/// Searches the old steps on their own, and loads each of their states into the new ones. If every
-/// save `is_ahead`, a new game stands for them all.
-fn try_saves(changes: &Changes<'_, '_>, quest: u32, is_ahead: bool, budget: u64) -> Option<Kept> {
+/// Searches the old steps on their own, and loads each of their states into the new ones.
+fn try_saves(
+    changes: &Changes<'_, '_>,
+    quest: u32,
+    awaited: &Awaited<'_>,
+    budget: u64,
+) -> Option<Kept> {
     let body =
         |world, quest| Scene::new(world, quest, Extent::Body, false).filter(Scene::is_closed);
     let former = changes.former[quest as usize]?;
@@ -133,6 +138,13 @@ fn try_saves(changes: &Changes<'_, '_>, quest: u32, is_ahead: bool, budget: u64)
     let (readers, sheets) = ([old, new].map(Readers::of), [old, new].map(blank_sheets));
     let old_judge = Judge::new(old, &readers[0], &sheets[0], 0);
     let new_judge = Judge::new(new, &readers[1], &sheets[1], 0);
+    // Where there is another way to end, a failure that nothing waits for is no loss.
+    let is_wanted = |&was: &u32| {
+        let mut rewards = old.quest(0).rewards.iter();
+        !old.quest(0).outcomes[was as usize].failed
+            || awaited.contains(&Variable::Reached(former, was))
+            || rewards.any(|it| it.outcome == Some(was) && it.sets.is_some())
+    };
     let trials = &mut Work::new(budget);
     let mut keeps = |save: &Player| {
         let mut game = Player::new(new);
@@ -146,17 +158,21 @@ fn try_saves(changes: &Changes<'_, '_>, quest: u32, is_ahead: bool, budget: u64)
                 && game.mark(new, Variable::Step(0, step)) != DONE
                 && !has.allows(0, Claim::Completes(step))
         };
-        let owed = (0..)
-            .zip(&endings)
-            .filter(|&(was, _)| had.allows(0, Claim::Reaches(was)));
-        let owed = owed.map(|(_, &ending)| ending).collect();
-        let kept = trials.spend(Search::cost_of_move(new))
-            && !changes.steps(quest).iter().any(skips)
+        let mut owed: Vec<u32> = (0..endings.len() as u32)
+            .filter(|&was| had.allows(0, Claim::Reaches(was)))
+            .collect();
+        if owed.iter().any(is_wanted) {
+            owed.retain(is_wanted);
+        }
+        let owed = owed.iter().map(|&was| endings[was as usize]).collect();
+        let skips = changes.steps(quest).iter().any(skips);
+        let ends = trials.spend(Search::cost_of_move(new))
             && reaches_each(&after, new, game, owed, trials);
-        kept.then_some(())
+        ends.then_some(if skips { Kept::Endings } else { Kept::Always })
     };
-    keeps(&before.start(old))?;
-    if is_ahead {
+    keeps(&before.start(old)).filter(|&it| it == Kept::Always)?;
+    let ending = straight_ending(changes, quest);
+    if ending.is_some_and(|(was, step)| is_no_sooner(old.step(0, was), new.step(0, step))) {
         return Some(Kept::Always);
     }
     let Some(overtaken) = Overtaken::of(changes, quest) else {
@@ -166,14 +182,18 @@ fn try_saves(changes: &Changes<'_, '_>, quest: u32, is_ahead: bool, budget: u64)
     let mut search = Search::new(stage, before.start(old), Vec::new());
     let mut saves = Vec::new();
     search.run(&mut Work::new(budget / 4), &mut |position, _, _| {
-        let is_open = position.player.mark(old, Variable::Status(0)) == OPEN;
-        saves.extend(is_open.then(|| position.player.clone()));
+        let mark = |variable| position.player.mark(old, variable);
+        let is_at_risk = mark(Variable::Status(0)) == OPEN
+            && ending.is_none_or(|(was, _)| mark(Variable::Step(0, was)) == ACTIVE);
+        saves.extend(is_at_risk.then(|| position.player.clone()));
     });
-    let passes = |save| overtaken.all_pass(old, save, |it| keeps(it).is_some());
-    Some(match search.is_complete() && saves.iter().all(passes) {
-        true => Kept::Always,
-        false => Kept::UnlessOpen,
-    })
+    let mut kept = Kept::Always;
+    let mut passes = |save: &Player| keeps(save).map(|it| kept = kept.min(it)).is_some();
+    let all_pass = search.is_complete()
+        && saves
+            .iter()
+            .all(|it| overtaken.all_pass(old, it, &mut passes));
+    Some(if all_pass { kept } else { Kept::UnlessOpen })
 }
 
 /// The old steps that the change has to do with.

@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::changes::Changes;
 use super::counts::objectives;
-use super::keeps::{self, Kept, goes_straight};
+use super::keeps::{self, Awaited, Kept, goes_straight};
 use crate::ir::{Atom, Formula, Literal, Variable};
 use crate::parallel;
 use crate::prove::triggers::{is_loose, may_overlap};
@@ -32,9 +32,13 @@ pub fn clear(changes: &Changes<'_, '_>, quests: &mut Vec<u32>, budget: u64) -> B
     let hopeful = quests.iter().filter(|&&it| are_orderly[it as usize]);
     let hopeful: Vec<u32> = hopeful.copied().collect();
     let matters = changes.pass_with_sources(&hopeful, |_| true);
+    let mut awaited = Awaited::default();
+    for quest in &old.pack.quests {
+        quest.each_literal(&mut |it| awaited.extend(it.atom.variables()));
+    }
     let every: Vec<u32> = new.quests().collect();
     let kept_of = |&quest: &u32| match matters[quest as usize] && changes.changed[quest as usize] {
-        true => keeps::of(changes, quest, budget),
+        true => keeps::of(changes, quest, &awaited, budget),
         false => Kept::Always,
     };
     let kept = parallel::map(&every, kept_of, &mut |_| {});
@@ -49,7 +53,7 @@ pub fn clear(changes: &Changes<'_, '_>, quests: &mut Vec<u32>, budget: u64) -> B
         let keeps = |&member: &u32| {
             changes
                 .heir(member)
-                .is_some_and(|it| kept[it as usize] == Kept::Always)
+                .is_some_and(|it| kept[it as usize] >= Kept::Endings)
         };
         if !members.iter().all(keeps) {
             return true;
@@ -60,11 +64,12 @@ pub fn clear(changes: &Changes<'_, '_>, quests: &mut Vec<u32>, budget: u64) -> B
                 .any(|&other| may_clash(changes, [member, other], &members))
         };
         let safe: Vec<u32> = members.iter().copied().filter(is_safe).collect();
-        if safe.len() < members.len() {
+        let remains = safe.len() < members.len() || kept[quest as usize] != Kept::Always;
+        if remains {
             let ids = safe.iter().map(|&it| old.quest(it).id().to_owned());
             bystanders.insert(new.quest(quest).id().to_owned(), ids.collect());
         }
-        safe.len() < members.len()
+        remains
     });
     bystanders
 }
