@@ -302,3 +302,17 @@ fn a_failure_that_nothing_waits_for_need_not_stay_in_reach() {
     let new = old.replace(" 3  outcome: won", " 2  outcome: won");
     assert!(stranded(&old, &new, SMALL_BUDGET).is_empty());
 }
+
+#[test]
+fn a_lowered_count_that_a_save_has_already_met() {
+    let poached = "quest hunt
+report  complete: talk warden  outcome: paid
+poach  complete: kill deer 5  outcome: banned failed";
+    let spotted = "quest hunt\nreport  complete: talk warden  fail: kill deer 5  outcome: paid";
+    for old in [poached, spotted] {
+        let [story] = &stories(old, &old.replace("deer 5", "deer 2"))[..] else {
+            panic!("one quest is stranded")
+        };
+        assert!(story.ends_with("; accept hunt; kill deer 2"), "{story}");
+    }
+}

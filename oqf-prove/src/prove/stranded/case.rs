@@ -3,6 +3,7 @@
 use oqf::playthrough::Line;
 
 use super::changes::Changes;
+use super::counts;
 use super::trial::{Harm, Trial};
 use super::{Stranding, saves};
 use crate::ir::Variable;
@@ -61,10 +62,13 @@ impl Case<'_, '_> {
         let new = Judge::new(after.cx.world, &after.cx.readers, &sheets, self.quest);
         let trial = Trial::new(new, &harms, budget);
         let mut worst: Option<(usize, Vec<Line>)> = None;
-        for run in &saves.runs {
-            let Some(lines) = saves::spell(self.old, run) else {
-                continue;
-            };
+        let lowered = counts::lowered(self.changes, self.quest, self.former);
+        let plays = saves
+            .runs
+            .iter()
+            .filter_map(|run| saves::spell(self.old, run));
+        for lines in plays.flat_map(|it| counts::with_targets_met(world, self.former, &lowered, it))
+        {
             if trial.is_spent()
                 || !work.spend(1000 + 4 * lines.len() + world.t.marks.len() as usize / 16)
             {
@@ -121,12 +125,16 @@ impl Case<'_, '_> {
             harms,
             after.budget,
         );
+        let lowered = counts::lowered(self.changes, self.quest, self.former);
         let is_suspect = |own: &World<'_>, save: &Player| {
             save.mark(own, Variable::Status(0)) == OPEN
                 && !trial.is_spent()
-                && trial
-                    .load(own, save, &[])
-                    .is_some_and(|game| trial.suffered(&game).next().is_some())
+                && (lowered
+                    .iter()
+                    .any(|it| counts::is_counting(own, save, 0, it))
+                    || trial
+                        .load(own, save, &[])
+                        .is_some_and(|game| trial.suffered(&game).next().is_some()))
         };
         let mut saves = saves::search(before.world, &scene, pinned, work, is_suspect);
         saves.complete &= !(trial.is_spent() || trial.gave_up());

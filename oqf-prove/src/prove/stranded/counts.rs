@@ -1,11 +1,12 @@
 //! Saves that are part of the way through a count, which a search of the old quest passes over.
 
+use oqf::playthrough::Line;
 use rustc_hash::FxHashMap;
 
 use super::changes::Changes;
 use super::renamed::name_of;
-use crate::ir::{Objective, Quest, Step};
-use crate::prove::player::Player;
+use crate::ir::{Objective, Quest, Step, Variable};
+use crate::prove::player::{Player, replay};
 use crate::prove::world::*;
 
 /// More of them at once are too many to try in every combination.
@@ -22,9 +23,76 @@ pub fn privacy<'w>(quest: &Quest<'w>) -> impl Fn(&Objective<'w>) -> bool + use<'
     move |objective| uses[&name_of(objective)] == 1
 }
 
-/// The old counters that may have met their new targets: the step, whether it is the one that fails
-/// the step, and that target.
-pub struct Overtaken(Vec<(u32, bool, u32)>);
+/// An old step, whether the counter is the one that fails it, and that counter's new target.
+pub type Counter = (u32, bool, u32);
+
+pub fn is_counting(
+    world: &World<'_>,
+    save: &Player,
+    quest: u32,
+    &(step, fails, _): &Counter,
+) -> bool {
+    save.mark(world, Variable::Step(quest, step)) & (ACTIVE | if fails { AVAILABLE } else { 0 })
+        != 0
+}
+
+/// The counters of a new quest whose targets are lower than they were.
+pub fn lowered(changes: &Changes<'_, '_>, index: u32, former: u32) -> Vec<Counter> {
+    let mut counters = Vec::new();
+    for &(step, was) in changes.steps(index) {
+        let Some(was) = was else { continue };
+        let (old, new) = (changes.old.step(former, was), changes.new.step(index, step));
+        for side in 0..2 {
+            let target = |step: &Step<'_>| step.objectives()[side]?.target.given();
+            if let Some((old, new)) = target(old).zip(target(new))
+                && new < old
+            {
+                counters.push((was, side == 1, new));
+            }
+        }
+    }
+    counters
+}
+
+/// A play of the old pack, and then each that goes on from it just far enough to meet a new target.
+pub fn with_targets_met(
+    world: &World<'_>,
+    quest: u32,
+    counters: &[Counter],
+    lines: Vec<Line>,
+) -> Vec<Vec<Line>> {
+    let mut plays = vec![lines];
+    if counters.is_empty() {
+        return plays;
+    }
+    let save = Player {
+        lines: Some(plays[0].clone()),
+        ..replay(world, &plays[0])
+    };
+    for &(step, fails, target) in counters
+        .iter()
+        .filter(|it| is_counting(world, &save, quest, it))
+    {
+        let (row, state) = (world.step_row(quest, step), &save.engine.state);
+        let counted = if fails {
+            state.fail_count(&world.t, row)
+        } else {
+            state.counts[row as usize]
+        };
+        let mut save = save.clone();
+        if counted < target
+            && save
+                .count(world, quest, step, fails, Some(target - counted))
+                .is_ok()
+        {
+            plays.extend(save.lines);
+        }
+    }
+    plays
+}
+
+/// The old counters that may have met their new targets.
+pub struct Overtaken(Vec<Counter>);
 
 impl Overtaken {
     /// Gives nothing if more than that could matter, since a count may race with another.
@@ -63,11 +131,11 @@ impl Overtaken {
         save: &Player,
         mut passes: impl FnMut(&Player) -> bool,
     ) -> bool {
-        let counts = |&&(step, fails, _): &&(u32, bool, u32)| {
-            save.engine.state.marks[step as usize] & (ACTIVE | if fails { AVAILABLE } else { 0 })
-                != 0
-        };
-        let counting: Vec<_> = self.0.iter().filter(counts).collect();
+        let counting: Vec<_> = self
+            .0
+            .iter()
+            .filter(|it| is_counting(world, save, 0, it))
+            .collect();
         counting.len() <= MOST_AT_ONCE
             && (0..1u32 << counting.len()).all(|chosen| {
                 let mut save = save.clone();
