@@ -142,12 +142,14 @@ impl Engine {
                 completed = true;
             }
         }
-        for index in t.quests.steps.range(quest).filter(|_| completed) {
-            // Its objectives now listen for another subject.
-            let (step, state) = (Step::at(t, index), self.state.step(index));
-            self.listen(t, &step, state, StepState::Locked);
-            self.listen(t, &step, StepState::Locked, state);
-            self.wake_step(index);
+        if completed {
+            for index in t.quests.steps.range(quest) {
+                // Its objectives now listen for another subject.
+                let (step, state) = (Step::at(t, index), self.state.step(index));
+                self.listen(t, &step, state, StepState::Locked);
+                self.listen(t, &step, StepState::Locked, state);
+                self.wake_step(index);
+            }
         }
         self.wake_offer(t, quest);
         bound

@@ -183,11 +183,15 @@ pub fn lost_play(speller: &Speller<'_, '_, '_>, quest: u32, aim: Aim) -> Option<
         speller.prover,
         speller.playthrough(quest, Claim::Loses(aim))?,
     );
-    let game = replay(prover.cx.world, &lines);
-    Some((
-        why_lost(prover.ledger.sheet(quest), &prover.judge(quest), &game),
+    Some(with_reason(
+        prover.ledger.sheet(quest),
+        &prover.judge(quest),
         lines,
     ))
+}
+
+fn with_reason(sheet: &Sheet, judge: &Judge<'_, '_>, lines: Vec<Line>) -> (Wait, Vec<Line>) {
+    (why_lost(sheet, judge, &replay(judge.world, &lines)), lines)
 }
 
 /// A finding with the play that leads to the loss, unless that play cannot be replayed.
@@ -201,10 +205,7 @@ pub fn finding(
         prover.cx.world.quest(index).id(),
         prover.ledger.sheet(index),
     );
-    let tell = |judge: &Judge<'_, '_>, lines: Vec<Line>| {
-        (why_lost(sheet, judge, &replay(judge.world, &lines)), lines)
-    };
-    let own_play = speller.own_loss(index, aim, tell);
+    let own_play = speller.own_loss(index, aim, |judge, lines| with_reason(sheet, judge, lines));
     let heading = if own_play.is_some() {
         "once it is on offer, this play gets there:"
     } else {

@@ -269,14 +269,13 @@ impl<'w> Scene<'w> {
             .writers(flag)
             .iter()
             .filter(|it| self.members.binary_search(&it.quest()).is_err());
-        for writer in outside.take(if world.writers_differ(flag) {
-            usize::MAX
-        } else {
-            1
-        }) {
+        for writer in outside {
             self.restless |= world.rules.is_rewritten(flag);
             if !self.disturbances.contains(&(flag, writer.value.clone())) {
                 self.disturbances.push((flag, writer.value.clone()));
+            }
+            if !world.writers_differ(flag) {
+                break;
             }
         }
     }

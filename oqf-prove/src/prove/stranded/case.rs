@@ -51,7 +51,10 @@ impl Case<'_, '_> {
     pub fn try_saves(&self, bystanders: &[String]) -> Result<Option<Stranding>, Unsearched> {
         let (before, after) = (self.old.prover, self.new.prover);
         let (harms, budget) = (self.harms(), after.cx.budget);
-        let mut saves = self.suspect_saves(&harms, bystanders).ok_or(Unsearched)?;
+        let lowered = counts::lowered(self.changes, self.quest, self.former);
+        let mut saves = self
+            .suspect_saves(&harms, &lowered, bystanders)
+            .ok_or(Unsearched)?;
         if saves.runs.is_empty() && saves.complete {
             return Ok(None);
         }
@@ -62,7 +65,6 @@ impl Case<'_, '_> {
         let new = Judge::new(after.cx.world, &after.cx.readers, &sheets, self.quest);
         let trial = Trial::new(new, &harms, budget);
         let mut worst: Option<(usize, Vec<Line>)> = None;
-        let lowered = counts::lowered(self.changes, self.quest, self.former);
         let plays = saves
             .runs
             .iter()
@@ -104,7 +106,12 @@ impl Case<'_, '_> {
     }
 
     /// A quest that reads no other is first tried on its own, which costs far less than the pack.
-    fn suspect_saves(&self, harms: &[Harm], bystanders: &[String]) -> Option<saves::Saves<'_>> {
+    fn suspect_saves(
+        &self,
+        harms: &[Harm],
+        lowered: &[counts::Counter],
+        bystanders: &[String],
+    ) -> Option<saves::Saves<'_>> {
         let (before, after) = (self.old.prover.cx, self.new.prover.cx);
         let (members, pinned) = self.changes.around(self.quest, bystanders);
         let stands_alone = members.len() == 1
@@ -125,7 +132,6 @@ impl Case<'_, '_> {
             harms,
             after.budget,
         );
-        let lowered = counts::lowered(self.changes, self.quest, self.former);
         let is_suspect = |own: &World<'_>, save: &Player| {
             save.mark(own, Variable::Status(0)) == OPEN
                 && !trial.is_spent()

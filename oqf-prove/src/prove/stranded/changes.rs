@@ -24,10 +24,7 @@ pub struct Changes<'c, 'w> {
 
 impl<'c, 'w> Changes<'c, 'w> {
     pub fn between(old: &'c World<'w>, new: &'c World<'w>) -> Self {
-        let former_of = |quest: &Quest<'_>| {
-            let mut ids = std::iter::once(quest.id()).chain(quest.source.ext.words(Ext::WAS));
-            ids.find_map(|id| old.t.find_quest(id))
-        };
+        let former_of = |quest| ids_of(quest).find_map(|id| old.t.find_quest(id));
         let former: Vec<_> = new.pack.quests.iter().map(former_of).collect();
         let mut changes = Self {
             old,
@@ -231,4 +228,9 @@ pub fn each_source(world: &World<'_>, quest: u32, mut visit: impl FnMut(u32)) {
     };
     let source = world.quest(quest);
     source.each_literal(&mut |literal| world.each_source(literal, true, &mut others));
+}
+
+/// A quest's id, then those that it had.
+pub fn ids_of<'q>(quest: &'q Quest<'_>) -> impl Iterator<Item = &'q str> {
+    std::iter::once(quest.id()).chain(quest.source.ext.words(Ext::WAS))
 }

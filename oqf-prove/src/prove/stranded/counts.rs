@@ -73,12 +73,8 @@ pub fn with_targets_met(
         .iter()
         .filter(|it| is_counting(world, &save, quest, it))
     {
-        let (row, state) = (world.step_row(quest, step), &save.engine.state);
-        let counted = if fails {
-            state.fail_count(&world.t, row)
-        } else {
-            state.counts[row as usize]
-        };
+        let row = world.objective_row(world.step_row(quest, step), fails);
+        let counted = row.map_or(target, |row| save.engine.counted(&world.t, row));
         let mut save = save.clone();
         if counted < target
             && save

@@ -5,10 +5,11 @@ use rustc_hash::FxHashSet;
 use super::changes::Changes;
 use super::counts::{Overtaken, privacy};
 use super::sameness::Versions;
+use super::{onward, trial};
 use crate::ir::{Atom, Quest, Step, Variable};
 use crate::prove::body::names_read;
 use crate::prove::claim::Claim;
-use crate::prove::player::{Act, NUDGE, Player};
+use crate::prove::player::Player;
 use crate::prove::readers::Readers;
 use crate::prove::scene::{Extent, Scene};
 use crate::prove::search::{Search, Stage};
@@ -147,10 +148,7 @@ fn try_saves(
     };
     let trials = &mut Work::new(budget);
     let mut keeps = |save: &Player| {
-        let mut game = Player::new(new);
-        game.engine = oqf::save::carry(&old.t, &save.engine, &new.t).0;
-        game.engine.missing_clocks = 0;
-        game.line(new, &NUDGE).ok()?;
+        let game = trial::load(old, new, save, &[])?;
         // The old outlook may allow too much, and only what is played counts for the new.
         let (had, has) = (old_judge.outlook(save), new_judge.outlook(&game));
         let skips = |&(step, was): &(u32, Option<u32>)| {
@@ -224,12 +222,8 @@ fn reaches_each(
     work: &mut Work,
 ) -> bool {
     let has_reached = |game: &Player, it| game.mark(world, Variable::Reached(0, it)) == REACHED;
-    for (status, act) in [(UNSEEN, Act::Offer(0)), (OFFERED, Act::Accept(0))] {
-        if game.mark(world, Variable::Status(0)) == status
-            && game.act(world, &[0], 0, &act).is_err()
-        {
-            return false;
-        }
+    if onward::take_up(world, 0, &mut game).is_none() {
+        return false;
     }
     // Playing the steps as they come mostly does it, for far less than a search.
     let (mut strider, mut ahead) = (Strider::new(world, 0, &[]), game.clone());

@@ -4,9 +4,8 @@
 
 use rustc_hash::FxHashSet;
 
-use super::changes::{Changes, each_source};
+use super::changes::{Changes, each_source, ids_of};
 use crate::ir::{Literal, Pack};
-use crate::model::Ext;
 use crate::prove::Subject;
 use crate::prove::world::World;
 
@@ -66,8 +65,7 @@ impl Cones {
                 continue;
             }
             each_source(new, quest, |it| pending.push(it));
-            let source = new.quest(quest);
-            for id in std::iter::once(source.id()).chain(source.source.ext.words(Ext::WAS)) {
+            for id in ids_of(new.quest(quest)) {
                 formers.extend(old.t.find_quest(id));
                 // A quest that still has the id keeps its saves.
                 pending.extend(new.t.find_quest(id));

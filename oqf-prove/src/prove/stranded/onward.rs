@@ -64,14 +64,8 @@ impl Onward {
         game: &mut Player,
         work: &mut Work,
     ) -> Option<()> {
-        let status = |game: &Player| game.mark(world, Variable::Status(quest));
-        if status(game) == UNSEEN && world.quest(quest).unlock.is_none() {
-            game.act(world, &[quest], 0, &Act::Offer(0)).ok()?;
-        }
-        if status(game) == OFFERED {
-            game.act(world, &[quest], 0, &Act::Accept(0)).ok()?;
-        }
-        if status(game) != OPEN {
+        take_up(world, quest, game)?;
+        if game.mark(world, Variable::Status(quest)) != OPEN {
             return Some(());
         }
         let mut strider = Strider::new(world, quest, &[]);
@@ -87,4 +81,16 @@ impl Onward {
         }
         Some(())
     }
+}
+
+/// Has the game offer and accept a quest, as far as it is to be had. Gives nothing if that is refused.
+pub fn take_up(world: &World<'_>, quest: u32, game: &mut Player) -> Option<()> {
+    let status = |game: &Player| game.mark(world, Variable::Status(quest));
+    if status(game) == UNSEEN && world.quest(quest).unlock.is_none() {
+        game.act(world, &[quest], 0, &Act::Offer(0)).ok()?;
+    }
+    if status(game) == OFFERED {
+        game.act(world, &[quest], 0, &Act::Accept(0)).ok()?;
+    }
+    Some(())
 }

@@ -19,6 +19,17 @@ pub enum Harm {
     Skips(u32, u32),
 }
 
+/// The game that the new pack loads from a save. `lines` are the play that led to it.
+pub fn load(old: &World<'_>, new: &World<'_>, save: &Player, lines: &[Line]) -> Option<Player> {
+    let mut game = Player::new(new);
+    game.engine = oqf::save::carry(&old.t, &save.engine, &new.t).0;
+    game.engine.missing_clocks = 0;
+    lines
+        .iter()
+        .for_each(|line| _ = new.rules.once.spend(&mut game.spent, line));
+    game.line(new, &NUDGE).ok().map(|()| game)
+}
+
 /// One quest, in both versions.
 pub struct Trial<'t, 'w> {
     pub new: Judge<'t, 'w>,
@@ -63,16 +74,8 @@ impl<'t, 'w> Trial<'t, 'w> {
         answer
     }
 
-    /// The game that the new pack loads from a save. `lines` are the play that led to it.
     pub fn load(&self, old: &World<'_>, save: &Player, lines: &[Line]) -> Option<Player> {
-        let new = self.new.world;
-        let mut game = Player::new(new);
-        game.engine = oqf::save::carry(&old.t, &save.engine, &new.t).0;
-        game.engine.missing_clocks = 0;
-        lines
-            .iter()
-            .for_each(|line| _ = new.rules.once.spend(&mut game.spent, line));
-        game.line(new, &NUDGE).ok().map(|()| game)
+        load(old, self.new.world, save, lines)
     }
 
     /// It costs about as much as loading the game did, and so is not charged for again.
