@@ -13,8 +13,8 @@
 mod script;
 
 use oqf_model::{ir, parallel, parse_error, sort};
-use oqf_prove::table;
 use oqf_read::{check, exits, lower};
+use oqf_table as table;
 
 pub use code::{Code, Level};
 pub use script::{Builder, Diagnostic, Error, compile};

@@ -7,10 +7,11 @@ use oqf_tests::consumer::{Consumer, Run, assert_shows, checkout, scratch};
 
 use crate::errand;
 
-const CRATES: [&str; 7] = [
+const CRATES: [&str; 8] = [
     "oqf",
     "oqf-model",
     "oqf-read",
+    "oqf-table",
     "oqf-prove",
     "oqf-build",
     "oqf-macros",

@@ -1,14 +1,14 @@
 //! The rows of objectives.
 
 use oqf::table::{ArgRow, ObjectiveRow, SymbolKind, link};
+use oqf_model::ir::{self, Slot};
+use oqf_model::model::{self, Detail};
 
-use super::{Bases, Writer};
-use crate::ir::{self, Slot};
-use crate::model::{self, Detail};
+use crate::{Bases, Writer};
 
 impl<'a> Writer<'_, 'a> {
     /// Adds a row, and says which it is.
-    pub(super) fn objective(
+    pub(crate) fn objective(
         &mut self,
         objective: &ir::Objective<'a>,
         source: Option<&'a model::Objective>,

@@ -2,13 +2,13 @@
 
 use oqf::table::{GaugeRow, SymbolKind, link};
 use oqf::{Comparison, Value};
+use oqf_model::ir::{Atom, Formula, Literal, Variable, mirrored};
 
-use super::Writer;
-use crate::ir::{Atom, Formula, Literal, Variable, mirrored};
+use crate::Writer;
 
 impl<'a> Writer<'_, 'a> {
     /// Adds a row for each variable that must rise to a whole number for `complete` to hold.
-    pub(super) fn write_gauges(&mut self, complete: &Formula<'a>) {
+    pub(crate) fn write_gauges(&mut self, complete: &Formula<'a>) {
         match complete {
             Formula::Literal(literal) => self.rows.gauges.extend(self.gauge(literal)),
             Formula::All(parts) => parts.iter().for_each(|part| self.write_gauges(part)),

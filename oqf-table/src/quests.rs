@@ -2,15 +2,16 @@
 
 use oqf::table::*;
 use oqf::{Period, StepState, Value};
+use oqf_model::ir::{self, Atom, Formula, Variable};
+use oqf_model::model::Ext;
 
-use super::{Writer, symbols};
-use crate::ir::{self, Atom, Formula, Variable};
-use crate::model::Ext;
-use crate::sort;
+use crate::{Writer, symbols};
 
 /// Each position, in the order of its name.
-pub(super) fn by_name(names: &[&str]) -> Vec<u32> {
-    sort::order(names.len(), &|left, right| names[left].cmp(names[right]))
+pub(crate) fn by_name(names: &[&str]) -> Vec<u32> {
+    let mut order: Vec<u32> = (0..names.len() as u32).collect();
+    order.sort_by_key(|&at| names[at as usize]);
+    order
 }
 
 fn bit(set: bool, bit: u32) -> u32 {
@@ -32,7 +33,7 @@ fn needs_a_move(formula: &Formula<'_>, quest: u32) -> bool {
 }
 
 impl<'a> Writer<'_, 'a> {
-    pub(super) fn write_quests(&mut self) {
+    pub(crate) fn write_quests(&mut self) {
         let quests = &self.pack.quests;
         let mut streak_is_read = vec![false; quests.len()];
         let mut note_streaks = |literal: &ir::Literal| {
@@ -279,7 +280,7 @@ impl<'a> Writer<'_, 'a> {
         self.rows.rewards.push(row);
     }
 
-    fn param(&mut self, param: &'a crate::model::Param) {
+    fn param(&mut self, param: &'a oqf_model::model::Param) {
         let (min, max) = param.bounds();
         let mut bound = |bound: f64| {
             link(
@@ -305,7 +306,7 @@ impl<'a> Writer<'_, 'a> {
     }
 
     /// Comes after the watchers, and before their counts become running totals.
-    pub(super) fn mark_plain_rows(&mut self) {
+    pub(crate) fn mark_plain_rows(&mut self) {
         let rows = &mut self.rows;
         for (step, mark) in rows.steps.iter_mut().zip(&rows.marks) {
             let conditions = step.activate | step.complete | step.fail;

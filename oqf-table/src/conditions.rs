@@ -2,18 +2,18 @@
 
 use oqf::table::{CellRow, ComparisonRow, SymbolKind, Test, op, side, traits, uses};
 use oqf::{Comparison, Value};
+use oqf_model::ir::{Atom, Formula, Literal, Variable, count_ranges};
 use rustc_hash::FxHashMap;
 
-use super::Writer;
-use super::watchers::{Source, Watcher};
-use crate::ir::{Atom, Formula, Literal, Variable, count_ranges};
+use crate::Writer;
+use crate::watchers::{Source, Watcher};
 
 /// The quest that a condition belongs to, and the row of its step. With none, nothing is woken and
 /// steps are counted from the first in the pack.
-pub(super) type Owner = Option<(u32, Option<u32>)>;
+pub(crate) type Owner = Option<(u32, Option<u32>)>;
 
 #[derive(Default)]
-pub(super) struct Tests<'a> {
+pub(crate) struct Tests<'a> {
     pub records: Vec<Test>,
     /// Conditions that read only their own quest's steps, by their records.
     shared: FxHashMap<Vec<Test>, u32>,
@@ -72,7 +72,7 @@ impl Exits {
 
 impl<'a> Writer<'_, 'a> {
     /// Links the first record of a condition.
-    pub(super) fn condition(&mut self, formula: Option<&Formula<'a>>, owner: Owner) -> u32 {
+    pub(crate) fn condition(&mut self, formula: Option<&Formula<'a>>, owner: Owner) -> u32 {
         let Some(formula) = formula else { return 0 };
         let first_watcher = self.watchers.len();
         let exits = Exits {
@@ -329,7 +329,7 @@ impl<'a> Writer<'_, 'a> {
     }
 
     /// Tells each quest and outcome which cell, if any, shows its record to conditions.
-    pub(super) fn write_tallies(&mut self) {
+    pub(crate) fn write_tallies(&mut self) {
         for tally in &self.tests.tallies {
             let cell = self.tests.tally_cells[tally] + 1;
             if let Some(quest) = tally.quest() {

@@ -1,7 +1,8 @@
-//! From the [`ir`] to the bytes that [`oqf::table`] describes.
+//! The stage of oqf's compiler that turns the [`ir`] into the bytes that [`oqf::table`] describes.
+//!
+//! This is an internal part of `oqf-build`, with no stable API.
 
 mod conditions;
-
 mod dialogue;
 mod gauges;
 mod locales;
@@ -13,8 +14,7 @@ mod watchers;
 
 use oqf::table::{MetaRow, Rows, SymbolKind, link};
 use oqf::{TimeField, engine};
-
-use crate::{ir, model};
+use oqf_model::{ir, model};
 
 /// The table that a game plays.
 pub fn write<'a>(pack: &ir::Pack<'a>, source: &'a model::Pack) -> Vec<u8> {

@@ -4,14 +4,14 @@ use oqf::Value;
 use oqf::table::{
     ChoiceRow, ConversationRow, EffectRow, NodeRow, ScriptRow, SymbolKind, link, traits,
 };
+use oqf_model::ir;
+use oqf_model::model::{Effects, List, Scalar, Text};
 
-use super::Writer;
-use super::quests::by_name;
-use crate::ir;
-use crate::model::{Effects, List, Scalar, Text};
+use crate::Writer;
+use crate::quests::by_name;
 
 impl<'a> Writer<'_, 'a> {
-    pub(super) fn write_conversations(&mut self) {
+    pub(crate) fn write_conversations(&mut self) {
         let all = &self.pack.conversations;
         let ids: Vec<&str> = all.iter().map(|it| it.source.id.as_str()).collect();
         for (conversation, by_name) in all.iter().zip(by_name(&ids)) {

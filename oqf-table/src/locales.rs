@@ -1,12 +1,12 @@
 //! String tables.
 
 use oqf::table::{LocaleRow, PhraseRow};
+use oqf_model::model::Locale;
 
-use super::Writer;
-use crate::model::Locale;
+use crate::Writer;
 
 impl<'a> Writer<'_, 'a> {
-    pub(super) fn write_locales(&mut self, locales: &'a [Locale]) {
+    pub(crate) fn write_locales(&mut self, locales: &'a [Locale]) {
         for locale in locales {
             for (key, text) in &locale.phrases {
                 let (key, text) = (self.word(key), self.text(text));

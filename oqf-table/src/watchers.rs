@@ -1,22 +1,24 @@
 //! The indexes that say whom a change can affect.
 
+use std::iter::Peekable;
+use std::vec::IntoIter;
+
 use oqf::StepState;
 use oqf::engine::Cell;
 use oqf::table::{
     COUNT_READ, CellWatcherRow, DependentRow, MarkRow, MilestoneRow, WatcherRow, link, traits,
 };
+use oqf_model::ir::{self, Atom, Variable};
 
-use super::Writer;
-use crate::ir::{self, Atom, Variable};
-use crate::sort;
+use crate::Writer;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Source {
+pub(crate) enum Source {
     Mark(u32),
     Cell(u32),
 }
 
-pub(super) struct Watcher {
+pub(crate) struct Watcher {
     pub source: Source,
     /// The constant that is the one number or string that the test compares with.
     pub bound: Option<u32>,
@@ -27,11 +29,11 @@ pub(super) struct Watcher {
 }
 
 impl<'a> Writer<'_, 'a> {
-    pub(super) fn write_watchers(&mut self) {
+    pub(crate) fn write_watchers(&mut self) {
         let mut watchers = std::mem::take(&mut self.watchers);
         let constants = &self.rows.constants;
         let rank = |row: u32| Cell(u64::from_le_bytes(constants[row as usize])).rank();
-        sort::by_key(&mut watchers, |it| (it.source, it.bound.map(rank)));
+        watchers.sort_by_key(|it| (it.source, it.bound.map(rank)));
         let totals = self.totals();
         let marks = totals.step as usize + self.pack.quests.len() + totals.outcome as usize;
         self.rows.marks.resize(marks, MarkRow::default());
@@ -67,7 +69,7 @@ impl<'a> Writer<'_, 'a> {
     }
 
     /// Lists, for each step of a quest just written, the steps of that quest that read it.
-    pub(super) fn write_dependents(&mut self, index: u32, quest: &ir::Quest<'a>) {
+    pub(crate) fn write_dependents(&mut self, index: u32, quest: &ir::Quest<'a>) {
         let rows = &mut self.rows.steps[self.bases[index as usize].step as usize..];
         let (mut edges, mut milestones) = (Vec::new(), Vec::new());
         for (reader, step) in quest.steps.iter().enumerate() {
@@ -83,30 +85,23 @@ impl<'a> Writer<'_, 'a> {
                         }
                         (Variable::Count(_, read), atom) => {
                             milestones
-                                .extend(ir::count_milestones(atom).map(|count| pair(read, count)));
+                                .extend(ir::count_milestones(atom).map(|count| (read, count)));
                             (read, COUNT_READ)
                         }
                         _ => continue,
                     };
                     rows[read as usize].wakes_on |= wakes_on;
-                    edges.push(pair(read, reader as u32));
+                    edges.push((read, reader as u32));
                 }
             });
         }
-        let (edges, milestones) = (sorted(edges), sorted(milestones));
-        let (mut edge, mut milestone) = (0, 0);
-        for (step, row) in rows.iter_mut().enumerate() {
-            while edge < edges.len() && (edges[edge] >> 32) as usize == step {
-                self.rows.dependents.push(DependentRow {
-                    step: edges[edge] as u32,
-                });
-                edge += 1;
+        let (mut edges, mut milestones) = (sorted(edges), sorted(milestones));
+        for (at, row) in (0..).zip(rows) {
+            while let Some((_, step)) = edges.next_if(|&(read, _)| read == at) {
+                self.rows.dependents.push(DependentRow { step });
             }
-            while milestone < milestones.len() && (milestones[milestone] >> 32) as usize == step {
-                self.rows.milestones.push(MilestoneRow {
-                    count: milestones[milestone] as u32,
-                });
-                milestone += 1;
+            while let Some((_, count)) = milestones.next_if(|&(read, _)| read == at) {
+                self.rows.milestones.push(MilestoneRow { count });
             }
             row.dependents = self.rows.dependents.len() as u32;
             row.milestones = self.rows.milestones.len() as u32;
@@ -124,14 +119,10 @@ fn telling_states(atom: &Atom<'_>) -> u32 {
     }
 }
 
-fn pair(high: u32, low: u32) -> u64 {
-    u64::from(high) << 32 | u64::from(low)
-}
-
-fn sorted(mut pairs: Vec<u64>) -> Vec<u64> {
+fn sorted(mut pairs: Vec<(u32, u32)>) -> Peekable<IntoIter<(u32, u32)>> {
     pairs.sort_unstable();
     pairs.dedup();
-    pairs
+    pairs.into_iter().peekable()
 }
 
 fn accumulate<'r>(counts: impl Iterator<Item = &'r mut u32>) {

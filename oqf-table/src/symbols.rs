@@ -2,12 +2,11 @@
 
 use oqf::table::{EchoRow, KindRow, SymbolKind, SymbolRow, link};
 use oqf::{ObjectiveKind, RewardKind, engine};
+use oqf_model::ir::{self, Slot, Variable};
+use oqf_model::model;
 use rustc_hash::FxHashMap;
 
-use super::Writer;
-use crate::ir::{self, Slot, Variable};
-use crate::model;
-use crate::sort;
+use crate::Writer;
 
 #[derive(Clone, Copy, Default)]
 struct Symbol<'a> {
@@ -16,12 +15,12 @@ struct Symbol<'a> {
 }
 
 #[derive(Default)]
-pub(super) struct Symbols<'a> {
+pub(crate) struct Symbols<'a> {
     by_kind: [FxHashMap<&'a str, Symbol<'a>>; SymbolKind::COUNT],
 }
 
 /// The kind of symbol that a reward's `ref` names.
-pub(super) fn named_by(kind: RewardKind) -> Option<SymbolKind> {
+pub(crate) fn named_by(kind: RewardKind) -> Option<SymbolKind> {
     match kind {
         RewardKind::Flag => Some(SymbolKind::Flag),
         RewardKind::Event => Some(SymbolKind::Event),
@@ -155,14 +154,14 @@ impl<'a> Symbols<'a> {
 }
 
 impl Writer<'_, '_> {
-    pub(super) fn write_symbols(&mut self) {
+    pub(crate) fn write_symbols(&mut self) {
         let mut symbols = std::mem::take(&mut self.symbols);
         for of_kind in &mut symbols.by_kind {
             let mut sorted: Vec<_> = of_kind
                 .iter_mut()
                 .map(|(name, symbol)| (*name, symbol))
                 .collect();
-            sort::by(&mut sorted, |left, right| left.0.cmp(right.0));
+            sorted.sort_unstable_by_key(|(name, _)| *name);
             for (name, symbol) in sorted {
                 symbol.row = self.rows.symbols.len() as u32;
                 let label = link(symbol.label.map(|label| self.text(label)));

@@ -3,14 +3,13 @@
 use oqf::Value;
 use oqf::engine::Cell;
 use oqf::table::{EntryRow, LiteralRow, MapRow, TextRow, link};
+use oqf_model::model::{Ext, ExtValue, Map, Text};
 use rustc_hash::FxHashMap;
 
-use super::Writer;
-use crate::model::{Ext, ExtValue, Map, Text};
-use crate::sort;
+use crate::Writer;
 
 #[derive(Default)]
-pub(super) struct Pool<'a> {
+pub(crate) struct Pool<'a> {
     words: FxHashMap<&'a str, u32>,
     texts: FxHashMap<&'a str, u32>,
     constants: FxHashMap<Cell, u32>,
@@ -18,7 +17,7 @@ pub(super) struct Pool<'a> {
 }
 
 impl<'a> Writer<'_, 'a> {
-    pub(super) fn word(&mut self, word: &'a str) -> u32 {
+    pub(crate) fn word(&mut self, word: &'a str) -> u32 {
         if !self.full {
             return self.rows.push_word(word);
         }
@@ -29,7 +28,7 @@ impl<'a> Writer<'_, 'a> {
             .or_insert_with(|| self.rows.push_word(word))
     }
 
-    pub(super) fn text(&mut self, text: &'a str) -> u32 {
+    pub(crate) fn text(&mut self, text: &'a str) -> u32 {
         if !self.full {
             return 0;
         }
@@ -44,14 +43,14 @@ impl<'a> Writer<'_, 'a> {
         row
     }
 
-    pub(super) fn text_link(&mut self, text: &'a Option<Text>) -> u32 {
+    pub(crate) fn text_link(&mut self, text: &'a Option<Text>) -> u32 {
         match text {
             Some(text) if self.full => self.text(&text.value) + 1,
             _ => 0,
         }
     }
 
-    pub(super) fn cell_of(&mut self, value: &Value<'_>) -> Cell {
+    pub(crate) fn cell_of(&mut self, value: &Value<'_>) -> Cell {
         Cell::of(value, |text| {
             self.pool.literals.get(text).copied().or_else(|| {
                 let word = self.rows.push_word(text);
@@ -61,7 +60,7 @@ impl<'a> Writer<'_, 'a> {
         })
     }
 
-    pub(super) fn constant(&mut self, value: &Value<'_>) -> u32 {
+    pub(crate) fn constant(&mut self, value: &Value<'_>) -> u32 {
         let (cell, next) = (self.cell_of(value), self.rows.constants.len() as u32);
         let row = *self.pool.constants.entry(cell).or_insert(next);
         if row == next {
@@ -70,16 +69,16 @@ impl<'a> Writer<'_, 'a> {
         row
     }
 
-    pub(super) fn write_literals(&mut self) {
+    pub(crate) fn write_literals(&mut self) {
         let mut literals: Vec<_> = self.pool.literals.iter().collect();
-        sort::by(&mut literals, Ord::cmp);
+        literals.sort_unstable();
         self.rows.literals = literals
             .into_iter()
             .map(|(_, &word)| LiteralRow { word })
             .collect();
     }
 
-    pub(super) fn payload_link(&mut self, map: &'a Map) -> u32 {
+    pub(crate) fn payload_link(&mut self, map: &'a Map) -> u32 {
         if map.is_empty() || !self.full {
             0
         } else {
@@ -87,7 +86,7 @@ impl<'a> Writer<'_, 'a> {
         }
     }
 
-    pub(super) fn ext_link(&mut self, ext: &'a Ext) -> u32 {
+    pub(crate) fn ext_link(&mut self, ext: &'a Ext) -> u32 {
         if ext.0.is_empty() || !self.full {
             return 0;
         }
