@@ -12,7 +12,7 @@
 
 mod script;
 
-use oqf_model::{ir, parallel, parse_error, sort};
+use oqf_model::{ir, parallel, parse_error};
 use oqf_read::{check, exits, lower};
 use oqf_table as table;
 

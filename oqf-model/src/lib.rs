@@ -8,7 +8,6 @@ pub mod code;
 pub mod config;
 pub mod cycles;
 pub mod finding;
-pub mod fit;
 pub mod ir;
 pub mod limits;
 pub mod model;

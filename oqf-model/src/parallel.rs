@@ -29,7 +29,6 @@ pub fn map<J: Sync, R: Send>(
     )
 }
 
-/// Not generic, so that it is compiled once.
 fn share(jobs: usize, run: &(dyn Fn(usize) + Sync), progress: &mut dyn FnMut(usize)) {
     let next = AtomicUsize::new(0);
     let work = |progress: &mut dyn FnMut(usize)| {

@@ -168,9 +168,9 @@ impl<'a> Uses<'a> {
 
 fn var_name(node: &Condition) -> Option<&str> {
     match &node.value {
-        Expr::Var(path) if matches!(path.as_bytes(), [b'v', b'a', b'r', b'.', _, ..]) => {
-            Path::parse(path).ok().map(|_| &path[4..])
-        }
+        Expr::Var(path) => path
+            .strip_prefix("var.")
+            .filter(|_| Path::parse(path).is_ok()),
         _ => None,
     }
 }

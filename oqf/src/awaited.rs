@@ -5,7 +5,6 @@ use alloc::vec::Vec;
 use core::fmt;
 
 use crate::engine::Bits;
-use crate::gather::gather;
 use crate::table::SymbolKind;
 use crate::{
     ActorId, EventId, FlagId, ItemId, LocationId, ObjectId, ObjectiveKind, Pack, QuestId, StepId,
@@ -45,7 +44,7 @@ impl Pack {
     pub fn awaited(&self) -> Vec<Awaited> {
         let t = &self.table;
         let objectives = (0..t.objectives.len()).filter_map(|row| self.awaited_by(row));
-        let mut awaited: BTreeSet<_> = gather(objectives);
+        let mut awaited: BTreeSet<_> = objectives.collect();
         let mut own = Bits::new(t.symbols.len());
         for symbol in (0..t.rewards.len()).filter_map(|row| t.rewards.symbol.link(row)) {
             own.insert(symbol);
@@ -74,7 +73,7 @@ impl Pack {
             });
         }
         let actors = (0..t.conversations.len()).filter_map(|row| self.actor_of(row));
-        let actors: BTreeSet<_> = gather(actors);
+        let actors: BTreeSet<_> = actors.collect();
         awaited.retain(|input| match *input {
             Awaited::Talk(actor, None) => !actors.contains(&actor),
             Awaited::Talk(actor, Some(topic)) => {

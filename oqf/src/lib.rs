@@ -50,7 +50,6 @@ mod data;
 mod dialogue;
 mod error;
 mod event;
-mod gather;
 mod id;
 mod include;
 mod pack;

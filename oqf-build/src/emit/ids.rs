@@ -227,11 +227,11 @@ impl<'a> Ids<'_, 'a> {
         let Rows { rows, ids } = self.rows(columns.name, range);
         let Scope { names, contested } = Scope::of(&ids, Style::Constant);
         let typed = format!(": {id_type} = {id_type}(Raw(");
-        for at in 0..rows.len() {
-            let title = self.title(columns.title, rows[at]);
-            let out = self.out.doc(ids[at], title);
-            out.code("pub const ").code(&names[at]).code(&typed);
-            out.number(rows[at]).code(&self.tag).byte_string(ids[at]);
+        for ((&row, id), name) in rows.iter().zip(&ids).zip(&names) {
+            let title = self.title(columns.title, row);
+            let out = self.out.doc(id, title);
+            out.code("pub const ").code(name).code(&typed);
+            out.number(row).code(&self.tag).byte_string(id);
             out.code("));\n");
         }
         // A game that used the name before it was contested is told what to write instead.

@@ -74,10 +74,8 @@ fn plain(id: &str, style: Style) -> Option<String> {
         romanised.as_bytes()
     };
     let mut name = String::with_capacity(bytes.len() + 2);
-    let mut at = 0;
-    while at < bytes.len() {
-        let letter = bytes[at];
-        if matches!(letter, b'a'..=b'z' | b'A'..=b'Z' | b'0'..=b'9') {
+    for (at, letter) in bytes.iter().enumerate() {
+        if letter.is_ascii_alphanumeric() {
             let opens_word = opens_word(bytes, at);
             if opens_word {
                 let first = name.is_empty();
@@ -90,7 +88,6 @@ fn plain(id: &str, style: Style) -> Option<String> {
                 _ => letter.to_ascii_lowercase(),
             }));
         }
-        at += 1;
     }
     match &*name {
         "" => None,
@@ -102,7 +99,6 @@ fn plain(id: &str, style: Style) -> Option<String> {
 }
 
 /// A word opens after punctuation, at the hump of `isNight`, and at the last capital of `NPCName`.
-#[inline(always)]
 fn opens_word(bytes: &[u8], at: usize) -> bool {
     match (if at == 0 { b' ' } else { bytes[at - 1] }, bytes[at]) {
         (b'a'..=b'z' | b'0'..=b'9', b'A'..=b'Z') => true,

@@ -5,7 +5,6 @@ use oqf::table::{SymbolKind, Table};
 
 use super::names::{Scope, Style};
 use super::source::Source;
-use crate::sort;
 
 const OPTION: &str = "::core::option::Option";
 
@@ -53,7 +52,7 @@ _ => {OPTION}::None,
 }
 
 fn write_enum(out: &mut Source, name: &str, doc: &str, mut refs: Vec<&str>, of: &str) {
-    sort::by(&mut refs, Ord::cmp);
+    refs.sort_unstable();
     refs.dedup();
     let variants = Scope::of(&refs, Style::Variant).names;
     let each = || refs.iter().zip(&variants);

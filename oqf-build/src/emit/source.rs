@@ -1,5 +1,7 @@
 //! Rust source, in which an author's text is only ever a literal or one line of a comment.
 
+use std::fmt::Write;
+
 use crate::report::is_unprintable;
 
 /// Generated code must pass whatever lints the game turns on.
@@ -12,7 +14,6 @@ pub struct Source(pub String);
 
 impl Source {
     /// Code of our own.
-    #[inline(always)]
     pub fn code(&mut self, code: &str) -> &mut Self {
         self.0.push_str(code);
         self
@@ -27,10 +28,7 @@ impl Source {
     }
 
     pub fn number(&mut self, number: u32) -> &mut Self {
-        if number >= 10 {
-            self.number(number / 10);
-        }
-        self.0.push(char::from(b'0' + (number % 10) as u8));
+        write!(self.0, "{number}").expect("a string takes any text");
         self
     }
 
@@ -66,15 +64,7 @@ impl Source {
 
     /// Text that Markdown, HTML and rustc's lints all leave alone.
     fn prose(&mut self, text: &str) -> &mut Self {
-        let (bytes, mut at) = (text.as_bytes(), 0);
-        while at < bytes.len()
-            && matches!(bytes[at], b'a'..=b'z' | b' ' | b'A'..=b'Z' | b'0'..=b'9')
-        {
-            at += 1;
-        }
-        let (harmless, rest) = text.split_at(at);
-        self.code(harmless);
-        for letter in rest.chars() {
+        for letter in text.chars() {
             match letter {
                 '\\' | '`' | '*' | '_' | '[' | ']' | '<' | '>' | '&' | '~' | ':' | '|' => {
                     self.0.extend(['\\', letter]);
@@ -89,12 +79,6 @@ impl Source {
 
 /// Whether the text can stand as it is between quotes or backticks.
 fn is_simple(text: &str) -> bool {
-    let (bytes, mut at) = (text.as_bytes(), 0);
-    while at < bytes.len() {
-        match bytes[at] {
-            b'a'..=b'z' | b'_' | b'0'..=b'9' | b'A'..=b'Z' | b'.' | b'-' | b'#' | b':' => at += 1,
-            _ => return false,
-        }
-    }
-    true
+    text.bytes()
+        .all(|byte| byte.is_ascii_alphanumeric() || b"_.-#:".contains(&byte))
 }

@@ -5,7 +5,7 @@ use std::io;
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use super::{Compilation, Released};
+use super::Compilation;
 use crate::code::Code;
 use crate::files::{self, Found, Listing, SETTINGS_FILE, Source};
 use crate::finding::Finding;
@@ -24,7 +24,6 @@ struct Opened {
     file: FileId,
     is_readable: bool,
     text: String,
-    released: Option<Released>,
     decoded: Parsed<()>,
     /// `None` for settings and string tables.
     content: Option<(Content, Vec<Finding>)>,
@@ -55,18 +54,8 @@ impl Opened {
             is_readable,
             content: has_content.then(|| read::file(path, &text, file)),
             text,
-            released: None,
             decoded,
         }
-    }
-
-    /// Keeps the text only if a later stage reads it, as it does after a parse error.
-    fn without_text(mut self) -> Self {
-        if matches!((&self.decoded, &self.content), (Ok(()), Some((_, findings))) if findings.is_empty())
-        {
-            self.released = Some(Released::take(&mut self.text));
-        }
-        self
     }
 }
 
@@ -78,20 +67,12 @@ pub struct Loader {
     quests: usize,
     /// Some file was, or may have been, a quest or dialogue file.
     found_any: bool,
-    skip_texts: bool,
-    released: Vec<(FileId, Released)>,
 }
 
 impl Loader {
-    /// The pack, and the texts that were let go. `None` if no file belongs to a pack.
-    pub fn from_disk(
-        listing: Listing,
-        skip_texts: bool,
-    ) -> Option<(Compilation, Vec<(FileId, Released)>)> {
-        let mut loader = Self {
-            skip_texts,
-            ..Self::default()
-        };
+    /// `None` if no file belongs to a pack.
+    pub fn from_disk(listing: Listing) -> Option<Compilation> {
+        let mut loader = Self::default();
         loader.compilation.sources.watched = listing.folders;
         loader.compilation.string_tables.misnamed = listing.misnamed;
         let files = listing.files.into_iter().chain(listing.tables);
@@ -113,9 +94,7 @@ impl Loader {
         for found in listing.ignored_settings {
             loader.report_ignored_settings(found);
         }
-        loader
-            .found_any
-            .then_some((loader.compilation, loader.released))
+        loader.found_any.then_some(loader.compilation)
     }
 
     fn report_ignored_settings(&mut self, Found { path, name, .. }: Found) {
@@ -164,11 +143,7 @@ impl Loader {
             if let Some((Content::Quests(document, _), _)) = &opened.content {
                 quests.fetch_add(document.quests.len(), Ordering::Relaxed);
             }
-            Some(if self.skip_texts {
-                opened.without_text()
-            } else {
-                opened
-            })
+            Some(opened)
         };
         parallel::map(&Vec::from_iter((first..).zip(batch)), open, &mut |_| {})
     }
@@ -177,7 +152,6 @@ impl Loader {
         let Opened {
             file,
             text,
-            released,
             decoded,
             content,
             ..
@@ -199,7 +173,6 @@ impl Loader {
                 .extend(decoded.map(|()| file));
             compilation.string_tables.is_damaged |= decoded.is_none();
         }
-        self.released.extend(released.map(|text| (file, text)));
         let (path, name) = (found.path.clone(), found.name.clone());
         self.compilation
             .sources

@@ -2,7 +2,6 @@
 
 mod load;
 mod options;
-mod texts;
 
 use std::path::Path;
 
@@ -10,13 +9,12 @@ use crate::code::Level;
 use crate::config::Config;
 use crate::files::{self, PackError, Sources};
 use crate::finding::Finding;
-use crate::model::{FileId, Pack};
+use crate::model::Pack;
 use crate::prove::{self, Proofs, QuestProof, Subject};
 use crate::vars::{self, Var};
 use crate::{check, exits, ir, lower, report, strings, table};
 use load::Loader;
 pub use options::{Keep, Options};
-use texts::Released;
 
 /// A pack, and all that is known of it.
 #[derive(Debug, Default)]
@@ -80,24 +78,11 @@ impl Compilation {
 /// Compiles the pack under `paths`.
 pub fn compile(paths: &[impl AsRef<Path>], options: &Options) -> Result<Compilation, PackError> {
     let listing = files::list(&options.base, paths)?;
-    let Some((compilation, released)) = Loader::from_disk(listing, options.skip_texts) else {
+    let Some(compilation) = Loader::from_disk(listing) else {
         let names = paths.iter().map(|path| path.as_ref().to_string_lossy());
         return Err(PackError::Empty(names.collect::<Vec<_>>().join(", ")));
     };
-    let mut compilation = run(compilation, options);
-    let files = &mut compilation.sources.files;
-    let recall = |&(file, text): &(FileId, Released)| text.recall(&mut files[file as usize]);
-    if compilation.findings.is_empty() || released.iter().all(recall) {
-        return Ok(compilation);
-    }
-    // A file was saved meanwhile, so the findings' places mean nothing in it.
-    compile(
-        paths,
-        &Options {
-            skip_texts: false,
-            ..options.clone()
-        },
-    )
+    Ok(run(compilation, options))
 }
 
 /// Compiles files that are held in memory, each a name and its bytes, in the order given.

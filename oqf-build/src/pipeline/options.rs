@@ -23,9 +23,6 @@ pub struct Options {
     pub skip_checks: bool,
     pub skip_proofs: bool,
     pub skip_table: bool,
-    /// The texts in [`Compilation::sources`](super::Compilation::sources) may be left empty, unless there
-    /// are findings to show.
-    pub skip_texts: bool,
     pub keep: Keep,
 }
 

@@ -32,7 +32,6 @@ pub fn run(args: Args) -> Exit {
     let options = Options {
         strict: args.strict,
         skip_table: true,
-        skip_texts: true,
         ..Options::default()
     };
     let compilation = pipeline::compile(&args.paths, &options)?;

@@ -7,7 +7,6 @@ use oqf::table::PROVIDER;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Conversation, Detail, Expr, Pack, Path, Quest, Step, Text};
-use crate::sort;
 
 /// A name that only a quest can declare.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -74,7 +73,7 @@ impl<'a> Homes<'a> {
         for (conversation, name) in wanted {
             let declarers = &declarers[&name];
             let mut lists = [declarers, self.users.get(conversation).unwrap_or(declarers)];
-            sort::by_key(&mut lists, |list| list.len());
+            lists.sort_by_key(|list| list.len());
             let in_both = |quest: &&u32| lists[1].binary_search(quest).is_ok();
             let meant: Vec<u32> = lists[0].iter().filter(in_both).take(2).copied().collect();
             for &quest in &meant {

@@ -29,17 +29,7 @@ impl<'a> List<'a> {
     pub fn find(&self, name: &str) -> Option<u32> {
         match self {
             List::Many(names) => names.get(name).copied(),
-            List::Few(names) => {
-                let (names, mut at) = (names.as_slice(), 0);
-                while at < names.len() && names[at] != name {
-                    at += 1;
-                }
-                if at < names.len() {
-                    Some(at as u32)
-                } else {
-                    None
-                }
-            }
+            List::Few(names) => names.iter().position(|&it| it == name).map(|at| at as u32),
         }
     }
 }

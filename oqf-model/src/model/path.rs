@@ -37,7 +37,7 @@ impl<'a> Path<'a> {
     ];
 
     pub fn parse(text: &'a str) -> Result<Self, PathError> {
-        if !well_formed(text.as_bytes()) {
+        if !well_formed(text) {
             return Err(PathError::Malformed);
         }
         let (namespace, name) = split(text, b'.');
@@ -75,28 +75,15 @@ impl<'a> Path<'a> {
     }
 }
 
-// Plain loops: build scripts run unoptimised, where iterator adapters cost many times more.
-fn well_formed(bytes: &[u8]) -> bool {
-    let mut at = 0;
-    while at < bytes.len() {
-        match bytes[at] {
-            b'A'..=b'Z' | b'a'..=b'z' | b'_' => {}
-            b'0'..=b'9' | b'#' | b'.' | b'-' if at > 0 => {}
-            _ => return false,
-        }
-        at += 1;
-    }
-    at > 0
+fn well_formed(text: &str) -> bool {
+    let fits = |byte: u8| byte.is_ascii_alphanumeric() || b"_#.-".contains(&byte);
+    text.starts_with(|first: char| first.is_ascii_alphabetic() || first == '_')
+        && text.bytes().all(fits)
 }
 
 fn split(text: &str, separator: u8) -> (&str, Option<&str>) {
-    let bytes = text.as_bytes();
-    let mut at = 0;
-    while at < bytes.len() {
-        if bytes[at] == separator {
-            return (&text[..at], Some(&text[at + 1..]));
-        }
-        at += 1;
+    match text.bytes().position(|byte| byte == separator) {
+        Some(at) => (&text[..at], Some(&text[at + 1..])),
+        None => (text, None),
     }
-    (text, None)
 }

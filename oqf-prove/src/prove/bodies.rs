@@ -12,7 +12,6 @@ use super::search::Origin;
 use super::shape::Shape;
 use super::work::Work;
 use super::world::{World, holds_at_first};
-use crate::fit::fit;
 use crate::ir::{Formula, Quest, Variable};
 use crate::parallel;
 
@@ -117,7 +116,7 @@ fn run(world: &World<'_>, request: Request<'_>) -> (Local, u64) {
         &mut work,
     );
     local.routes.fit();
-    fit(&mut local.stops);
+    local.stops.shrink_to_fit();
     (local, request.budget - work.left())
 }
 

@@ -148,18 +148,11 @@ impl<'a> Checker<'a, '_> {
 
 /// Each item whose name came before, with the first item of that name.
 fn repeats<'t, T>(items: &'t [T], names: &List, name: fn(&T) -> &Text) -> Vec<(&'t T, &'t T)> {
-    let mut repeats = Vec::new();
-    let mut position = 1;
-    while position < items.len() {
-        match names.find(&name(&items[position]).value) {
-            Some(first) if first as usize != position => {
-                repeats.push((&items[position], &items[first as usize]));
-            }
-            _ => {}
-        }
-        position += 1;
-    }
-    repeats
+    let repeat = |(position, item): (usize, &'t T)| {
+        let first = names.find(name(item))? as usize;
+        (first != position).then(|| (item, &items[first]))
+    };
+    items.iter().enumerate().filter_map(repeat).collect()
 }
 
 fn duplicate(code: Code, what: &str, name: &Text, first: &Text) -> Finding {

@@ -180,9 +180,5 @@ impl<'a> Declared<'a> {
 }
 
 fn list<'s, 'a, T>(items: &'s [T], name: impl Fn(&'s T) -> &'a Text) -> List<'a> {
-    let mut names = Vec::with_capacity(items.len());
-    for item in items {
-        names.push(name(item).value.as_str());
-    }
-    List::new(names)
+    List::new(items.iter().map(|item| name(item).as_str()).collect())
 }

@@ -18,7 +18,6 @@ use crate::config::Config;
 use crate::finding::Finding;
 use crate::model::{Pack, Quest, Span, Step};
 use crate::nearest::Speller;
-use crate::sort;
 use crate::wording::{named, quote};
 
 use index::{Declared, Index};
@@ -113,7 +112,7 @@ impl<'a> Checker<'a, '_> {
     ) -> Finding {
         let mut known = known.into_iter();
         let mut few = Vec::from_iter(known.by_ref().take(LISTED + 1));
-        sort::by(&mut few, Ord::cmp);
+        few.sort_unstable();
         let otherwise = match few.len() {
             1..=LISTED => {
                 let names = Vec::from_iter(few.iter().map(|name| quote(name)));

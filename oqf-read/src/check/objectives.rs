@@ -82,10 +82,10 @@ impl<'a> Checker<'a, '_> {
         own: &Declared<'a>,
         local: &mut Local,
     ) {
-        let [b'$', ..] = text.value.as_bytes() else {
+        let Some(name) = text.strip_prefix('$') else {
             return;
         };
-        let param = match self.use_param(own, local, (&text[1..], text.span)) {
+        let param = match self.use_param(own, local, (name, text.span)) {
             Ok(param) => param,
             Err(finding) => return self.report(owner, *finding),
         };

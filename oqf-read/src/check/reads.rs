@@ -123,7 +123,7 @@ impl<'a> Checker<'a, '_> {
     fn compared(&mut self, side: &'a Condition, other: &'a Condition, cell: &mut Cell<'a, '_>) {
         self.node(side, cell);
         if let Expr::Var(path) = &side.value
-            && let [b't', b'i', b'm', b'e', b'.', ..] = path.as_bytes()
+            && path.starts_with("time.")
             && let Some(finding) = super::time::not_number(path, side.span, other, |name| {
                 cell.own.has_number_param(name)
             })

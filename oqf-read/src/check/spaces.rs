@@ -74,10 +74,7 @@ impl<'a> Checker<'a, '_> {
     }
 
     fn name(&mut self, owner: Owner<'a>, name: &Text) {
-        // Nearly every name passes here, at little cost to an unoptimised build script.
-        if !matches!(name.value.as_bytes(), [b'!'..=b'~', .., b'!'..=b'~'])
-            && let Some(finding) = in_name(name)
-        {
+        if let Some(finding) = in_name(name) {
             self.report(owner, finding);
         }
     }

@@ -5,7 +5,6 @@ use super::{Conditions, Names};
 use crate::finding::Finding;
 use crate::ir;
 use crate::model::{self, Choice, Condition, Homes, OwnName};
-use crate::sort;
 
 pub(super) fn conversations<'a>(
     source: &'a model::Pack,
@@ -19,7 +18,7 @@ pub(super) fn conversations<'a>(
             .filter_map(Finding::place)
             .map(|it| (it.file, it.start)),
     );
-    sort::by(&mut faults, Ord::cmp);
+    faults.sort_unstable();
     let is_faulty = |&Condition { span, .. }: &Condition| {
         let before = |offset| faults.partition_point(|&fault| fault < (span.file, offset));
         before(span.start) < before(span.end)

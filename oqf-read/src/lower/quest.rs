@@ -86,9 +86,6 @@ pub(super) fn without_conditions(source: &model::Quest) -> ir::Quest<'_> {
 
 /// A step follows its quest's clock unless it names its own.
 fn on_play_clock(ext: &Ext, inherited: bool) -> bool {
-    if ext.0.is_empty() {
-        return inherited;
-    }
     ext.words(Ext::CLOCK)
         .next()
         .map_or(inherited, |clock| clock == "play")
@@ -104,11 +101,7 @@ fn timer(duration: Option<&Text>, on_play_clock: bool) -> Option<ir::Timer> {
 
 fn objective<'a>(source: &'a model::Objective, params: &[&model::Param]) -> ir::Objective<'a> {
     let slot = |text: &'a str| {
-        let name = if matches!(text.as_bytes(), [b'$', ..]) {
-            Some(&text[1..])
-        } else {
-            None
-        };
+        let name = text.strip_prefix('$');
         let param = name.and_then(|name| params.iter().position(|param| *param.name == name));
         param.map_or(Slot::Given(text), |param| Slot::Param(param as u32))
     };

@@ -14,7 +14,6 @@ use std::path::Path;
 
 use crate::files::Extension;
 use crate::finding::Finding;
-use crate::fit::fit;
 use crate::model::{Dialogue, Document, FileId, Span};
 use crate::parse_error::{OrReport, error};
 
@@ -69,10 +68,10 @@ pub fn file(path: &Path, text: &str, file: FileId) -> (Content, Vec<Finding>) {
         content.mark_damaged();
     }
     if let Content::Quests(document, _) = &mut content {
-        fit(&mut document.quests);
+        document.quests.shrink_to_fit();
         for quest in &mut document.quests {
-            fit(&mut quest.steps);
-            fit(&mut quest.rewards);
+            quest.steps.shrink_to_fit();
+            quest.rewards.shrink_to_fit();
         }
     }
     (content, findings)

@@ -4,7 +4,6 @@ use std::collections::{HashMap, HashSet};
 use std::fmt::Debug;
 
 use crate::model::{Dialogue, Document, Ext, ExtValue, Map};
-use crate::sort;
 
 /// A document that can have a twin.
 pub trait Twin: Clone + Debug + PartialEq {
@@ -54,11 +53,11 @@ fn print(document: &impl Twin) -> String {
 }
 
 fn sort_map(map: &mut Map) {
-    sort::by(map, |a, b| a.0.cmp(&b.0));
+    map.sort_by(|a, b| a.0.cmp(&b.0));
 }
 
 pub fn sort_ext(ext: &mut Ext) {
-    sort::by(&mut ext.0, |a, b| a.0.value.cmp(&b.0.value));
+    ext.0.sort_by(|a, b| a.0.value.cmp(&b.0.value));
     for (_, value) in &mut ext.0 {
         if let ExtValue::Map(map) = value {
             sort_map(map);

@@ -50,14 +50,13 @@ impl<'a> Lines<'a> {
     }
 }
 
-fn advance(mut position: Position, mut bytes: &[u8]) -> Position {
-    while let [byte, rest @ ..] = bytes {
+fn advance(mut position: Position, bytes: &[u8]) -> Position {
+    for byte in bytes {
         match byte {
             b'\n' => (position.line, position.column) = (position.line + 1, 1),
             0x80..0xc0 => {}
             _ => position.column += 1,
         }
-        bytes = rest;
     }
     position
 }

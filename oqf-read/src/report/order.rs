@@ -5,7 +5,6 @@ use rustc_hash::FxHashMap;
 use crate::code::Code;
 use crate::finding::Finding;
 use crate::model::Span;
-use crate::sort;
 
 /// Errors first; then pack order, step order and the order of the codes. Dialogue findings follow
 /// those of quests, in the order that they were found.
@@ -32,9 +31,7 @@ pub fn sort(findings: &mut [Finding]) {
         );
         (finding.level, is_dialogue, (!is_dialogue).then_some(key))
     };
-    let keys = Vec::from_iter(findings.iter().map(key));
-    let order = sort::order(keys.len(), &|left, right| keys[left].cmp(&keys[right]));
-    sort::arrange(order, &mut |left, right| findings.swap(left, right));
+    findings.sort_by_cached_key(key);
 }
 
 /// Steps with one id are one step, which stands where the first does.

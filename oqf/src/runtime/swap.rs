@@ -8,7 +8,6 @@ use core::fmt;
 use core::ops::Range;
 
 use super::Runtime;
-use crate::gather::gather;
 use crate::pack::Aliases;
 use crate::table::{SymbolKind, Table};
 use crate::{
@@ -135,5 +134,5 @@ fn needs_code<'t>(t: &Table<'t>) -> BTreeSet<(&'static str, &'t str)> {
     });
     let objectives = symbols("the custom objective", SymbolKind::Custom);
     let vars = symbols("the variable", SymbolKind::Var);
-    gather(vars.chain(objectives).chain(rewards))
+    vars.chain(objectives).chain(rewards).collect()
 }

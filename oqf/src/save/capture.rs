@@ -8,7 +8,6 @@ use super::Parked;
 use super::document::*;
 use super::parked::ParkedRun;
 use crate::engine::{Cell, Engine, Stamp};
-use crate::gather::gather;
 use crate::runtime::Unmentioned;
 use crate::table::{Column, SymbolKind, Table, uses};
 use crate::{QuestStatus, Value};
@@ -76,7 +75,7 @@ impl Capture<'_> {
             .symbols_of(kind)
             .filter(|&row| self.engine.state.cells[row as usize] != unset);
         let read = set.map(|row| (self.name(&self.t.symbols.name, row), self.value(row)));
-        gather(read.chain(unmentioned.clone()))
+        read.chain(unmentioned.clone()).collect()
     }
 
     fn params(&self, quest: u32, cell: impl Fn(u32) -> u32) -> Values {
@@ -87,7 +86,7 @@ impl Capture<'_> {
                 self.value(cell(param)),
             )
         });
-        gather(values.filter(|(_, value)| *value != Value::Null))
+        values.filter(|(_, value)| *value != Value::Null).collect()
     }
 
     fn is_touched(&self, quest: u32) -> bool {
@@ -143,7 +142,9 @@ impl Capture<'_> {
             started_at,
             outcome_at: self.times(closed.then_some(record.ended)).0,
             params: self.params(quest, |param| t.param_cell(param)),
-            steps: gather(steps.map(|step| (self.name(&t.steps.name, step), self.step(step)))),
+            steps: steps
+                .map(|step| (self.name(&t.steps.name, step), self.step(step)))
+                .collect(),
             flags: Values::new(),
             outcome: self.last_outcome(quest).filter(|_| closed),
             rewards: rewards
@@ -207,7 +208,7 @@ impl Capture<'_> {
         Some(RecordDoc {
             quest: self.name(&t.quests.name, quest),
             runs: record.runs,
-            outcomes: gather(reached.chain(removed)),
+            outcomes: reached.chain(removed).collect(),
             last_outcome: self.last_outcome(quest),
             last_outcome_at,
             streak: record.streak,
@@ -224,7 +225,7 @@ impl QuestDoc {
                 .iter()
                 .map(|(id, step)| (id.clone(), step.state.as_str().into()));
             self.ext
-                .insert(ORPHANED.into(), ExtDoc::Map(gather(states)));
+                .insert(ORPHANED.into(), ExtDoc::Map(states.collect()));
         }
         self.orphans = run.steps.clone();
         self.rewards.extend(run.rewards.iter().cloned());

@@ -2,7 +2,6 @@
 
 use alloc::collections::{BTreeMap, BTreeSet};
 
-use crate::gather::gather;
 use crate::table::Table;
 
 /// What a name is looked for among. The number is a quest's row.
@@ -53,8 +52,8 @@ impl<'t> Names<'t> {
         });
         Self {
             table: t,
-            present: gather(rewards.chain(outcomes)),
-            former: gather(former),
+            present: rewards.chain(outcomes).collect(),
+            former: former.collect(),
         }
     }
 
@@ -81,9 +80,9 @@ impl<'t> Names<'t> {
         let present = names
             .clone()
             .filter_map(|name| Some((name, self.present(among, name)?)));
-        let mut rows: BTreeMap<_, _> = gather(present);
+        let mut rows: BTreeMap<_, _> = present.collect();
         if !self.former.is_empty() {
-            let mut taken: BTreeSet<u32> = gather(rows.values().copied());
+            let mut taken: BTreeSet<u32> = rows.values().copied().collect();
             let found = names.filter_map(|name| Some((name, self.find(among, name)?)));
             rows.extend(found.filter(|&(_, row)| taken.insert(row)));
         }

@@ -8,7 +8,6 @@ use super::document::{QuestDoc, RecordDoc};
 use super::names::Among;
 use super::{Change, Names, Parked, Save};
 use crate::engine::{Engine, REACHED, Stamp};
-use crate::gather::gather;
 use crate::runtime::Unmentioned;
 use crate::table::{SymbolKind, link, uses};
 use crate::{StepState, Value};
@@ -114,7 +113,7 @@ impl Restored<'_> {
 
     fn quests(&mut self, save: &Save) {
         let ids = save.records.iter().map(|record| &*record.quest);
-        let places: BTreeMap<&str, u32> = gather(ids.zip(0..));
+        let places: BTreeMap<&str, u32> = ids.zip(0..).collect();
         let mut records = Vec::from_iter(save.records.iter().map(Some));
         let mut take = |id: &str| records[*places.get(id)? as usize].take();
         let mut saved = Vec::new();

@@ -10,7 +10,6 @@ use super::names::Among;
 use super::parked::ParkedRun;
 use super::restore::Restored;
 use crate::engine::LogEntry;
-use crate::gather::gather;
 use crate::table::traits;
 use crate::{ParamType, QuestStatus, StepState, Value};
 
@@ -38,12 +37,12 @@ impl Restored<'_> {
             parked.instance = self.engine.state.instance(t, quest);
             self.parked.parts_mut(quest).run = Some(parked);
         }
-        let ext: BTreeMap<_, _> = gather(
-            doc.ext
-                .clone()
-                .into_iter()
-                .filter(|(key, _)| key != ORPHANED),
-        );
+        let ext: BTreeMap<_, _> = doc
+            .ext
+            .clone()
+            .into_iter()
+            .filter(|(key, _)| key != ORPHANED)
+            .collect();
         if !ext.is_empty() {
             self.parked.parts_mut(quest).ext = ext;
         }
@@ -65,7 +64,7 @@ impl Restored<'_> {
             .iter()
             .chain(&doc.steps)
             .map(|(id, step)| (id, *step));
-        let saved: BTreeMap<&String, StepDoc> = gather(listed.chain(whole));
+        let saved: BTreeMap<&String, StepDoc> = listed.chain(whole).collect();
         // Steps in play come first: where two former ids lead to one step, theirs is the later.
         let ids = doc
             .steps

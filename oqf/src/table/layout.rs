@@ -111,10 +111,8 @@ pub(super) fn write_section(out: &mut Vec<u8>, rows: usize, columns: usize, fiel
     used[0] = 1;
     for row in 0..rows {
         fields(row, values);
-        let mut at = 0;
-        while at < columns {
-            used[at] |= values[at];
-            at += 1;
+        for (used, value) in used.iter_mut().zip(&*values) {
+            *used |= value;
         }
     }
     out.extend_from_slice(&(rows as u32).to_le_bytes());
@@ -132,15 +130,9 @@ pub(super) fn write_section(out: &mut Vec<u8>, rows: usize, columns: usize, fiel
     out.extend_from_slice(&bytes[..stride]);
     for row in 0..rows {
         fields(row, values);
-        let mut at = 0;
-        while at < filled {
+        for &(column, start) in &places[..filled] {
             // The next column overwrites the zeros beyond this one's width.
-            let (value, start) = (values[places[at].0], places[at].1);
-            bytes[start + 3] = (value >> 24) as u8;
-            bytes[start + 2] = (value >> 16) as u8;
-            bytes[start + 1] = (value >> 8) as u8;
-            bytes[start] = value as u8;
-            at += 1;
+            bytes[start..start + 4].copy_from_slice(&values[column].to_le_bytes());
         }
         out.extend_from_slice(&bytes[..stride]);
     }

@@ -2,7 +2,6 @@
 
 use super::Campaign;
 use super::plan::{Run, Task};
-use crate::fit::fit;
 use crate::ir::{Atom, Literal, Variable};
 use crate::prove::claim::{Answer, Claim};
 use crate::prove::local::Stop;
@@ -79,7 +78,7 @@ impl<'w> Campaign<'_, 'w> {
             }
         });
         let mut runs: Vec<_> = lasting.chain([run(route?, None)]).collect();
-        fit(&mut runs);
+        runs.shrink_to_fit();
         Some(runs)
     }
 

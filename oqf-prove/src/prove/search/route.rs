@@ -6,7 +6,6 @@ use rustc_hash::FxHashMap;
 
 use super::moves::{Move, Stage};
 use super::time::{Timing, schedule};
-use crate::fit::fit;
 use crate::prove::player::{Act, Cue};
 
 /// The route of no moves, in a [`Trail`] and in [`Routes`].
@@ -98,8 +97,8 @@ impl Routes {
     }
 
     pub fn fit(&mut self) {
-        fit(&mut self.links);
-        fit(&mut self.acts);
+        self.links.shrink_to_fit();
+        self.acts.shrink_to_fit();
     }
 
     /// Copies a route of the trail. `copied` remembers what has been, for one trail.

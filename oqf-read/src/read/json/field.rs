@@ -2,7 +2,6 @@
 
 use super::Node;
 use crate::finding::Finding;
-use crate::fit::fit;
 use crate::parse_error::{OrReport, Parsed, error, is_flooded};
 
 /// One known key of an object, which may be absent.
@@ -65,7 +64,7 @@ impl<'a> Field<'a> {
                 list.push(member);
             }
         }
-        fit(&mut list);
+        list.shrink_to_fit();
         list
     }
 }

@@ -162,17 +162,15 @@ impl<'a> Node<'a> {
         });
         while let Some((key, value)) = pairs.pair() {
             let name = key.string().or_report(findings)?;
-            let mut at = 0;
-            while at < N && keys[at] != name {
-                at += 1;
-            }
-            let fault = if at == N {
-                let message = format!("unknown key {}", quote(&name));
-                error(key.span(), message, one_of(&name, keys))
-            } else if fields[at].node.replace(value).is_some() {
-                repeated_key(&name, key.span())
-            } else {
-                continue;
+            let fault = match fields.iter_mut().find(|field| field.key == name) {
+                None => {
+                    let message = format!("unknown key {}", quote(&name));
+                    error(key.span(), message, one_of(&name, keys))
+                }
+                Some(field) => match field.node.replace(value) {
+                    Some(_) => repeated_key(&name, key.span()),
+                    None => continue,
+                },
             };
             findings.push(*fault);
             if is_flooded(findings) {

@@ -8,7 +8,6 @@ use std::fmt::Write;
 use super::Node;
 use crate::finding::Finding;
 use crate::model::FileId;
-use crate::sort;
 
 /// A key or a value. Its first byte says which kind.
 #[derive(Clone, Copy)]
@@ -36,7 +35,7 @@ impl Tree<'_> {
     /// Gives each finding the path of its place, such as `quests[0].id`, in one pass.
     pub fn locate(&self, findings: &mut [Finding]) {
         let place = |finding: &Finding| finding.labels.first().map_or(0, |label| label.span.start);
-        sort::by_key(findings, place);
+        findings.sort_by_key(place);
         // For each enclosing container: its token, its current child, and that child's number.
         let mut trail = vec![(0, 1, 0)];
         for finding in findings {

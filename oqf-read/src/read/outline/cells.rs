@@ -7,7 +7,7 @@ use oqf::{ParamType, RewardKind};
 use super::cursor::Cursor;
 use super::lex::Kind;
 use super::mistakes::example;
-use super::names::{self, Record};
+use super::names::Record;
 use crate::finding::Finding;
 use crate::model::{Entry, Ext, Map, Param, Quest, Reward, Span, Step, Text};
 use crate::parse_error::{Parsed, is_flooded};
@@ -190,31 +190,26 @@ pub const PLAIN_EXT: [(&str, &str); 6] = [
 ];
 
 fn ext_key(name: &str) -> Option<&str> {
-    if matches!(name.as_bytes(), [b'x', b'-', ..]) {
+    if name.starts_with("x-") {
         return Some(name);
     }
-    let mut at = 0;
-    while at < PLAIN_EXT.len() && PLAIN_EXT[at].0 != name {
-        at += 1;
-    }
-    PLAIN_EXT.get(at).map(|&(_, key)| key)
+    let plain = PLAIN_EXT.iter().find(|(cell, _)| *cell == name);
+    plain.map(|&(_, key)| key)
 }
 
 /// The names that a record has used. Only extension keys can be many.
 #[derive(Default)]
 struct Seen<'a> {
-    names: Vec<&'a str>,
-    spans: Vec<Span>,
+    names: Vec<(&'a str, Span)>,
     ext: Option<HashMap<&'a str, Span>>,
 }
 
 impl<'a> Seen<'a> {
     fn note(&mut self, name: &'a str, span: Span) -> Parsed<()> {
-        if let Some(first) = names::position(&self.names, name) {
-            return Err(twice(name, self.spans[first], span).into());
+        if let Some(&(_, first)) = self.names.iter().find(|(seen, _)| *seen == name) {
+            return Err(twice(name, first, span).into());
         }
-        self.names.push(name);
-        self.spans.push(span);
+        self.names.push((name, span));
         Ok(())
     }
 

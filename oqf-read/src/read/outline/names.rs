@@ -32,14 +32,8 @@ pub const CLOCKS: [&str; 2] = ["play", "calendar"];
 
 impl Record {
     pub fn from_word(word: &str) -> Option<Self> {
-        let mut at = 0;
-        while at < RECORDS.len() {
-            if RECORDS[at].0 == word {
-                return Some(RECORDS[at].1);
-            }
-            at += 1;
-        }
-        None
+        let found = RECORDS.iter().find(|(known, _)| *known == word);
+        found.map(|&(_, record)| record)
     }
 
     pub fn word(self) -> &'static str {
@@ -93,16 +87,4 @@ pub fn is_mark(word: &str) -> bool {
         word,
         "optional" | "repeat" | "essential" | "withdraw" | "shared"
     )
-}
-
-/// Where `name` stands in `names`.
-pub fn position(names: &[&str], name: &str) -> Option<usize> {
-    let mut at = 0;
-    while at < names.len() {
-        if names[at] == name {
-            return Some(at);
-        }
-        at += 1;
-    }
-    None
 }

@@ -20,7 +20,7 @@ impl<'a> Cursor<'a> {
         if matches!(token.kind, Kind::Name) {
             let name = &word[..word.len() - 1];
             let span = self.range(token.start, token.end - 1);
-            if names::position(record.cells(), name).is_some() {
+            if record.cells().contains(&name) {
                 return Ok((name, span));
             }
             if record.takes_ext() && name.starts_with("x-") {
@@ -29,7 +29,7 @@ impl<'a> Cursor<'a> {
             }
         } else if word == "start" && record == Record::Step && self.take_word("step") {
             return Ok((names::START, self.range(token.start, self.previous().end)));
-        } else if names::position(record.marks(), word).is_some() {
+        } else if record.marks().contains(&word) {
             return Ok((word, self.span(token)));
         }
         Err(self.not_a_cell(token, record).into())

@@ -10,14 +10,6 @@ use crate::parse_error::Parsed;
 
 /// The first character that an unquoted id cannot hold. `also` adds to those that it can.
 pub fn stray(word: &str, also: &str) -> Option<(usize, char)> {
-    let bytes = word.as_bytes();
-    let mut at = 0;
-    while at < bytes.len() && matches!(bytes[at], b'a'..=b'z' | b'0'..=b'9' | b'_') {
-        at += 1;
-    }
-    if at == bytes.len() {
-        return None;
-    }
     let fits = |c: char| c.is_alphanumeric() || "_.-/+$@".contains(c);
     (word.char_indices()).find(|&(at, c)| !(fits(c) || (at > 0 && also.contains(c))))
 }
