@@ -2,11 +2,10 @@
 
 use super::Checker;
 use super::index::Declared;
-use super::reads::{Edge, Reads};
+use super::reads::{Dependents, Edge, Reads};
 use crate::code::Code;
 use crate::cycles;
 use crate::finding::Finding;
-use crate::model::Span;
 use crate::wording::named;
 
 /// A message lists at most this many of a cycle's steps, since each of them gets one.
@@ -61,21 +60,22 @@ impl<'a> Checker<'a, '_> {
     }
 
     /// `readers` gives, for each step id, where a step of its own quest depends on it.
-    pub(super) fn ends(&mut self, own: &Declared<'a>, readers: &[Option<Span>], reads: &Reads) {
+    pub(super) fn ends(&mut self, own: &Declared<'a>, readers: &[Dependents], reads: &Reads) {
         let quest = own.quest;
         for (position, step) in quest.steps.iter().enumerate() {
-            if step.outcome.is_none() && (readers[position].is_some() || !step.rewards.is_empty()) {
+            if step.outcome.is_none() && (readers[position].any || !step.rewards.is_empty()) {
                 continue;
             }
             let key = (quest.id.as_str(), step.id.as_str());
-            let reader = own
+            let first = own
                 .steps
                 .find(key.1)
-                .and_then(|first| readers[first as usize]);
-            let finding = match (
-                &step.outcome,
-                reader.or_else(|| reads.by_steps.get(&key).copied()),
-            ) {
+                .map_or(position, |first| first as usize);
+            let (near, far) = (
+                readers[first],
+                reads.by_steps.get(&key).copied().unwrap_or_default(),
+            );
+            let finding = match (&step.outcome, near.demanding.or(far.demanding)) {
                 (Some(outcome), Some(reader)) => {
                     let message = format!(
                         "step {} ends its quest, yet a step depends on it",
@@ -90,7 +90,7 @@ impl<'a> Checker<'a, '_> {
                         .label(reader, "but this waits for the step")
                         .help(help)
                 }
-                (None, None) if !reads.by_quests.contains(&key) => {
+                (None, _) if !(near.any || far.any || reads.by_quests.contains(&key)) => {
                     let id = named(&step.id);
                     let message =
                         format!("step {id} has no outcome, no rewards and nothing depends on it");

@@ -1,5 +1,6 @@
 //! What conditions read: every path is resolved, and the step graph is drawn on the way.
 
+use oqf::Comparison;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::index::Declared;
@@ -7,7 +8,7 @@ use super::paths::{bad_path, name_in};
 use super::{Checker, Owner};
 use crate::code::Code;
 use crate::finding::Finding;
-use crate::model::{Condition, Expr, Path, Span};
+use crate::model::{Condition, Expr, Path, Scalar, Span};
 use crate::wording::quote;
 
 /// Step `to` reads step `from`. Both are the positions of the first steps with their ids.
@@ -18,11 +19,29 @@ pub struct Edge {
     pub span: Span,
 }
 
+/// Where some step depends on a step.
+#[derive(Clone, Copy, Default)]
+pub struct Dependents {
+    pub any: bool,
+    /// The first that needs more of it than its failure, which an ending cannot give.
+    pub demanding: Option<Span>,
+}
+
+impl Dependents {
+    fn add(&mut self, span: Span, awaits_failure: bool) {
+        self.any = true;
+        if !awaits_failure {
+            self.demanding.get_or_insert(span);
+        }
+    }
+}
+
 /// What one quest's own cells read.
 pub struct Local {
+    /// Without those of `fail` cells, which cannot keep a step waiting.
     pub edges: Vec<Edge>,
-    /// For each step id, the first place where a step depends on it.
-    pub readers: Vec<Option<Span>>,
+    /// For each step id.
+    pub readers: Vec<Dependents>,
     pub used_params: Vec<bool>,
 }
 
@@ -30,7 +49,7 @@ pub struct Local {
 #[derive(Default)]
 pub struct Reads<'a> {
     /// A step reads `step.Q#S`.
-    pub by_steps: FxHashMap<(&'a str, &'a str), Span>,
+    pub by_steps: FxHashMap<(&'a str, &'a str), Dependents>,
     pub by_quests: FxHashSet<(&'a str, &'a str)>,
 }
 
@@ -38,7 +57,7 @@ impl Local {
     pub fn new(own: &Declared) -> Self {
         Self {
             edges: Vec::with_capacity(own.quest.steps.len()),
-            readers: vec![None; own.quest.steps.len()],
+            readers: vec![Dependents::default(); own.quest.steps.len()],
             used_params: vec![false; own.quest.params.len()],
         }
     }
@@ -50,7 +69,11 @@ struct Cell<'a, 'r> {
     owner: Owner<'a>,
     /// The step's node in the graph.
     node: Option<u32>,
-    is_unlock: bool,
+    name: &'static str,
+    /// The node being read stands under an odd number of `not`s.
+    negated: bool,
+    /// The comparison being read holds only for a step that has failed.
+    awaits_failure: bool,
     local: &'r mut Local,
     reads: &'r mut Reads<'a>,
     /// A fault is reported once for each distinct path in a cell.
@@ -69,25 +92,31 @@ impl<'a> Checker<'a, '_> {
             own,
             owner: quest.into(),
             node: None,
-            is_unlock: true,
+            name: "unlock",
+            negated: false,
+            awaits_failure: false,
             local,
             reads,
             reported: FxHashSet::default(),
         };
-        self.cell(quest.unlock.as_ref(), true, &mut cell);
+        self.cell(quest.unlock.as_ref(), "unlock", &mut cell);
         for step in &quest.steps {
             cell.owner.step = Some(step);
             cell.node = own.steps.find(&step.id.value);
-            self.cell(step.unlock.as_ref(), true, &mut cell);
-            self.cell(step.activate.as_deref(), false, &mut cell);
-            self.cell(step.complete.as_deref(), false, &mut cell);
-            self.cell(step.fail.as_deref(), false, &mut cell);
+            for (name, condition) in step.conditions() {
+                self.cell(condition, name, &mut cell);
+            }
         }
     }
 
-    fn cell(&mut self, condition: Option<&'a Condition>, is_unlock: bool, cell: &mut Cell<'a, '_>) {
+    fn cell(
+        &mut self,
+        condition: Option<&'a Condition>,
+        name: &'static str,
+        cell: &mut Cell<'a, '_>,
+    ) {
         if let Some(condition) = condition {
-            cell.is_unlock = is_unlock;
+            cell.name = name;
             self.node(condition, cell);
             if !cell.reported.is_empty() {
                 cell.reported = FxHashSet::default();
@@ -103,7 +132,11 @@ impl<'a> Checker<'a, '_> {
                     self.report_once(path, *finding, cell);
                 }
             }
-            Expr::Not(inner) => self.node(inner, cell),
+            Expr::Not(inner) => {
+                cell.negated = !cell.negated;
+                self.node(inner, cell);
+                cell.negated = !cell.negated;
+            }
             Expr::And(operands) | Expr::Or(operands) => {
                 if let Some(finding) = too_few_operands(node, operands) {
                     self.report(cell.owner, finding);
@@ -112,10 +145,14 @@ impl<'a> Checker<'a, '_> {
                     self.node(operand, cell);
                 }
             }
-            Expr::Compare(_, sides) => {
+            Expr::Compare(comparison, sides) => {
                 let [left, right] = &**sides;
-                self.compared(left, right, cell);
-                self.compared(right, left, cell);
+                for (side, other) in [(left, right), (right, left)] {
+                    cell.awaits_failure = matches!(side.value, Expr::Var(_))
+                        && is_failure(*comparison, other, cell.negated);
+                    self.compared(side, other, cell);
+                }
+                cell.awaits_failure = false;
             }
         }
     }
@@ -182,10 +219,12 @@ impl<'a> Cell<'a, '_> {
             return false;
         };
         match self.node {
-            Some(to) if to == from && is_count && !self.is_unlock => {}
+            Some(to) if to == from && is_count && self.name != "unlock" => {}
             Some(to) => {
-                self.local.edges.push(Edge { from, to, span });
-                self.local.readers[from as usize].get_or_insert(span);
+                if self.name != "fail" {
+                    self.local.edges.push(Edge { from, to, span });
+                }
+                self.local.readers[from as usize].add(span, self.awaits_failure && !is_count);
             }
             None => self.read_across(&self.own.quest.id, id, span),
         }
@@ -194,10 +233,22 @@ impl<'a> Cell<'a, '_> {
 
     fn read_across(&mut self, quest: &'a str, step: &'a str, span: Span) {
         if self.node.is_some() {
-            self.reads.by_steps.entry((quest, step)).or_insert(span);
+            let dependents = self.reads.by_steps.entry((quest, step)).or_default();
+            dependents.add(span, self.awaits_failure);
         } else {
             self.reads.by_quests.insert((quest, step));
         }
+    }
+}
+
+/// Whether comparing a step's state with `other` asks for it to be `failed`.
+fn is_failure(comparison: Comparison, other: &Condition, negated: bool) -> bool {
+    let is_failed = |value: &Scalar| matches!(value, Scalar::Text(state) if state == "failed");
+    match (comparison, &other.value, negated) {
+        (Comparison::Equal, Expr::Literal(value), false)
+        | (Comparison::NotEqual, Expr::Literal(value), true) => is_failed(value),
+        (Comparison::In, Expr::List(values), false) => values.iter().all(is_failed),
+        _ => false,
     }
 }
 
