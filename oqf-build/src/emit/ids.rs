@@ -216,11 +216,15 @@ impl<'a> Ids<'_, 'a> {
 
     fn title(&self, title: Title<'a>, row: u32) -> &'a str {
         let table = self.table;
-        match title {
+        let text = match title {
             Title::Text(column) => table.text(column.at(row)),
             Title::OptionalText(column) => column.link(row).map_or("", |text| table.text(text)),
-            Title::Word(column) => table.word(column.at(row)),
-        }
+            Title::Word(column) => return table.word(column.at(row)),
+        };
+        // The source locale comes first.
+        let key = text.strip_prefix('@').filter(|_| table.locales.len() > 0);
+        key.and_then(|key| table.find_phrase(0, key))
+            .unwrap_or(text)
     }
 
     fn constants(&mut self, id_type: &str, columns: Columns<'a>, range: Range<u32>) {

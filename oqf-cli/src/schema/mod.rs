@@ -85,6 +85,10 @@ fn document(title: &str, root: Shape, definitions: Object) -> String {
     let head = Object::new()
         .set("$schema", "https://json-schema.org/draft/2020-12/schema")
         .set("title", title);
+    let root = root.maybe(
+        "$schema",
+        about(text(), "Where an editor finds this schema."),
+    );
     Json::from(root.closed_onto(head).set("$defs", definitions)).pretty()
 }
 

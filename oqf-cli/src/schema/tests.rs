@@ -76,7 +76,7 @@ fn the_quest_schema_agrees_with_the_reader() {
     let condition =
         json!({"and": [{"!": [true]}, {"or": [false, {"in": [{"var": "var.a"}, [1]]}]}]});
     let full = json!({
-        "oqf": 1,
+        "$schema": "quests.schema.json", "oqf": 1,
         "dictionaries": {"actors": [{"id": "a", "name": "A"}], "locations": ["l"], "items": [], "tags": []},
         "quests": [{
             "id": "q", "version": 1, "title": "Q", "summary": "S", "tags": ["t"], "repeat": true,
@@ -103,7 +103,7 @@ fn the_quest_schema_agrees_with_the_reader() {
 #[test]
 fn the_dialogue_schema_agrees_with_the_reader() {
     let full = json!({
-        "oqd": 1,
+        "$schema": "dialogue.schema.json", "oqd": 1,
         "speakers": [{"id": "a", "name": "A"}, "b"],
         "conversations": [{
             "id": "c", "actor": "a", "title": "C", "start": "n", "ext": {"x-a.b": 1},

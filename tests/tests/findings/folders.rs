@@ -154,3 +154,17 @@ fn settings_that_are_not_read_are_pointed_out() {
     assert_eq!(warnings(&["."]), 1);
     assert_eq!(warnings(&["q"]) + warnings(&[".", "q/oqf.toml"]), 0);
 }
+
+#[test]
+fn a_constant_is_documented_in_the_source_locales_words() {
+    let compilation = crate::check(&[
+        ("q.oqf", "quest q  title: \"@title\"\ngo  outcome: done"),
+        ("strings.de.json", r#"{"title": "Botengang"}"#),
+        ("strings.en.json", r#"{"title": "Errand"}"#),
+    ]);
+    let code = oqf_build::emit::items(&compilation);
+    assert!(
+        code.contains("/// `q`: Errand\n") && !code.contains("@title"),
+        "{code}"
+    );
+}

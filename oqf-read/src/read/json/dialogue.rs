@@ -8,11 +8,12 @@ use crate::parse_error::{Parsed, error};
 use crate::wording::quote;
 
 pub fn read(root: Node, findings: &mut Vec<Finding>) -> Dialogue {
-    let keys = ["oqd", "speakers", "conversations"];
-    let Some([oqd, speakers, conversations]) = root.fields(keys, findings) else {
+    let keys = ["oqd", "speakers", "conversations", "$schema"];
+    let Some([oqd, speakers, conversations, schema]) = root.fields(keys, findings) else {
         return Dialogue::default();
     };
     oqd.required(findings, Node::format_version);
+    schema.optional(findings, Node::string);
     let speakers = speakers.list(findings, Node::entry);
     let in_doubt = !findings.is_empty();
     let mut dialogue = Dialogue {
