@@ -112,6 +112,7 @@ codes! {
     DuplicateParamName = "duplicate-param-name", Error;
     DuplicateStepId = "duplicate-step-id", Error;
     DuplicateOutcomeName = "duplicate-outcome-name", Error;
+    DuplicateFormerId = "duplicate-former-id", Error;
     UnknownStepRef = "unknown-step-ref", Error;
     UnknownQuestRef = "unknown-quest-ref", Error;
     UnknownOutcomeRef = "unknown-outcome-ref", Error;

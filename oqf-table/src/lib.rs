@@ -89,6 +89,7 @@ impl<'p, 'a> Writer<'p, 'a> {
 
     fn finish(mut self) -> Vec<u8> {
         self.write_quests();
+        self.write_former_flags();
         if self.full {
             self.write_conversations();
         }

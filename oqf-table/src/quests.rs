@@ -3,7 +3,6 @@
 use oqf::table::*;
 use oqf::{Period, StepState, Value};
 use oqf_model::ir::{self, Atom, Formula, Variable};
-use oqf_model::model::Ext;
 
 use crate::{Writer, symbols};
 
@@ -190,26 +189,52 @@ impl<'a> Writer<'_, 'a> {
 
     fn former_ids(&mut self, index: u32, quest: &ir::Quest<'a>) {
         let bases = self.bases[index as usize];
-        let mut add = |ext: &'a Ext, step: u32, reward: u32| {
-            if ext.0.is_empty() {
-                return;
-            }
-            for id in ext.words(Ext::WAS) {
-                let name = self.word(id);
-                self.rows.former_ids.push(FormerIdRow {
-                    name,
-                    quest: index,
-                    step,
-                    reward,
-                });
-            }
+        let whole = FormerIdRow {
+            quest: index,
+            ..Default::default()
         };
-        add(&quest.source.ext, 0, 0);
+        self.push_former_ids(quest.source.former_ids(), whole);
         for (row, step) in (bases.step..).zip(&quest.steps) {
-            add(&step.source.ext, row + 1, 0);
+            self.push_former_ids(
+                step.source.former_ids(),
+                FormerIdRow {
+                    step: row + 1,
+                    ..whole
+                },
+            );
+            if let Some(outcome) = step.outcome {
+                let outcome = link(Some(bases.outcome + outcome));
+                self.push_former_ids(
+                    step.source.former_outcomes(),
+                    FormerIdRow { outcome, ..whole },
+                );
+            }
         }
         for (row, reward) in (bases.reward..).zip(&quest.rewards) {
-            add(&reward.source.ext, 0, row + 1);
+            self.push_former_ids(
+                reward.source.former_ids(),
+                FormerIdRow {
+                    reward: row + 1,
+                    ..whole
+                },
+            );
+        }
+    }
+
+    fn push_former_ids(&mut self, ids: impl Iterator<Item = &'a str>, owner: FormerIdRow) {
+        for id in ids {
+            let name = self.word(id);
+            self.rows.former_ids.push(FormerIdRow { name, ..owner });
+        }
+    }
+
+    pub(crate) fn write_former_flags(&mut self) {
+        for &(former, present) in &self.pack.former_flags {
+            let (name, flag) = (
+                self.word(former),
+                self.symbols.row(SymbolKind::Flag, present),
+            );
+            self.rows.former_flags.push(FormerFlagRow { name, flag });
         }
     }
 

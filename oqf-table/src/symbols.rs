@@ -35,6 +35,9 @@ impl<'a> Symbols<'a> {
         for quest in &pack.quests {
             symbols.add_played(quest);
         }
+        for &(_, flag) in &pack.former_flags {
+            symbols.add(SymbolKind::Flag, flag);
+        }
         if let Some(source) = source {
             symbols.add_described(source);
             symbols.add_spoken(pack, source);

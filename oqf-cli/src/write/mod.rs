@@ -2,6 +2,7 @@
 //!
 //! A writer never changes a value to make it fit: it refuses, and says where the value is.
 
+mod carried;
 pub mod cell;
 pub mod comments;
 pub mod compact;
@@ -16,10 +17,12 @@ mod proofread;
 pub mod quest_json;
 #[cfg(test)]
 mod tests;
+mod world;
 
 use oqf::Period;
 use oqf_build::model::{Dialogue, Document, Span, Step};
 use oqf_build::read::Spelling;
+use oqf_build::read::json::Tree;
 
 use self::comments::Comment;
 
@@ -53,9 +56,15 @@ pub fn quests(
     source: Spelling,
 ) -> Spelt<String> {
     let text = match target {
-        Spelling::Compact => compact::document(document, &comments_of(source_text, source))?,
+        Spelling::Compact => {
+            compact::document(&carried::pack(document)?, &comments_of(source_text, source))?
+        }
         Spelling::Outline => outline::document(document, &comments_of(source_text, source))?,
-        Spelling::Json => quest_json::document(document),
+        Spelling::Json => with_schema(
+            quest_json::document(&carried::pack(document)?),
+            source_text,
+            source,
+        ),
     };
     proofread::quests(document, &text, target)?;
     Ok(text)
@@ -69,11 +78,26 @@ pub fn dialogue(
     source: Spelling,
 ) -> Spelt<String> {
     if target == Spelling::Json {
-        return Ok(dialogue_json::document(dialogue));
+        return Ok(with_schema(
+            dialogue_json::document(dialogue),
+            source_text,
+            source,
+        ));
     }
     let text = dialogue_compact::document(dialogue, &comments_of(source_text, source))?;
     proofread::dialogue(dialogue, &text)?;
     Ok(text)
+}
+
+/// Keeps the source's `$schema`, which is for editors and so no part of the model.
+fn with_schema(mut json: String, source_text: &str, source: Spelling) -> String {
+    if source == Spelling::Json
+        && let (tree, Ok(())) = Tree::parse(source_text, 0)
+        && let Some(schema) = tree.root().and_then(|root| root.get("$schema"))
+    {
+        json.insert_str("{\n".len(), &format!("  \"$schema\": {},\n", schema.raw()));
+    }
+    json
 }
 
 pub fn comments_of(text: &str, spelling: Spelling) -> Vec<Comment> {

@@ -20,7 +20,14 @@ const TEXT_WIDTH: usize = 84;
 pub fn document(document: &Document, comments: &[Comment]) -> Spelt<String> {
     let mut writer = Writer(Lines::new());
     let declared = writer.dictionaries(document)?;
-    if !declared && document.quests.is_empty() {
+    if declared && !document.world.is_empty() {
+        writer.0.gap();
+    }
+    for record in &document.world {
+        let (line, span) = super::world::line(record)?;
+        writer.0.push(&line, span);
+    }
+    if !declared && document.world.is_empty() && document.quests.is_empty() {
         writer.0.push("outline 1", Span::default());
     }
     for quest in &document.quests {
@@ -210,14 +217,20 @@ impl Writer {
     }
 
     fn ext(&mut self, record: Record, ext: &Ext) {
-        for (key, value) in &ext.0 {
-            let line = plain_ext(record, key, value).unwrap_or_else(|| match value {
-                ExtValue::Scalar(value) => format!("{}: {}", key.value, scalar(value)),
-                ExtValue::Map(entries) => format!("{}: {}", key.value, map(entries)),
-            });
-            self.0.push(&format!("{INDENT}{line}"), key.span);
+        for (cell, span) in ext_cells(record, ext) {
+            self.0.push(&format!("{INDENT}{cell}"), span);
         }
     }
+}
+
+pub(super) fn ext_cells(record: Record, ext: &Ext) -> impl Iterator<Item = (String, Span)> {
+    ext.0.iter().map(move |(key, value)| {
+        let cell = plain_ext(record, key, value).unwrap_or_else(|| match value {
+            ExtValue::Scalar(value) => format!("{}: {}", key.value, scalar(value)),
+            ExtValue::Map(entries) => format!("{}: {}", key.value, map(entries)),
+        });
+        (cell, key.span)
+    })
 }
 
 /// The plain cell or mark for some of our own extension data, if it would read back the same.
@@ -229,9 +242,10 @@ fn plain_ext(record: Record, key: &str, value: &ExtValue) -> Option<String> {
             let fits = |word: &str| match name {
                 "clock" => plain::CLOCKS.contains(&text.as_str()),
                 "allow" => Code::from_name(word).is_some(),
-                _ => plain::is_id(word, ":"),
+                _ => !word.is_empty() && !word.contains(','),
             };
-            (text.split(' ').all(fits)).then(|| format!("{name}: {}", text.replace(' ', ", ")))
+            let words = || Vec::from_iter(text.split(' ').map(|id| word(id, ":")));
+            (text.split(' ').all(fits)).then(|| format!("{name}: {}", words().join(", ")))
         }
         _ => None,
     }
@@ -258,7 +272,7 @@ pub fn pieces(text: &str) -> Vec<&str> {
     pieces
 }
 
-fn id(id: &Text) -> Spelt<String> {
+pub(super) fn id(id: &Text) -> Spelt<String> {
     filled(id, "id").map(|id| word(id, ":"))
 }
 

@@ -25,6 +25,7 @@ pub fn quests(document: &Document, text: &str, spelling: Spelling) -> Spelt<()> 
         .first()
         .map_or(Span::default(), |quest| quest.id.span);
     if read.quests.len() != document.quests.len()
+        || read.world != document.world
         || compact::dictionaries(&read) != compact::dictionaries(document)
     {
         return refuse(file_start, "something in this file");

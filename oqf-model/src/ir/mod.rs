@@ -18,6 +18,8 @@ use crate::model;
 pub struct Pack<'a> {
     pub quests: Vec<Quest<'a>>,
     pub conversations: Vec<Conversation<'a>>,
+    /// Each former id of a flag, with its present one.
+    pub former_flags: Vec<(&'a str, &'a str)>,
 }
 
 #[derive(Clone, Debug)]

@@ -11,6 +11,7 @@ mod path;
 mod quest;
 mod span;
 mod value;
+mod world;
 
 pub use condition::{Condition, Expr};
 pub use dialogue::*;
@@ -21,6 +22,7 @@ pub use path::{Path, PathError};
 pub use quest::*;
 pub use span::{FileId, Span, Spanned, Text};
 pub use value::{Ext, ExtValue, Map, Scalar};
+pub use world::*;
 
 /// Every document of a pack, in pack order.
 #[derive(Debug, Default)]
@@ -50,13 +52,39 @@ impl Pack {
         words.unwrap_or(text)
     }
 
-    /// The flags that the pack's rewards and conversations set.
+    /// The flags that the pack itself sets.
     pub fn flags_set(&self) -> impl Iterator<Item = &str> {
+        self.flag_setters().map(|flag| flag.as_str())
+    }
+
+    /// Each place where the pack sets a flag.
+    pub fn flag_setters(&self) -> impl Iterator<Item = &Text> {
         let rewards = self.quests().flat_map(|quest| &quest.rewards);
         let flags = rewards.filter(|reward| reward.kind == oqf::RewardKind::Flag);
+        let effects = self.conversations().flat_map(Conversation::effects);
+        let spoken = effects
+            .flat_map(|effects| &effects.set)
+            .map(|set| &set.flag);
+        flags.map(|reward| &reward.reference).chain(spoken)
+    }
+
+    /// Each place where a condition reads a flag.
+    pub fn flags_read(&self) -> Vec<(&str, Span)> {
+        let mut flags = Vec::new();
+        for condition in self.conditions() {
+            condition.walk(&mut |node| {
+                if let Expr::Var(path) = &node.value {
+                    flags.extend(path.strip_prefix("flag.").map(|name| (name, node.span)));
+                }
+            });
+        }
         flags
-            .map(|reward| reward.reference.as_str())
-            .chain(self.spoken_flags())
+    }
+
+    /// Every condition, wherever it stands.
+    pub fn conditions(&self) -> impl Iterator<Item = &Condition> {
+        let spoken = self.conversations().flat_map(Conversation::conditions);
+        self.quests().flat_map(Quest::conditions).chain(spoken)
     }
 
     /// The flags that conversations set.
@@ -65,6 +93,16 @@ impl Pack {
         effects
             .flat_map(|effects| &effects.set)
             .map(|set| set.flag.as_str())
+    }
+
+    /// Every record of the world, in pack order.
+    pub fn world(&self) -> impl Iterator<Item = &WorldRecord> {
+        self.documents.iter().flat_map(|document| &document.world)
+    }
+
+    /// The `flag` records, which hold the former ids of flags.
+    pub fn flags(&self) -> impl Iterator<Item = &Flag> {
+        self.world().map(|WorldRecord::Flag(flag)| flag)
     }
 
     /// Every quest in pack order, repeated ids included.

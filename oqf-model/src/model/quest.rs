@@ -2,12 +2,13 @@
 
 use oqf::{ObjectiveKind, ParamType, RewardKind};
 
-use super::{Condition, Ext, Map, Spanned, Text};
+use super::{Condition, Ext, Map, Spanned, Text, WorldRecord};
 
 /// One quest file.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Document {
     pub dictionaries: Dictionaries,
+    pub world: Vec<WorldRecord>,
     pub quests: Vec<Quest>,
 }
 
@@ -132,6 +133,16 @@ impl Document {
 }
 
 impl Quest {
+    pub fn former_ids(&self) -> impl Iterator<Item = &str> {
+        self.ext.words(Ext::WAS)
+    }
+
+    /// Its `unlock`, and the conditions of its steps.
+    pub fn conditions(&self) -> impl Iterator<Item = &Condition> {
+        let cells = self.steps.iter().flat_map(Step::conditions);
+        self.unlock.iter().chain(cells.filter_map(|(_, cell)| cell))
+    }
+
     /// What players read: its title and summary, and each step's title, journal and outcome title.
     pub fn texts(&self) -> impl Iterator<Item = &Text> + Clone {
         let of_steps = self.steps.iter().flat_map(|step| {
@@ -162,7 +173,22 @@ impl Quest {
     }
 }
 
+impl Reward {
+    pub fn former_ids(&self) -> impl Iterator<Item = &str> {
+        self.ext.words(Ext::WAS)
+    }
+}
+
 impl Step {
+    pub fn former_ids(&self) -> impl Iterator<Item = &str> {
+        self.ext.words(Ext::WAS)
+    }
+
+    /// The former names of its outcome.
+    pub fn former_outcomes(&self) -> impl Iterator<Item = &str> {
+        self.ext.words(Ext::OUTCOME_WAS)
+    }
+
     /// The step's conditions, under their cell names.
     pub fn conditions(&self) -> [(&'static str, Option<&Condition>); 4] {
         [

@@ -41,9 +41,13 @@ impl Ext {
     pub const CLOCK: &str = "x-oqf.clock";
     pub const ESSENTIAL: &str = "x-oqf.essential";
     pub const EXTRA: &str = "x-oqf.extra";
+    /// On a step: the former names of its outcome.
+    pub const OUTCOME_WAS: &str = "x-oqf.outcome-was";
     pub const SHARED: &str = "x-oqf.shared";
     pub const WAS: &str = "x-oqf.was";
     pub const WITHDRAW: &str = "x-oqf.withdraw";
+    /// With a number after it, on any quest of a file: one of the file's records of the world.
+    pub const WORLD: &str = "x-oqf.world.";
 
     pub fn get(&self, key: &str) -> Option<&ExtValue> {
         let entry = self.0.iter().find(|(name, _)| name.value == key);

@@ -1,14 +1,12 @@
 //! Extension data: its keys, and the values of our own `x-oqf` ones.
 
-use rustc_hash::FxHashMap;
-
 use super::{Checker, Owner};
 use crate::code::{Code, Severity};
 use crate::finding::Finding;
-use crate::model::{Ext, ExtValue, Quest, Scalar, Span, Text};
+use crate::model::{Ext, ExtValue, Quest, Scalar, Text};
 use crate::nearest::one_of;
 use crate::read::words;
-use crate::wording::{named, quote};
+use crate::wording::quote;
 
 const NAMESPACES: [&str; 6] = ["oqf", "editor", "unity", "godot", "unreal", "cozycoast"];
 
@@ -17,7 +15,10 @@ type Holder = (&'static str, &'static [&'static str]);
 
 #[rustfmt::skip]
 const QUEST: Holder = ("quest", &[Ext::ALLOW, Ext::CLOCK, Ext::ESSENTIAL, Ext::WAS, Ext::WITHDRAW]);
-const STEP: Holder = ("step", &[Ext::ALLOW, Ext::CLOCK, Ext::WAS]);
+const STEP: Holder = (
+    "step",
+    &[Ext::ALLOW, Ext::CLOCK, Ext::OUTCOME_WAS, Ext::WAS],
+);
 const REWARD: Holder = ("reward", &[Ext::SHARED, Ext::WAS]);
 const PARAM: Holder = ("parameter", &[]);
 
@@ -34,53 +35,17 @@ impl<'a> Checker<'a, '_> {
             if !step.ext.0.is_empty() {
                 self.ext((quest, step).into(), &step.ext, STEP);
             }
-        }
-    }
-
-    /// A save can follow a former id only if one owner claims it, and none still bears it.
-    pub(super) fn former_ids(&mut self) {
-        let quests = || self.index.quests.iter().map(|declared| declared.quest);
-        self.claims(quests().map(|quest| (quest.into(), &quest.id, &quest.ext)));
-        for quest in self.index.quests.iter().map(|declared| declared.quest) {
-            if quest.steps.iter().any(|step| !step.ext.0.is_empty()) {
-                self.claims(
-                    quest
-                        .steps
-                        .iter()
-                        .map(|step| ((quest, step).into(), &step.id, &step.ext)),
-                );
-            }
-            if quest.rewards.iter().any(|reward| !reward.ext.0.is_empty()) {
-                self.claims(
-                    quest
-                        .rewards
-                        .iter()
-                        .map(|reward| (quest.into(), &reward.id, &reward.ext)),
-                );
-            }
-        }
-    }
-
-    fn claims(&mut self, siblings: impl Iterator<Item = (Owner<'a>, &'a Text, &'a Ext)> + Clone) {
-        let mut holders = None;
-        for (owner, id, ext) in siblings.clone().filter(|(.., ext)| !ext.0.is_empty()) {
-            for former in ext.words(Ext::WAS) {
-                let live = || {
-                    siblings
-                        .clone()
-                        .map(|(_, id, _)| (id.as_str(), id.span))
-                        .collect()
-                };
-                let holders: &mut FxHashMap<&str, Span> = holders.get_or_insert_with(live);
-                let holder = *holders.entry(former).or_insert(id.span);
-                if holder != id.span {
-                    let message = format!("the former id {} is ambiguous", named(former));
-                    let finding = Finding::new(Code::ExtValueInvalid, message)
-                        .label(id.span, "this claims it with `was`")
-                        .label(holder, "but saves give it to this")
-                        .help("remove it from `was`");
-                    self.report(owner, finding);
-                }
+            let renames = step
+                .ext
+                .0
+                .iter()
+                .find(|(key, _)| key.value == Ext::OUTCOME_WAS);
+            if let (Some((key, _)), None) = (renames, &step.outcome) {
+                let finding =
+                    Finding::new(Code::ExtValueInvalid, "this step has no outcome to rename")
+                        .label(key.span, "this has no effect")
+                        .help("move it to the step that has the outcome");
+                self.report((quest, step), finding);
             }
         }
     }
@@ -140,9 +105,9 @@ fn faults(ext: &Ext, key: &Text, value: &ExtValue, (owner, keys): Holder) -> Vec
             return ext.words(Ext::ALLOW).filter_map(not_allowable).collect();
         }
         Ext::ALLOW => "finding codes, separated by spaces",
-        Ext::WAS if text.is_none() => "former ids as text, separated by spaces",
+        Ext::WAS | Ext::OUTCOME_WAS if text.is_none() => "former ids as text, separated by spaces",
         Ext::CLOCK if !matches!(text, Some("play" | "calendar")) => "`play` or `calendar`",
-        Ext::WAS | Ext::CLOCK => return Vec::new(),
+        Ext::WAS | Ext::OUTCOME_WAS | Ext::CLOCK => return Vec::new(),
         _ if matches!(value, ExtValue::Scalar(Scalar::Bool(_))) => return Vec::new(),
         _ => "the boolean `true` or `false`, in lower case and without quotes",
     };

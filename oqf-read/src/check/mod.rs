@@ -5,6 +5,7 @@ mod declarations;
 mod dialogue;
 mod ext;
 mod flow;
+mod former;
 mod game;
 mod index;
 mod objectives;
@@ -58,7 +59,7 @@ pub fn pack(pack: &Pack, config: &Config, unread: &[&str], findings: &mut Vec<Fi
     checker.event_collisions();
     checker.text_keys();
     checker.stray_spaces(pack);
-    checker.former_ids();
+    checker.former_ids(pack);
     checker.dialogue(pack);
 }
 

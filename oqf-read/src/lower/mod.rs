@@ -29,6 +29,10 @@ pub fn pack<'a>(source: &'a model::Pack, findings: &mut Vec<Finding>) -> ir::Pac
     let mut pack = ir::Pack {
         quests: sources.into_iter().map(quest::without_conditions).collect(),
         conversations: Vec::new(),
+        former_flags: source
+            .flags()
+            .flat_map(|flag| flag.former_ids().map(|id| (id, flag.name.as_str())))
+            .collect(),
     };
     let names = Names::of(&pack);
     for (index, quest) in pack.quests.iter_mut().enumerate() {

@@ -1,7 +1,7 @@
 //! From a file's text to its model, whatever its spelling.
 
+mod carried;
 pub mod compact;
-
 pub mod infix;
 pub mod json;
 mod mistaken;
@@ -60,6 +60,9 @@ pub fn file(path: &Path, text: &str, file: FileId) -> (Content, Vec<Finding>) {
         }
         _ => Content::Quests(compact::read(text, file, &mut findings), Spelling::Compact),
     };
+    if let Content::Quests(document, Spelling::Compact | Spelling::Json) = &mut content {
+        carried::unpack(document, &mut findings);
+    }
     size::check_content(&mut content, &mut findings);
     if !findings.is_empty()
         && let Some(cause) = mistaken::cause(Extension::of(path), text, file)

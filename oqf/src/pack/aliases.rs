@@ -29,8 +29,9 @@ impl Aliases {
             .into_iter()
             .flat_map(|earlier| earlier.rows.keys());
         aliases.rows.extend(earlier.map(|&key| (key, None)));
-        aliases.inherit_quests(old, new);
-        aliases.inherit_names::<FlagId>(old, new);
+        let names = Names::of(new);
+        aliases.inherit_quests(old, &names);
+        aliases.inherit_by::<FlagId>(old, |name| names.find(Among::Flags, name));
         aliases.inherit_names::<VarId>(old, new);
         aliases.inherit_names::<ActorId>(old, new);
         aliases.inherit_names::<ItemId>(old, new);
@@ -56,8 +57,12 @@ impl Aliases {
         }
     }
 
-    /// A name that left the pack and comes back is the same name.
     fn inherit_names<I: GlobalId>(&mut self, old: &Pack, new: &Table<'_>) {
+        self.inherit_by::<I>(old, |name| I::find(new, name));
+    }
+
+    /// A name that left the pack and comes back is the same name.
+    fn inherit_by<I: GlobalId>(&mut self, old: &Pack, find: impl Fn(&str) -> Option<u32>) {
         let earlier = old
             .aliases
             .into_iter()
@@ -66,36 +71,31 @@ impl Aliases {
             .filter(|(kind, _)| *kind == I::KIND)
             .map(|&(_, raw)| I::from_raw(raw));
         for id in old.all::<I>().chain(earlier) {
-            self.inherit(
-                id,
-                str::from_utf8(id.raw().2)
-                    .ok()
-                    .and_then(|name| I::find(new, name)),
-            );
+            self.inherit(id, find(id.as_str()));
         }
     }
 
-    fn inherit_quests(&mut self, old: &Pack, new: &Table<'_>) {
-        let (names, quests) = (Names::of(new), &old.table.quests);
-        self.inherit_rows::<QuestId>(old, 0..quests.len(), &names, Some(Among::Quests));
+    fn inherit_quests(&mut self, old: &Pack, names: &Names<'_>) {
+        let quests = &old.table.quests;
+        self.inherit_rows::<QuestId>(old, 0..quests.len(), names, Some(Among::Quests));
         for quest in 0..quests.len() {
             let row = self.row(old.id::<QuestId>(quest));
             self.inherit_rows::<StepId>(
                 old,
                 quests.steps.range(quest),
-                &names,
+                names,
                 row.map(Among::Steps),
             );
             self.inherit_rows::<OutcomeId>(
                 old,
                 quests.outcomes.range(quest),
-                &names,
+                names,
                 row.map(Among::Outcomes),
             );
             self.inherit_rows::<RewardId>(
                 old,
                 quests.rewards.range(quest),
-                &names,
+                names,
                 row.map(Among::Rewards),
             );
         }

@@ -41,6 +41,14 @@ pub enum Change {
     },
     /// The quest no longer has a reward that it granted.
     RewardRemoved { quest: String, reward: String },
+    /// An outcome that the quest reached was found through a former id.
+    OutcomeRenamed {
+        quest: String,
+        from: String,
+        to: String,
+    },
+    /// A flag was found through a former id.
+    FlagRenamed { from: String, to: String },
     /// The quest no longer has an outcome that it reached.
     OutcomeRemoved { quest: String, outcome: String },
     /// The quest has a parameter that is new, or of another type. An offer is taken back; an open
@@ -72,6 +80,10 @@ impl fmt::Display for Change {
             StepRestored { quest, step } => write!(f, "step {quest}#{step} is back"),
             RewardRenamed { quest, from, to } => write!(f, "reward {from} of {quest} is now {to}"),
             RewardRemoved { quest, reward } => write!(f, "reward {reward} of {quest} was removed"),
+            OutcomeRenamed { quest, from, to } => {
+                write!(f, "outcome {from} of {quest} is now {to}")
+            }
+            FlagRenamed { from, to } => write!(f, "flag {from} is now {to}"),
             OutcomeRemoved { quest, outcome } => {
                 write!(f, "outcome {outcome} of {quest} was removed")
             }

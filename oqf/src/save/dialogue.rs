@@ -4,6 +4,7 @@ use alloc::string::String;
 
 use super::document::SpokenDoc;
 use super::events::pairs;
+use super::{Among, Names};
 use crate::{Data, DialogueEvent, Event, GlobalId, Pack};
 
 pub(super) fn capture(what: &DialogueEvent) -> SpokenDoc {
@@ -30,7 +31,12 @@ pub(super) fn capture(what: &DialogueEvent) -> SpokenDoc {
     }
 }
 
-pub(super) fn restore(pack: &Pack, conversation: &str, doc: &SpokenDoc) -> Event {
+pub(super) fn restore(
+    pack: &Pack,
+    names: &Names<'_>,
+    conversation: &str,
+    doc: &SpokenDoc,
+) -> Event {
     let row = pack.table.find_conversation(conversation);
     let node_id = |name: &str| {
         let node = row.and_then(|row| pack.table.find_node(row, name));
@@ -42,7 +48,7 @@ pub(super) fn restore(pack: &Pack, conversation: &str, doc: &SpokenDoc) -> Event
             actor: actor_id(actor),
         },
         SpokenDoc::FlagSet { flag, value } => DialogueEvent::FlagSet {
-            flag: global(pack, flag),
+            flag: pack.id_or_removed(names.find(Among::Flags, flag), flag),
             value: value.clone(),
         },
         SpokenDoc::Emitted { event, payload } => DialogueEvent::Emitted {

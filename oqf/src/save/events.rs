@@ -110,7 +110,9 @@ pub(super) fn restore(pack: &'static Pack, names: &Names<'_>, doc: &EventDoc) ->
     let step_id = |name: &String| pack.id_or_removed(find(Among::Steps, name), name);
     let reward_id = |name: &String| pack.id_or_removed(find(Among::Rewards, name), name);
     match doc {
-        EventDoc::Dialogue { conversation, what } => dialogue::restore(pack, conversation, what),
+        EventDoc::Dialogue { conversation, what } => {
+            dialogue::restore(pack, names, conversation, what)
+        }
         EventDoc::Offered { .. } => Event::Offered { quest },
         EventDoc::Withdrawn { .. } => Event::Withdrawn { quest },
         &EventDoc::Step {
@@ -152,7 +154,7 @@ pub(super) fn restore(pack: &'static Pack, names: &Names<'_>, doc: &EventDoc) ->
         } => Event::FlagSet {
             quest,
             reward: reward_id(reward),
-            flag: pack.id_or_removed(t.find_symbol(SymbolKind::Flag, flag), flag),
+            flag: pack.id_or_removed(names.find(Among::Flags, flag), flag),
             value: value.clone(),
         },
         EventDoc::Emitted {

@@ -2,12 +2,13 @@
 
 use alloc::collections::{BTreeMap, BTreeSet};
 
-use crate::table::Table;
+use crate::table::{SymbolKind, Table};
 
 /// What a name is looked for among. The number is a quest's row.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Among {
     Quests,
+    Flags,
     Steps(u32),
     Rewards(u32),
     Outcomes(u32),
@@ -43,23 +44,37 @@ impl<'t> Names<'t> {
         });
         // Backward, so that the first to claim a former id keeps it.
         let former = (0..ids.len()).rev().map(|row| {
-            let (among, owner) = match (ids.step.link(row), ids.reward.link(row)) {
-                (Some(step), _) => (Among::Steps(t.steps.quest.at(step)), step),
-                (_, Some(reward)) => (Among::Rewards(t.rewards.quest.at(reward)), reward),
+            let parts = (
+                ids.step.link(row),
+                ids.reward.link(row),
+                ids.outcome.link(row),
+            );
+            let (among, owner) = match parts {
+                (Some(step), ..) => (Among::Steps(t.steps.quest.at(step)), step),
+                (_, Some(reward), _) => (Among::Rewards(t.rewards.quest.at(reward)), reward),
+                (.., Some(outcome)) => (Among::Outcomes(t.outcomes.quest.at(outcome)), outcome),
                 _ => (Among::Quests, ids.quest.at(row)),
             };
             ((among, t.word(ids.name.at(row))), owner)
         });
+        let flags = &t.former_flags;
+        let flags = (0..flags.len()).rev().map(|row| {
+            (
+                (Among::Flags, t.word(flags.name.at(row))),
+                flags.flag.at(row),
+            )
+        });
         Self {
             table: t,
             present: rewards.chain(outcomes).collect(),
-            former: former.collect(),
+            former: former.chain(flags).collect(),
         }
     }
 
     fn present(&self, among: Among, name: &str) -> Option<u32> {
         match among {
             Among::Quests => self.table.find_quest(name),
+            Among::Flags => self.table.find_symbol(SymbolKind::Flag, name),
             Among::Steps(quest) => self.table.find_step(quest, name),
             _ => self.present.get(&(among, name)).copied(),
         }

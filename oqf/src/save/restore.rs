@@ -89,18 +89,29 @@ impl Restored<'_> {
 
     fn values(&mut self, save: &Save) {
         let t = self.names.table;
-        for (name, value) in save
-            .quests
-            .iter()
-            .flat_map(|doc| &doc.flags)
-            .chain(&save.flags)
+        let flags = || {
+            save.quests
+                .iter()
+                .flat_map(|doc| &doc.flags)
+                .chain(&save.flags)
+        };
+        // Former ids first, so that a value under the present one wins.
+        for (name, value) in
+            flags().filter(|(name, _)| t.find_symbol(SymbolKind::Flag, name).is_none())
         {
-            match t.find_symbol(SymbolKind::Flag, name) {
-                Some(flag) if *value == Value::Null => {
-                    self.engine.set_value(t, flag, &false.into())
-                }
-                Some(flag) => self.engine.set_value(t, flag, value),
-                None => self.unmentioned.set_flag(name, value.borrowed()),
+            let Some(flag) = self.names.find(Among::Flags, name) else {
+                self.unmentioned.set_flag(name, value.borrowed());
+                continue;
+            };
+            self.set_flag(flag, value);
+            self.changes.push(Change::FlagRenamed {
+                from: name.clone(),
+                to: t.word(t.symbols.name.at(flag)).into(),
+            });
+        }
+        for (name, value) in flags() {
+            if let Some(flag) = t.find_symbol(SymbolKind::Flag, name) {
+                self.set_flag(flag, value);
             }
         }
         for (name, value) in &save.vars {
@@ -109,6 +120,15 @@ impl Restored<'_> {
                 None => self.unmentioned.set_var(name, value.borrowed()),
             }
         }
+    }
+
+    fn set_flag(&mut self, flag: u32, value: &Value<'_>) {
+        let value = if *value == Value::Null {
+            &Value::Bool(false)
+        } else {
+            value
+        };
+        self.engine.set_value(self.names.table, flag, value);
     }
 
     fn quests(&mut self, save: &Save) {
@@ -170,8 +190,17 @@ impl Restored<'_> {
             match find(&name) {
                 _ if runs == 0 => {}
                 Some(row) => {
-                    state.outcome_runs[row as usize] = runs;
+                    let total = &mut state.outcome_runs[row as usize];
+                    *total = total.saturating_add(runs);
                     state.marks[t.outcome_mark(row) as usize] = REACHED;
+                    let present = t.word(t.outcomes.name.at(row));
+                    if present != name {
+                        self.changes.push(Change::OutcomeRenamed {
+                            quest: t.word(t.quests.name.at(quest)).into(),
+                            from: name,
+                            to: present.into(),
+                        });
+                    }
                 }
                 None => _ = saved.outcomes.insert(name, runs),
             }

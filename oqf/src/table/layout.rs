@@ -13,7 +13,7 @@ use super::Column;
 use super::column::WINDOW;
 
 pub(super) const MAGIC: [u8; 4] = *b"OQFT";
-pub(super) const VERSION: u32 = 2;
+pub(super) const VERSION: u32 = 3;
 pub(super) const HEADER: usize = 16;
 const PADDING: usize = WINDOW;
 /// Two rows must fit in a window.

@@ -112,13 +112,16 @@ schema! {
     actors: Actors, ActorRow { symbol: Row(symbols), }
     /// A variable that must reach `target`, plus the parameter if any, for a step to complete.
     gauges: Gauges, GaugeRow { var: Row(cells), target: Any, param: Link(params), }
-    /// What a quest, or one of its steps or rewards, used to be called.
+    /// What a quest, or one of its steps, rewards or outcomes, used to be called.
     former_ids: FormerIds, FormerIdRow {
         name: Any,
         quest: Row(quests),
         step: Link(steps),
         reward: Link(rewards),
+        outcome: Link(outcomes),
     }
+    /// What a flag used to be called.
+    former_flags: FormerFlags, FormerFlagRow { name: Any, flag: Row(symbols), }
     tags: Tags, TagRow { symbol: Row(symbols), }
     args: Args, ArgRow { word: Any, }
     outcomes: Outcomes, OutcomeRow {

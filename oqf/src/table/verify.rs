@@ -79,6 +79,7 @@ impl<'a> Table<'a> {
             && are_owners(&self.watchers.owner, self.watchers.len())
             && are_owners(&self.cell_watchers.owner, self.cell_watchers.len())
             && (0..self.gauges.len()).all(|row| self.gauges.var.at(row) < self.symbols.len())
+            && (0..self.former_flags.len()).all(|row| self.former_flags.flag.at(row) < self.symbols_of(SymbolKind::Flag).end)
             // A map within a map comes before it, so none holds itself.
             && (0..self.maps.len()).all(|map| {
                 self.maps.entries.range(map).all(|entry| self.entries.map.at(entry) <= map)

@@ -133,7 +133,7 @@ fn our_own_extension_keys_are_checked() {
         ("shared¦true", "means nothing on a quest"),
         ("clock¦wall", "`play` or `calendar`"),
         ("was¦7", "as text"),
-        ("was¦other", "ambiguous"),
+        ("was¦other", "still in use"),
         ("allow¦softlok", "did you mean `softlock`?"),
         ("allow¦unknown-step-ref", "only warnings"),
     ] {

@@ -74,3 +74,76 @@ fn errors_come_first_then_pack_and_step_order() {
         ],
     );
 }
+
+#[test]
+fn a_step_may_wait_for_an_ending_to_fail() {
+    let escort = "quest a\nescort  complete: reach keep  fail: kill oren  outcome: saved\n";
+    for (unlock, is_valid) in [
+        ("STEP == \"failed\"", true),
+        ("\"failed\" == STEP", true),
+        ("STEP in [\"failed\"]", true),
+        ("not STEP != \"failed\"", true),
+        ("not STEP == \"failed\"", false),
+        ("STEP == \"failed\" or STEP", false),
+        ("STEP in [\"failed\", \"done\"]", false),
+    ] {
+        let expected = ["error outcome-with-dependents saved"];
+        for (head, step) in [("", "step.escort"), ("quest b\n", "step.a#escort")] {
+            let unlock = unlock.replace("STEP", step);
+            assert_finds(
+                &format!("{escort}{head}mourn  unlock: {unlock}  outcome: mourned"),
+                if is_valid { &[] } else { &expected },
+            );
+        }
+    }
+}
+
+#[test]
+fn steps_may_fail_each_other() {
+    let gifts = "a  complete: interact a  fail: step.b\nb  complete: interact b  fail: step.a\n";
+    assert_finds(gifts, &[]);
+    assert_finds("a  fail: step.b\nb  unlock: step.a", &[]);
+    assert_finds(
+        "a  unlock: step.b  fail: step.b\nb  complete: step.a  repeat",
+        &["error cycle-without-repeat a"],
+    );
+}
+
+#[test]
+fn a_former_id_has_one_meaning() {
+    for (outline, culprits) in [
+        ("b  was: a  outcome: x\na  was: b  outcome: y", "b a"),
+        ("a  was: c  outcome: x\nb  was: c  outcome: y", "b"),
+        (
+            "quest p  was: q\na  outcome: x\nquest q\na  outcome: x",
+            "p",
+        ),
+        ("a  outcome: x  outcome-was: y\nb  outcome: y", "x"),
+        (
+            "a  outcome: x  outcome-was: z\nb  outcome: y  outcome-was: z",
+            "y",
+        ),
+        (
+            "reward r  gives: item i  was: s\nreward s  gives: item j\na  rewards: r, s",
+            "r",
+        ),
+        (
+            "flag met  was: seen\na  complete: flag.seen  outcome: x",
+            "met",
+        ),
+        ("flag met  was: seen\nflag known  was: seen", "known"),
+        (
+            "flag met  was: seen\na  was: x  complete: flag.met  outcome: x  outcome-was: a",
+            "",
+        ),
+    ] {
+        let expected = culprits
+            .split_whitespace()
+            .map(|id| format!("error duplicate-former-id {id}"));
+        assert_eq!(
+            found(&check(&[("q.oqf", outline)])),
+            Vec::from_iter(expected),
+            "{outline}"
+        );
+    }
+}

@@ -270,3 +270,54 @@ fn an_objective_that_gained_a_parameter_counts_once_that_is_bound() {
     play(&mut game, "kill wolf; bind hunt prey \"wolf\"");
     assert_plays_on(game, "hunt#cull");
 }
+
+const OATH: &str = "quest oath
+reward mark  gives: flag sworn
+swear  complete: talk lord  rewards: mark  outcome: taken
+quest war  unlock: outcome.oath.taken and flag.sworn and flag.horn
+march  complete: reach field  outcome: won
+";
+
+fn renamed_oath() -> String {
+    let source = OATH.replace("sworn", "vassal").replace("taken", "given");
+    let source = source.replace("outcome: given", "outcome: given  outcome-was: taken");
+    format!("flag vassal  was: sworn\n{source}")
+}
+
+#[test]
+fn outcomes_and_flags_load_through_their_former_ids() {
+    let save = started(OATH, "accept oath; talk lord").save();
+    let (mut game, changes) = load(pack(&renamed_oath()), &save);
+    assert_eq!(
+        changes,
+        [
+            "flag sworn is now vassal",
+            "outcome taken of oath is now given"
+        ]
+    );
+    let unread = Vec::from_iter(game.events().map(|event| event.wire().to_string())).concat();
+    assert!(unread.contains(r#""flag":"vassal""#) && unread.contains(r#""name":"given""#));
+    play(&mut game, "flag horn");
+    assert_eq!(game.status(quest(&game, "war")), QuestStatus::Offered);
+
+    play(&mut game, "flag vassal false");
+    let (game, changes) = load(game.pack(), &game.save());
+    assert_eq!((game.flag_named("vassal"), changes), (false.into(), vec![]));
+}
+
+#[test]
+fn ids_of_renamed_outcomes_and_flags_survive_a_swap() {
+    let mut game = started(OATH, "accept oath; talk lord");
+    let flag = game.pack().find::<oqf::FlagId>("sworn").unwrap();
+    let outcome = game
+        .pack()
+        .find_outcome(quest(&game, "oath"), "taken")
+        .unwrap();
+    game.swap(crate::support::table(&renamed_oath())).unwrap();
+    assert_eq!(
+        (game.flag(flag), game.reached(outcome)),
+        (true.into(), true)
+    );
+    game.set_flag(flag, "twice").unwrap();
+    assert_eq!(game.flag_named("vassal"), "twice".into());
+}

@@ -240,3 +240,36 @@ fn conformance_examples() {
     }
     assert!(count > 50);
 }
+
+#[test]
+fn former_ids_of_flags_and_outcomes_survive_every_spelling() {
+    let outline = convert(
+        "flag met  was: seen, \"a=b\"\ns  outcome: won  outcome-was: done",
+        Outline,
+    );
+    assert!(
+        outline.starts_with("flag met  was: seen, \"a=b\"\n"),
+        "{outline}"
+    );
+    for target in [Compact, Json] {
+        assert_eq!(convert(&convert(&outline, target), Outline), outline);
+        let refusal = try_convert("flag met  was: seen", target).unwrap_err();
+        assert!(
+            refusal.what.contains("`flag met  was: seen`"),
+            "{refusal:?}"
+        );
+    }
+}
+
+#[test]
+fn json_keeps_the_name_of_its_schema() {
+    let tidy = convert(
+        r#"{"oqf": 1, "quests": [], "$schema": "../oqf.json"}"#,
+        Json,
+    );
+    assert!(
+        tidy.starts_with("{\n  \"$schema\": \"../oqf.json\",\n  \"oqf\": 1,"),
+        "{tidy}"
+    );
+    assert_eq!(convert(&tidy, Json), tidy);
+}

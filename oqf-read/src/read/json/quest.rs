@@ -13,15 +13,17 @@ use crate::parse_error::{OrReport, Parsed};
 use crate::read::{infix, words};
 
 pub fn read(root: Node, findings: &mut Vec<Finding>) -> Document {
-    let Some([oqf, lists, quests]) = root.fields(["oqf", "dictionaries", "quests"], findings)
-    else {
+    let keys = ["oqf", "dictionaries", "quests", "$schema"];
+    let Some([oqf, lists, quests, schema]) = root.fields(keys, findings) else {
         return Document::default();
     };
     oqf.required(findings, Node::format_version);
+    schema.optional(findings, Node::string);
     let dictionaries = lists.node.and_then(|node| dictionaries(node, findings));
     let lost_dictionaries = !findings.is_empty();
     let mut document = Document {
         dictionaries: dictionaries.unwrap_or_default(),
+        world: Vec::new(),
         quests: quests.present(findings).list(findings, quest),
     };
     if lost_dictionaries {

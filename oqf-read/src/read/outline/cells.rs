@@ -142,7 +142,7 @@ impl Cells<'_, '_> {
     }
 
     /// Calls `read` with the name of each cell and mark, save those that are extension data.
-    fn each(
+    pub fn each(
         &mut self,
         record: Record,
         mut read: impl FnMut(&mut Cursor, &str) -> Parsed<()>,
@@ -180,9 +180,10 @@ impl Cells<'_, '_> {
 }
 
 /// The cells and marks that stand for extension data, with their keys.
-pub const PLAIN_EXT: [(&str, &str); 6] = [
+pub const PLAIN_EXT: [(&str, &str); 7] = [
     ("clock", Ext::CLOCK),
     ("was", Ext::WAS),
+    ("outcome-was", Ext::OUTCOME_WAS),
     ("allow", Ext::ALLOW),
     ("essential", Ext::ESSENTIAL),
     ("withdraw", Ext::WITHDRAW),

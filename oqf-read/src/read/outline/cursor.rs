@@ -8,6 +8,8 @@ use crate::wording::quote;
 pub struct Cursor<'a> {
     pub text: &'a str,
     pub file: FileId,
+    /// The one place of all the words, if the text is not the file's own.
+    pub origin: Option<Span>,
     /// Ends with a [`Kind::End`], which the cursor never passes.
     pub tokens: &'a [Token],
     pub at: usize,
@@ -71,7 +73,7 @@ impl<'a> Cursor<'a> {
     }
 
     pub fn range(&self, start: usize, end: usize) -> Span {
-        Span::new(self.file, start, end)
+        self.origin.unwrap_or(Span::new(self.file, start, end))
     }
 
     /// The error for a next token that is not `what`.

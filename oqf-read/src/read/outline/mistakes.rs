@@ -49,7 +49,7 @@ pub fn example(name: &str) -> String {
         "unlock" | "activate" => "step.greet and flag.awake",
         "complete" | "fail" => "collect oil 2",
         "cooldown" | "expire" | "deadline" => "PT10M",
-        "tags" | "rewards" | "actors" | "was" => "first, second",
+        "tags" | "rewards" | "actors" | "was" | "outcome-was" => "first, second",
         "version" => "1",
         "outcome" => "safe",
         "location" => "pier",

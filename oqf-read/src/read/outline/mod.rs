@@ -12,6 +12,7 @@ pub mod plain;
 #[cfg(test)]
 mod tests;
 mod values;
+mod world;
 
 use std::collections::HashSet;
 
@@ -20,12 +21,27 @@ use self::cursor::Cursor;
 use self::lex::Lexer;
 pub use self::names::Record;
 use crate::finding::Finding;
-use crate::model::{Document, Entry, FileId, Quest, Span, Text};
+use crate::model::{Document, Entry, FileId, Quest, Span, Text, WorldRecord};
 use crate::parse_error::is_flooded;
 use crate::read::is_past_limits;
 
 /// Reads an outline. `stem` names its quest if it has no `quest` line.
 pub fn read(text: &str, file: FileId, stem: &str, findings: &mut Vec<Finding>) -> Document {
+    read_at(text, file, None, stem, findings)
+}
+
+/// Reads records that the extension data at `origin` holds.
+pub fn read_carried(text: &str, origin: Span, findings: &mut Vec<Finding>) -> Document {
+    read_at(text, origin.file, Some(origin), "", findings)
+}
+
+fn read_at(
+    text: &str,
+    file: FileId,
+    origin: Option<Span>,
+    stem: &str,
+    findings: &mut Vec<Finding>,
+) -> Document {
     let mut reader = Reader {
         document: Document::default(),
         stem,
@@ -38,6 +54,7 @@ pub fn read(text: &str, file: FileId, stem: &str, findings: &mut Vec<Finding>) -
         let cursor = Cursor {
             text,
             file,
+            origin,
             tokens: &tokens,
             at: 0,
         };
@@ -48,7 +65,7 @@ pub fn read(text: &str, file: FileId, stem: &str, findings: &mut Vec<Finding>) -
         }
     }
     if is_empty {
-        let start = Span::new(file, 0, 0);
+        let start = origin.unwrap_or(Span::new(file, 0, 0));
         let help = "write a step, such as `greet  start step  outcome: done`, or delete the file";
         findings.push(Finding::parse_error(start, "this file holds no quest").help(help));
     }
@@ -78,7 +95,7 @@ impl Reader<'_> {
         if record == Record::Quest {
             self.refuse_headless(first, cells.findings);
         }
-        let lists = &mut self.document.dictionaries;
+        let (lists, world) = (&mut self.document.dictionaries, &mut self.document.world);
         match (record, id) {
             (Record::Quest, Ok(id)) => self.document.quests.push(cells.quest(id)),
             (Record::Step, Ok(id)) => self.quest(first).steps.push(cells.step(id)),
@@ -88,6 +105,7 @@ impl Reader<'_> {
             (Record::Location, Ok(id)) => lists.locations.push(cells.entry(record, id)),
             (Record::Item, Ok(id)) => lists.items.push(cells.entry(record, id)),
             (Record::Tag, Ok(id)) => lists.tags.push(cells.entry(record, id)),
+            (Record::Flag, Ok(id)) => world.push(WorldRecord::Flag(cells.flag(id))),
             (Record::Outline, Ok(version)) if version.value == "1" => {
                 cells.entry(record, version);
             }

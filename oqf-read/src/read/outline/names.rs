@@ -10,10 +10,11 @@ pub enum Record {
     Location,
     Item,
     Tag,
+    Flag,
     Outline,
 }
 
-pub const RECORDS: [(&str, Record); 9] = [
+pub const RECORDS: [(&str, Record); 10] = [
     ("quest", Record::Quest),
     ("step", Record::Step),
     ("reward", Record::Reward),
@@ -22,6 +23,7 @@ pub const RECORDS: [(&str, Record); 9] = [
     ("location", Record::Location),
     ("item", Record::Item),
     ("tag", Record::Tag),
+    ("flag", Record::Flag),
     ("outline", Record::Outline),
 ];
 
@@ -47,12 +49,27 @@ impl Record {
                 "was", "allow",
             ],
             Self::Step => &[
-                "title", "unlock", "complete", "outcome", "rewards", "journal", "location",
-                "actors", "dialogue", "activate", "fail", "deadline", "clock", "was", "allow",
+                "title",
+                "unlock",
+                "complete",
+                "outcome",
+                "rewards",
+                "journal",
+                "location",
+                "actors",
+                "dialogue",
+                "activate",
+                "fail",
+                "deadline",
+                "clock",
+                "was",
+                "outcome-was",
+                "allow",
             ],
             Self::Reward => &["gives", "outcome", "payload", "was"],
             Self::Param => &["type", "constraint"],
             Self::Actor | Self::Location | Self::Item | Self::Tag => &["name"],
+            Self::Flag => &["was"],
             Self::Outline => &[],
         }
     }
@@ -64,6 +81,11 @@ impl Record {
             Self::Reward => &["shared"],
             _ => &[],
         }
+    }
+
+    /// Whether it speaks of the whole pack.
+    pub fn is_of_the_world(self) -> bool {
+        self == Self::Flag
     }
 
     pub fn takes_ext(self) -> bool {

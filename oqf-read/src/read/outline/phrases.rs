@@ -42,8 +42,8 @@ impl<'a> Cursor<'a> {
                 among("clock", &clock, names::CLOCKS.into_iter())?;
                 clock.value
             }
-            "was" | "allow" => {
-                let words = self.ids(if name == "was" { "an id" } else { "a code" })?;
+            "was" | "outcome-was" | "allow" => {
+                let words = self.ids(if name == "allow" { "a code" } else { "an id" })?;
                 let codes = Code::ALL.iter().map(|code| code.as_str());
                 for word in &words {
                     if name == "allow" {

@@ -35,6 +35,7 @@ fn with_tokens(text: &str, test: impl FnOnce(&mut Cursor) -> bool) -> bool {
         && test(&mut Cursor {
             text,
             file: 0,
+            origin: None,
             tokens: &tokens,
             at: 0,
         })
