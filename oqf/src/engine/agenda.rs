@@ -58,6 +58,21 @@ impl Agenda {
         self.earliest(false) <= now.at || self.earliest(true) <= now.played
     }
 
+    /// The timers that will be due by then.
+    pub fn due_by(&self, then: Stamp) -> Vec<u32> {
+        let (mut due, mut places) = (Vec::new(), Vec::new());
+        for (heap, then) in self.heaps.iter().zip([then.at, then.played]) {
+            places.push(0);
+            while let Some(at) = places.pop() {
+                if let Some(&(_, timer)) = heap.get(at).filter(|entry| entry.0 <= then) {
+                    due.push(timer);
+                    places.extend([2 * at + 1, 2 * at + 2]);
+                }
+            }
+        }
+        due
+    }
+
     /// Stops the first timer, in pack order, that is due.
     pub fn take_due(&mut self, now: Stamp) -> Option<u32> {
         for (heap, now) in [(0, now.at), (1, now.played)] {

@@ -16,6 +16,7 @@ mod log;
 mod paged;
 mod pending;
 mod quest;
+mod rewind;
 mod settle;
 mod state;
 mod step;
@@ -39,6 +40,7 @@ pub use log::{Log, LogEntry};
 pub use paged::Paged;
 use pending::{Pending, Turn};
 pub use quest::param_accepts;
+pub use rewind::Rewind;
 pub use state::{REACHED, Record, Stamp, State};
 use step::Step;
 

@@ -1,0 +1,48 @@
+//! What is known of a question, and why.
+
+use crate::find::Play;
+use crate::refute::search::Stop;
+use crate::settings::Method;
+use crate::slice::Gap;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Answer {
+    /// Not yet asked.
+    Open,
+    Shown(Play),
+    Never(Method),
+    Unknown(Obstacle),
+}
+
+/// What stands in the way of an answer.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Obstacle {
+    Stopped(Stop),
+    Gap(Gap),
+    /// It takes more quests at once than a slice may hold.
+    TooWide,
+    /// It hangs on a question about this quest, which is unknown itself.
+    Awaits(u32),
+    /// The search sees a way that the engine would not follow, or cannot be sure of one. Timing does that.
+    Unconfirmed,
+    /// The method that could tell is switched off.
+    Off(Method),
+}
+
+impl Answer {
+    pub fn verdict(&self) -> Option<bool> {
+        match self {
+            Answer::Shown(_) => Some(true),
+            Answer::Never(_) => Some(false),
+            Answer::Open | Answer::Unknown(_) => None,
+        }
+    }
+
+    pub fn is_shown(&self) -> bool {
+        self.verdict() == Some(true)
+    }
+
+    pub fn is_never(&self) -> bool {
+        self.verdict() == Some(false)
+    }
+}

@@ -1,0 +1,139 @@
+//! Whether play can get somewhere, by searching wider and wider slices.
+
+use super::{Answer, Facts, Obstacle, planner};
+use crate::find::{self, Stage, Task, Trial};
+use crate::parallel;
+use crate::refute::invariants;
+use crate::refute::search::{self, Wanted};
+use crate::semantics::*;
+use crate::settings::Method;
+use crate::slice::{self, Query};
+
+#[derive(Clone, Debug)]
+pub enum Goal {
+    Event(Event),
+    /// One input makes one of these rules fire for ever.
+    Circle(Vec<Id>),
+}
+
+/// Goals that share a slice.
+pub struct Inquiry {
+    pub quests: Vec<u32>,
+    pub goals: Vec<(Goal, Answer)>,
+}
+
+/// What one slice says of a goal.
+enum Lead {
+    Answer(Answer),
+    Script(Script),
+}
+
+struct Leads {
+    /// For each open goal, by its place.
+    leads: Vec<(usize, Lead)>,
+    outside: Vec<Test>,
+    gap: Option<slice::Gap>,
+}
+
+impl Goal {
+    fn transitions<'g>(&'g self, model: &'g Model<'_>) -> &'g [Id] {
+        match self {
+            Goal::Event(event) => model.causes(*event),
+            Goal::Circle(rules) => rules,
+        }
+    }
+
+    fn witness(&self, stage: &mut Stage<'_>) -> Option<find::Play> {
+        match self {
+            Goal::Event(event) => stage.seen(*event),
+            Goal::Circle(_) => stage.circles.then(|| stage.keep()),
+        }
+    }
+}
+
+/// Gives each open goal an answer.
+pub fn inquire<'p>(facts: &Facts<'p>, stage: &mut Stage<'p>, inquiries: &mut [Inquiry]) {
+    let mut open = Vec::from_iter(0..inquiries.len());
+    for round in 0.. {
+        open.retain(|&at| inquiries[at].goals.iter().any(|it| it.1 == Answer::Open));
+        if open.is_empty() || facts.cancel.is_cancelled() {
+            return;
+        }
+        let mut found = parallel::map(&open, |&at| leads(facts, &inquiries[at]));
+        let (mut trials, mut places) = (Vec::new(), Vec::new());
+        for (&at, found) in open.iter().zip(&mut found) {
+            for (goal, lead) in found.leads.drain(..) {
+                match lead {
+                    Lead::Answer(answer) => inquiries[at].goals[goal].1 = answer,
+                    Lead::Script(script) => {
+                        trials.push(Trial::from(Task::Script(script)));
+                        places.push((at, goal));
+                    }
+                }
+            }
+        }
+        stage.reset();
+        find::sweep(&mut planner(stage, facts), &mut trials, &mut |planner, trial, _| {
+            let (goal, answer) = &mut inquiries[places[trial].0].goals[places[trial].1];
+            goal.witness(planner.stage).map(|play| *answer = Answer::Shown(play)).is_some()
+        });
+        let mut trials = places.iter().zip(trials).peekable();
+        for (&at, found) in open.iter().zip(found) {
+            let own = std::iter::from_fn(|| trials.next_if(|it| it.0.0 == at));
+            let failed = Vec::from_iter(own.filter(|it| !it.1.is_met).flat_map(|it| it.1.failed));
+            refine(facts, stage, &mut inquiries[at], found, failed, round);
+        }
+    }
+}
+
+fn leads(facts: &Facts<'_>, inquiry: &Inquiry) -> Leads {
+    let open = || inquiry.goals.iter().enumerate().filter(|it| it.1.1 == Answer::Open).map(|it| (it.0, &it.1.0));
+    let fires = open().flat_map(|it| it.1.transitions(facts.model)).copied().collect();
+    let mut slice = slice::cut(facts.model, &inquiry.quests, &Query { fires, ..Query::default() }, facts);
+    let is_circle = open().any(|it| matches!(it.1, Goal::Circle(_)));
+    let system = Indexed::new(std::mem::take(&mut slice.system));
+    let reached = facts.tuning.uses(Method::Search).then(|| {
+        let wanted = if is_circle { Wanted::Circle } else { Wanted::Each };
+        search::reach(&facts.search(&system, &slice, None), wanted, &mut facts.work(&system))
+    });
+    let obstacle = match &reached {
+        Some(reached) => reached.stop.map(Obstacle::Stopped).or(slice.gap.map(Obstacle::Gap)),
+        None => Some(Obstacle::Off(Method::Search)),
+    };
+    let ids = |goal: &Goal| Vec::from_iter(goal.transitions(facts.model).iter().filter_map(|&id| slice.id_of(id)));
+    let found = reached.map(|it| it.found).unwrap_or_default();
+    let script = |goal: &Goal| found.iter().find(|it| it.0.is_some_and(|id| ids(goal).contains(&id))).map(|it| slice.lift(&it.1));
+    let mut leads = Vec::from_iter(open().map(|(at, goal)| {
+        let otherwise = || Lead::Answer(obstacle.map_or(Answer::Never(Method::Search), Answer::Unknown));
+        (at, script(goal).map_or_else(otherwise, Lead::Script))
+    }));
+    if obstacle.is_some() && !is_circle && facts.tuning.uses(Method::Invariants) {
+        let groups = Vec::from_iter(open().map(|it| ids(it.1)));
+        for (lead, can_fire) in leads.iter_mut().zip(invariants::can_fire(&system, &groups, &mut facts.work(&system))) {
+            if can_fire == Some(false) {
+                lead.1 = Lead::Answer(Answer::Never(Method::Invariants));
+            }
+        }
+    }
+    Leads { leads, outside: slice.outside().collect(), gap: slice.gap }
+}
+
+/// Widens the slice of an inquiry whose scripts failed, or gives up on it.
+fn refine(facts: &Facts<'_>, stage: &mut Stage<'_>, inquiry: &mut Inquiry, found: Leads, failed: Vec<Test>, round: u32) {
+    for (goal, answer) in &mut inquiry.goals {
+        if let (Goal::Event(_), Answer::Open, Some(play)) = (&goal, &answer, goal.witness(stage)) {
+            *answer = Answer::Shown(play);
+        }
+    }
+    let mut open = inquiry.goals.iter_mut().filter(|it| it.1 == Answer::Open).peekable();
+    let quests = &mut inquiry.quests;
+    if open.peek().is_none() || facts.widen(quests, failed, round / 2) || facts.widen(quests, found.outside.iter().copied(), round / 2) {
+        return;
+    }
+    let obstacle = match found.gap {
+        Some(gap) => Obstacle::Gap(gap),
+        None if found.outside.is_empty() => Obstacle::Unconfirmed,
+        None => Obstacle::TooWide,
+    };
+    open.for_each(|goal| goal.1 = Answer::Unknown(obstacle));
+}

@@ -1,0 +1,98 @@
+//! Whether a goal is out of reach from the play that the stage is at.
+
+use rustc_hash::FxHashSet;
+
+use super::Facts;
+use crate::find::Stage;
+use crate::refute::relaxation::Relaxation;
+use crate::refute::search::{self, Moment, Wanted};
+use crate::semantics::*;
+use crate::settings::Method;
+use crate::slice::{self, Origin, Query, Slice, Surroundings};
+
+/// A real game, as the start of a slice.
+struct Position<'o, 'p> {
+    facts: &'o Facts<'p>,
+    stage: &'o Stage<'p>,
+    /// Stable tests that are known never to pass from here on, unless they pass already.
+    lost: &'o FxHashSet<Test>,
+}
+
+/// The test that a lemma is about. For a number that only rises, one lemma serves every bound: that it
+/// can always be raised once more.
+pub fn lemma_of(system: &Indexed, test: Test) -> Test {
+    let is_rising = system.variable(test.var).kind == Kind::Whole
+        && system.writers.of(test.var).iter().all(|&write| system.op(write).raises());
+    match is_rising && test.inside && test.range.hi == i64::MAX {
+        true => Test::within(test.var, Range::only(i64::MAX)),
+        false => test,
+    }
+}
+
+impl Position<'_, '_> {
+    fn is_dead(&self, test: Test) -> bool {
+        let (system, value) = (&self.facts.model.system, self.stage.value(test.var));
+        system.is_dead(test, value)
+            || !test.passes(value) && !self.lost.is_empty() && self.lost.contains(&lemma_of(system, test)) && system.is_stable(test)
+    }
+}
+
+impl Surroundings for Position<'_, '_> {
+    fn constant(&self, test: Test) -> Option<bool> {
+        let by_now = [false, true].into_iter().find(|&it| self.is_dead(if it { test.negated() } else { test }));
+        by_now.or_else(|| self.facts.constant(test))
+    }
+
+    fn can_fire(&self, id: Id) -> bool {
+        self.facts.can_fire(id)
+    }
+
+    fn value(&self, var: Var) -> Option<i64> {
+        Some(self.stage.value(var))
+    }
+}
+
+/// What may still happen in some quests, from the play that the stage is at.
+pub struct Outlook<'o, 'p> {
+    position: Position<'o, 'p>,
+    slice: Slice<'p>,
+    system: Indexed,
+    relaxation: Relaxation,
+}
+
+impl<'o, 'p> Outlook<'o, 'p> {
+    pub fn new(facts: &'o Facts<'p>, stage: &'o Stage<'p>, quests: &[u32], query: &Query, lost: &'o FxHashSet<Test>) -> Self {
+        let position = Position { facts, stage, lost };
+        let mut slice = slice::cut(facts.model, quests, query, &position);
+        let system = Indexed::new(std::mem::take(&mut slice.system));
+        let relaxation = Relaxation::of(&system, &[], facts.tuning.uses(Method::Exclusions));
+        Self { position, slice, system, relaxation }
+    }
+
+    /// The method that shows the query's goal to be out of reach, if one does. A search may take so much work.
+    pub fn rules_out(&self, allowance: u64) -> Option<Method> {
+        let (Position { facts, stage, .. }, query) = (&self.position, &self.slice.query);
+        let may_hold = query.holds.as_ref().is_some_and(|it| self.relaxation.may_hold(&self.system, it));
+        let may_fire = query.fires.iter().any(|&id| self.relaxation.can_fire(id));
+        if !may_hold && !may_fire && facts.tuning.uses(Method::Relaxation) {
+            return Some(Method::Relaxation);
+        }
+        if allowance == 0 || self.slice.gap.is_some() || !facts.tuning.uses(Method::Search) {
+            return None;
+        }
+        let left = |(var, origin): (Var, &Origin)| match *origin {
+            Origin::Var { var: timer, .. } if matches!(self.system.variable(var).kind, Kind::Timer(_)) => Some((var, stage.time_left(timer)?)),
+            _ => None,
+        };
+        let moment = Moment { now: stage.engine().state.now.at, left: (0..).zip(&self.slice.origins).filter_map(left).collect() };
+        let search = facts.search(&self.system, &self.slice, Some(&moment));
+        let reached = search::reach(&search, Wanted::Any, &mut facts.work(&self.system).share(allowance));
+        (reached.found.is_empty() && reached.stop.is_none()).then_some(Method::Search)
+    }
+
+    /// Whether a test of the model may yet pass, as far as the relaxation can tell.
+    pub fn may_pass(&self, test: Test) -> bool {
+        self.position.constant(test) != Some(false)
+            && self.slice.lower_test(test).is_none_or(|test| self.relaxation.is_possible(&self.system, test))
+    }
+}

@@ -1,0 +1,364 @@
+//! Whether play can put a goal out of reach: a quest's end, or its success.
+//!
+//! A quest that waits for another cannot be proved alone. So its slice may *assume* that play can always
+//! bring about what it waits for. Each such assumption is a *lemma*: a question of the same kind about
+//! the other quest, which may assume more in turn. A lemma only assumes tests that come before its
+//! own in the relaxation's order, so no lemma rests on itself. If one turns out false or unknown, all
+//! that assumed it are asked again without it. This is assume-guarantee reasoning, and it proves a chain
+//! of a thousand chapters one chapter at a time.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::examine::{self, Examined};
+use super::judge::lemma_of;
+use super::{Answer, Facts, Obstacle, Outlook, Prover, planner};
+use crate::find::{self, Aim, Planner, Stage, Task, Trial};
+use crate::parallel;
+use crate::refute::exclusions::killers;
+use crate::semantics::*;
+use crate::settings::Method;
+use crate::slice::{self, Origin, Query, Surroundings};
+
+/// A lemma about a flag starts with this many of the quests that set it.
+const FIRST_WRITERS: usize = 4;
+/// A play of a large pack is trimmed as a whole if it has at most this many lines.
+const SHORT_PLAY: usize = 60;
+
+/// What can be lost.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Stake {
+    /// Any end of a quest, while it is open.
+    End(u32),
+    /// An outcome of a quest that is not a failure.
+    Success(u32),
+    Lemma(Test),
+}
+
+pub struct Loss {
+    pub stake: Stake,
+    pub query: Query,
+    /// The quests of its slice.
+    pub quests: Vec<u32>,
+    pub answer: Answer,
+    /// For one that is shown: how many lines of its play only lead up to the loss, and were not trimmed.
+    pub lead_in: usize,
+    /// For one that is shown: the lemma whose loss in the same play it follows from.
+    pub follows: Option<usize>,
+    /// The losses that assumed this one, if it is a lemma.
+    dependents: Vec<usize>,
+    round: u32,
+    is_thorough: bool,
+}
+
+#[derive(Default)]
+pub struct Losses {
+    pub all: Vec<Loss>,
+    places: FxHashMap<Stake, usize>,
+    /// Those to be examined next.
+    active: Vec<usize>,
+}
+
+/// What one round made of a loss, in the model's terms.
+enum Finding {
+    Never(Method, Vec<Test>),
+    Suspected(Suspicion),
+}
+
+struct Suspicion {
+    scripts: Vec<Script>,
+    /// The tests outside its slice: those that no lemma covers, and the others.
+    outside: [Vec<Test>; 2],
+    obstacle: Option<Obstacle>,
+}
+
+/// What the slice of one loss may assume.
+struct Assumptions<'a, 'p> {
+    facts: &'a Facts<'p>,
+    losses: &'a Losses,
+    /// Only tests of a lower rank.
+    before: u32,
+}
+
+impl Surroundings for Assumptions<'_, '_> {
+    fn constant(&self, test: Test) -> Option<bool> {
+        self.facts.constant(test)
+    }
+
+    fn can_fire(&self, id: Id) -> bool {
+        self.facts.can_fire(id)
+    }
+
+    fn is_ensured(&self, test: Test) -> bool {
+        let (facts, system) = (self.facts, &self.facts.model.system);
+        facts.tuning.uses(Method::Lemmas)
+            && facts.relaxation.test_rank(system, test) < self.before
+            && !killers(system, test).any(|id| facts.can_fire(id))
+            && self.losses.get(Stake::Lemma(lemma_of(system, test))).is_none_or(|it| it.answer == Answer::Open || it.answer.is_never())
+    }
+}
+
+impl Losses {
+    pub fn get(&self, stake: Stake) -> Option<&Loss> {
+        self.places.get(&stake).map(|&at| &self.all[at])
+    }
+
+    fn ask(&mut self, facts: &Facts<'_>, stake: Stake) -> usize {
+        if let Some(&known) = self.places.get(&stake) {
+            return known;
+        }
+        let (query, quests) = question(facts, stake);
+        let (answer, dependents) = (Answer::Open, Vec::new());
+        self.all.push(Loss { stake, query, quests, answer, lead_in: 0, follows: None, dependents, round: 0, is_thorough: false });
+        self.places.insert(stake, self.all.len() - 1);
+        self.active.push(self.all.len() - 1);
+        self.all.len() - 1
+    }
+
+    fn examine(&self, facts: &Facts<'_>, loss: &Loss) -> Finding {
+        let system = &facts.model.system;
+        let before = match loss.stake {
+            Stake::Lemma(test) if loss.query.holds.is_some() => facts.relaxation.test_rank(system, test),
+            Stake::Lemma(_) => facts.relaxation.first(loss.query.fires.iter().copied()).map_or(0, |id| facts.relaxation.rank(id)),
+            Stake::End(_) | Stake::Success(_) => u32::MAX,
+        };
+        let assumptions = Assumptions { facts, losses: self, before };
+        let mut slice = slice::cut(facts.model, &loss.quests, &loss.query, &assumptions);
+        match examine::examine(facts, &mut slice, loss.is_thorough) {
+            Examined::Never(method, assumed) => {
+                let test = |var: Var| match slice.origins[var as usize] {
+                    Origin::Outside(test) => Some(lemma_of(system, test)),
+                    Origin::Var { .. } => None,
+                };
+                Finding::Never(method, assumed.into_iter().filter_map(test).collect())
+            }
+            Examined::Suspected { script, harms, obstacle } => {
+                let harms = harms.map(|it| examine::scripts(facts, it.into_iter().map(|it| slice.lift_test(it)), &loss.query.scope));
+                let mut scripts = harms.unwrap_or_default();
+                if let Some((script, is_sure)) = script {
+                    scripts.insert(if is_sure { 0 } else { scripts.len() }, slice.lift(&script));
+                }
+                let (covered, others) = slice.outside().partition(|&test| assumptions.is_ensured(test));
+                Finding::Suspected(Suspicion { scripts, outside: [others, covered], obstacle })
+            }
+        }
+    }
+
+    /// Examines the active losses, and the lemmas that they assume. Gives those that may be real.
+    fn suspects(&mut self, facts: &Facts<'_>) -> Vec<(usize, Suspicion)> {
+        let mut suspects = Vec::new();
+        while !self.active.is_empty() && !facts.cancel.is_cancelled() {
+            let mut active = std::mem::take(&mut self.active);
+            active.sort_unstable();
+            active.dedup();
+            active.retain(|&at| self.all[at].answer == Answer::Open);
+            for (&at, finding) in active.iter().zip(parallel::map(&active, |&at| self.examine(facts, &self.all[at]))) {
+                match finding {
+                    Finding::Never(method, assumed) => {
+                        self.all[at].answer = Answer::Never(method);
+                        for test in assumed {
+                            let lemma = self.ask(facts, Stake::Lemma(test));
+                            self.all[lemma].dependents.push(at);
+                        }
+                    }
+                    Finding::Suspected(suspicion) => suspects.push((at, suspicion)),
+                }
+            }
+        }
+        suspects
+    }
+
+    /// The method that shows a loss at the stage's play, given the lemmas that are `lost` there.
+    fn judge<'p>(&self, facts: &Facts<'p>, stage: &Stage<'p>, at: usize, lost: &FxHashSet<Test>, allowance: u64) -> Option<Method> {
+        let Loss { quests, query, .. } = &self.all[at];
+        let is_in_question = !stage.circles && stage.holds(&query.scope) && !query.holds.as_ref().is_some_and(|it| stage.holds(it));
+        is_in_question.then(|| Outlook::new(facts, stage, quests, query, lost).rules_out(allowance))?
+    }
+
+    /// The lemmas that a loss follows from, nearest first.
+    pub fn causes(&self, at: usize) -> impl Iterator<Item = usize> {
+        std::iter::successors(self.all[at].follows, |&it| self.all[it].follows)
+    }
+
+    /// Whether the stage's play has a loss that was shown, by the argument that showed it.
+    pub fn is_lost<'p>(&self, facts: &Facts<'p>, stage: &Stage<'p>, stake: Stake) -> bool {
+        let (at, mut lost) = (self.places[&stake], FxHashSet::default());
+        let chain = Vec::from_iter([at].into_iter().chain(self.causes(at)));
+        chain.into_iter().rev().all(|at| {
+            let is_lost = self.judge(facts, stage, at, &lost, u64::MAX).is_some();
+            if let (true, Stake::Lemma(test)) = (is_lost, self.all[at].stake) {
+                lost.insert(test);
+            }
+            is_lost
+        })
+    }
+
+    /// Records a loss if the stage's play has it, with as short a play as it can.
+    fn confirm<'p>(&mut self, facts: &Facts<'p>, planner: &mut Planner<'_, 'p>, at: usize, own_start: usize) -> bool {
+        let (tuning, none) = (facts.tuning, FxHashSet::default());
+        if self.all[at].answer.is_shown() {
+            return true;
+        }
+        let is_small = facts.model.pack.quests.len() <= tuning.small_pack;
+        let allowance = if self.all[at].is_thorough || is_small { u64::MAX } else { tuning.quick_search };
+        let Some(method) = self.judge(facts, planner.stage, at, &none, allowance) else {
+            return false;
+        };
+        let stage = &mut *planner.stage;
+        let (untrimmed, lowest) = (stage.keep(), stage.lowest);
+        let lead_in = match stage.depth() {
+            depth if is_small && depth <= tuning.longest_trimmed => 0,
+            depth if depth <= SHORT_PLAY => own_start.min(1),
+            _ => own_start,
+        };
+        let allowance = if method == Method::Search { allowance } else { tuning.quick_search * u64::from(is_small) };
+        if stage.depth() - lead_in <= tuning.longest_trimmed {
+            find::trim(stage, lead_in, &mut |stage| self.judge(facts, stage, at, &none, allowance).is_some());
+        }
+        (self.all[at].answer, self.all[at].lead_in) = (Answer::Shown(stage.keep()), lead_in);
+        self.pass_on(facts, planner, at);
+        planner.stage.go_to(untrimmed);
+        planner.stage.lowest = lowest;
+        true
+    }
+
+    /// Looks, in the same play, for the loss of all that assumed a lemma which is lost there.
+    fn pass_on<'p>(&mut self, facts: &Facts<'p>, planner: &mut Planner<'_, 'p>, first: usize) {
+        let (mut pending, mut lost, depth) = (std::collections::VecDeque::from([first]), FxHashSet::default(), planner.stage.depth());
+        while let Some(lemma) = pending.pop_front() {
+            let Stake::Lemma(test) = self.all[lemma].stake else { continue };
+            lost.insert(test);
+            for at in std::mem::take(&mut self.all[lemma].dependents) {
+                if self.all[at].answer.is_shown() {
+                    continue;
+                }
+                let is_lost = planner.pursue(Aim::Holds(&self.all[at].query.scope), usize::MAX)
+                    && self.judge(facts, planner.stage, at, &lost, facts.tuning.quick_search).is_some();
+                if is_lost {
+                    let lead_in = self.all[first].lead_in;
+                    let loss = &mut self.all[at];
+                    (loss.answer, loss.lead_in, loss.follows) = (Answer::Shown(planner.stage.keep()), lead_in, Some(lemma));
+                    pending.push_back(at);
+                } else {
+                    self.reopen(at);
+                }
+                planner.stage.back_to(depth);
+            }
+        }
+    }
+
+    fn reopen(&mut self, at: usize) {
+        if self.all[at].answer.is_never() {
+            self.all[at].answer = Answer::Open;
+            self.active.push(at);
+        }
+    }
+
+    /// Tries harder on a loss that no script showed, or gives up on it.
+    fn refine(&mut self, facts: &Facts<'_>, at: usize, Suspicion { outside, obstacle, .. }: Suspicion) {
+        let loss = &mut self.all[at];
+        let can_widen = |loss: &mut Loss, tests: &[Test]| {
+            loss.round += 1;
+            facts.widen(&mut loss.quests, tests.iter().copied(), loss.round - 1)
+        };
+        // Invariants are cheap, so a slice grows for them first. It is searched in full when it can grow no more.
+        let goes_on = !outside[0].is_empty() && can_widen(loss, &outside[0])
+            || !loss.is_thorough && (examine::was_cut_short(obstacle) || outside[1].is_empty()) && !std::mem::replace(&mut loss.is_thorough, true)
+            || !matches!(obstacle, Some(Obstacle::Stopped(_))) && can_widen(loss, &outside[1]);
+        if goes_on {
+            return self.active.push(at);
+        }
+        let is_closed = outside.iter().all(Vec::is_empty);
+        let obstacle = obstacle.unwrap_or(if is_closed { Obstacle::Unconfirmed } else { Obstacle::TooWide });
+        let mut pending = vec![(at, obstacle)];
+        while let Some((at, obstacle)) = pending.pop() {
+            self.all[at].answer = Answer::Unknown(obstacle);
+            let awaited = if let Obstacle::Awaits(_) = obstacle { obstacle } else { Obstacle::Awaits(self.all[at].quests[0]) };
+            for dependent in std::mem::take(&mut self.all[at].dependents) {
+                if self.all[dependent].answer.is_never() {
+                    // A long chain would fail link by link, each at full cost.
+                    match facts.model.pack.quests.len() <= facts.tuning.small_pack {
+                        true => self.reopen(dependent),
+                        false => pending.push((dependent, awaited)),
+                    }
+                }
+            }
+        }
+    }
+}
+
+fn question(facts: &Facts<'_>, stake: Stake) -> (Query, Vec<u32>) {
+    let (model, system) = (facts.model, &facts.model.system);
+    let outcomes = |quest: u32| (0..).zip(&model.quest(quest).outcomes);
+    match stake {
+        Stake::End(quest) => {
+            let fires = outcomes(quest).flat_map(|(at, _)| model.causes(model.ending(quest, at))).copied().collect();
+            (Query { scope: vec![Node::Test(Test::is(model.status(quest), OPEN))], fires, holds: None }, vec![quest])
+        }
+        Stake::Success(quest) => {
+            let wins = || outcomes(quest).filter(|it| !it.1.failed).map(|it| it.0);
+            let mut holds = Vec::new();
+            guard::Writer(&mut holds).conjunct(|out| out.at_least(1, wins(), &mut |out, at| out.node(Node::Test(model.reached(quest, at)))));
+            let fires = wins().flat_map(|at| model.causes(model.ending(quest, at))).copied().collect();
+            (Query { scope: Vec::new(), fires, holds: Some(holds) }, vec![quest])
+        }
+        Stake::Lemma(test) => {
+            let mut writers = Vec::from_iter(system.achievers(test).filter(|&id| facts.can_fire(id)));
+            if test.range.lo == i64::MAX {
+                writers = system.writers.of(test.var).iter().map(|write| write.by).collect();
+            }
+            writers.sort_by_key(|&id| facts.relaxation.rank(id));
+            let owners = writers.iter().map(|&id| system.transition(id).owner).chain(slice::owners(system, test.var));
+            let mut quests = Vec::new();
+            for owner in owners.filter(|&it| it != WORLD) {
+                if quests.len() < FIRST_WRITERS && !quests.contains(&owner) {
+                    quests.push(owner);
+                }
+            }
+            quests.sort_unstable();
+            writers.retain(|&id| quests.contains(&system.transition(id).owner));
+            match test.range.lo {
+                i64::MAX => (Query { fires: writers, ..Query::default() }, quests),
+                _ => (Query { holds: Some(vec![Node::Test(test)]), ..Query::default() }, quests),
+            }
+        }
+    }
+}
+
+impl Prover<'_> {
+    pub(super) fn decide_losses(&mut self) {
+        let (facts, mut losses) = (&self.facts, Losses::default());
+        for quest in facts.model.quests().filter(|&it| !self.answer(Event::Offered(it)).is_never()) {
+            if self.can_end(quest, |_| true) != Some(false) {
+                losses.ask(facts, Stake::End(quest));
+            }
+            if facts.model.quest(quest).source.ext.is_true(crate::model::Ext::ESSENTIAL) {
+                losses.ask(facts, Stake::Success(quest));
+            }
+        }
+        loop {
+            let mut suspects = losses.suspects(facts);
+            if suspects.is_empty() || facts.cancel.is_cancelled() {
+                break;
+            }
+            suspects.iter_mut().for_each(|it| it.1.scripts.reverse());
+            // Each loss's likeliest script is tried first.
+            loop {
+                suspects.retain(|it| losses.all[it.0].answer == Answer::Open);
+                let next = suspects.iter_mut().filter_map(|(at, it)| Some((*at, Trial::from(Task::Script(it.scripts.pop()?)))));
+                let (places, mut trials): (Vec<usize>, Vec<Trial>) = next.unzip();
+                if trials.is_empty() {
+                    break;
+                }
+                self.stage.reset();
+                let mut judge = |planner: &mut Planner<'_, '_>, trial: usize, start| losses.confirm(facts, planner, places[trial], start);
+                find::sweep(&mut planner(&mut self.stage, facts), &mut trials, &mut judge);
+            }
+            for (at, suspicion) in suspects {
+                if losses.all[at].answer == Answer::Open {
+                    losses.refine(facts, at, suspicion);
+                }
+            }
+        }
+        self.losses = losses;
+    }
+}

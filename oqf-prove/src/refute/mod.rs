@@ -1,0 +1,7 @@
+//! The methods that say "never". Each covers every play, and its module gives the argument.
+
+pub mod exclusions;
+pub mod invariants;
+pub mod relaxation;
+pub mod search;
+pub mod termination;

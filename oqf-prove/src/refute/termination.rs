@@ -1,0 +1,87 @@
+//! Which transitions can change anything only finitely often.
+//!
+//! Start with those that may fire, and strike one out if, given that those struck out before it have
+//! stopped for good:
+//!
+//! - it uses up a test of its guard, which nothing left can make pass again; or
+//! - it is a reaction, and no parent of its is left; or
+//! - it only raises numbers that stop at a ceiling, and that nothing left lowers; or
+//! - it undoes a move when a condition stops holding, and nothing left changes that condition.
+//!
+//! Each then stops for good too. The order of striking out is a lexicographic ranking function.
+
+use crate::semantics::*;
+
+/// Why a transition stops.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Fate {
+    /// It was not among those that may fire, or its parents stop.
+    Idle,
+    /// It fires finitely often.
+    Finite,
+    /// It may go on firing, but changes nothing once its numbers are at their ceilings.
+    Saturates,
+    Endless,
+}
+
+/// The fate of each transition, in a play in which only those that `may_fire` do. With
+/// `is_one_input`, nothing changes but by these transitions: no time passes.
+pub fn fates(system: &Indexed, may_fire: impl Fn(Id) -> bool, is_one_input: bool) -> Vec<Fate> {
+    let start = |id| if may_fire(id) { Fate::Endless } else { Fate::Idle };
+    let mut fates: Vec<Fate> = system.ids().map(start).collect();
+    let mut left: Vec<Id> = system.ids().filter(|&id| may_fire(id)).collect();
+    loop {
+        let before = left.len();
+        left.retain(|&id| {
+            fates[id as usize] = fate(system, &fates, id, is_one_input);
+            fates[id as usize] == Fate::Endless
+        });
+        if left.len() == before {
+            return fates;
+        }
+    }
+}
+
+fn fate(system: &Indexed, fates: &[Fate], id: Id, is_one_input: bool) -> Fate {
+    let goes_on = |id: Id| fates[id as usize] == Fate::Endless;
+    let (transition, guard, effects) = (system.transition(id), system.guard(id), system.effects(id));
+    if transition.trigger == Trigger::Reaction && !system.parents.of(id).iter().any(|&it| goes_on(it)) {
+        return Fate::Idle;
+    }
+    let uses_up = |test: Test| {
+        let values = system.variable(test.var).values;
+        let leaves = |effect: &Effect| match effect.op {
+            _ if effect.var != test.var => false,
+            Op::Move(from, to) => {
+                let passing = test.narrow(values).unwrap_or(from);
+                !test.passes(to) && from.hull(passing) == from
+            }
+            Op::Add(1..) | Op::AddAmount => system.variable(test.var).kind == Kind::Allowance,
+            _ => false,
+        };
+        effects.iter().any(leaves) && !system.achievers(test).any(goes_on)
+    };
+    if guard::required(guard).any(uses_up) {
+        return Fate::Finite;
+    }
+    if is_one_input && transition.undoes {
+        let mut is_fixed = true;
+        let is_own = |var| transition.trigger == Trigger::Rule { unit: var };
+        guard::each_var(&guard[1..], |var| {
+            is_fixed &= !is_own(var) && !system.writers.of(var).iter().any(|write| goes_on(write.by));
+        });
+        if is_fixed {
+            return Fate::Finite;
+        }
+    }
+    let saturates = |effect: &Effect| {
+        let lowers = |write: &Write| goes_on(write.by) && !system.op(*write).raises();
+        matches!(effect.op, Op::Add(1..) | Op::AddAmount)
+            && system.variable(effect.var).values.hi < i64::MAX
+            && !system.writers.of(effect.var).iter().any(lowers)
+    };
+    match !effects.is_empty() && system.children.of(id).is_empty() && effects.iter().all(saturates) {
+        true => Fate::Saturates,
+        false => Fate::Endless,
+    }
+}

@@ -1,0 +1,153 @@
+//! Who reads and who writes each variable, and what follows from that alone.
+
+use super::guard::{self, Range, Test};
+use super::system::{Id, Kind, Op, System, Var};
+
+/// A list for each number from 0, stored end to end.
+#[derive(Clone, Debug, Default)]
+pub struct Lists<T> {
+    starts: Vec<u32>,
+    items: Vec<T>,
+}
+
+impl<T: Copy + Default> Lists<T> {
+    /// `each` is called twice, and must give the same keys and items both times. They keep their order.
+    pub fn new(keys: usize, each: impl Fn(&mut dyn FnMut(u32, T))) -> Self {
+        let mut starts = vec![0_u32; keys + 2];
+        let counts = starts.as_mut_slice();
+        each(&mut |key, _| counts[key as usize + 2] += 1);
+        let mut total = 0;
+        for start in counts.iter_mut() {
+            total += *start;
+            *start = total;
+        }
+        let mut items = vec![T::default(); total as usize];
+        let slots = items.as_mut_slice();
+        each(&mut |key, item| {
+            let next = &mut counts[key as usize + 1];
+            slots[*next as usize] = item;
+            *next += 1;
+        });
+        Self { starts, items }
+    }
+
+    #[inline(always)]
+    pub fn of(&self, key: u32) -> &[T] {
+        let (starts, key) = (self.starts.as_slice(), key as usize);
+        &self.items.as_slice()[starts[key] as usize..starts[key + 1] as usize]
+    }
+}
+
+/// A transition, and the row of one of its effects.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Write {
+    pub by: Id,
+    row: u32,
+}
+
+/// A system, with its cross-references.
+#[derive(Clone, Debug, Default)]
+pub struct Indexed {
+    system: System,
+    pub readers: Lists<Id>,
+    pub writers: Lists<Write>,
+    pub parents: Lists<Id>,
+    pub children: Lists<Id>,
+}
+
+impl std::ops::Deref for Indexed {
+    type Target = System;
+
+    #[inline(always)]
+    fn deref(&self) -> &System {
+        &self.system
+    }
+}
+
+impl Indexed {
+    pub fn new(system: System) -> Self {
+        let (vars, ids) = (system.variables.len(), system.transitions.len());
+        let links = || system.links.iter();
+        Self {
+            readers: Lists::new(vars, |add| {
+                for id in system.ids() {
+                    guard::each_var(system.guard(id), |var| add(var, id));
+                }
+            }),
+            writers: Lists::new(vars, |add| {
+                for by in system.ids() {
+                    for row in system.effect_rows(by) {
+                        add(system.effects[row].var, Write { by, row: row as u32 });
+                    }
+                }
+            }),
+            parents: Lists::new(ids, |add| links().for_each(|it| add(it.1, it.0))),
+            children: Lists::new(ids, |add| links().for_each(|it| add(it.0, it.1))),
+            system,
+        }
+    }
+
+    #[inline(always)]
+    pub fn op(&self, write: Write) -> Op {
+        self.system.effects.as_slice()[write.row as usize].op
+    }
+
+    /// The transitions that can make a test pass that did not.
+    pub fn achievers(&self, test: Test) -> impl Iterator<Item = Id> {
+        let (writers, values) = (self.writers.of(test.var), self.variable(test.var).values);
+        let enters = move |write: &&Write| self.op(**write).can_enter(test, values);
+        writers.iter().filter(enters).map(|write| write.by)
+    }
+
+    /// The values that a variable can take when nothing of the system writes it.
+    #[inline]
+    pub fn drift(&self, var: Var, now: Range) -> Range {
+        let variable = self.variable(var);
+        match variable.kind {
+            Kind::Clock(_) if variable.values.hi == i64::MAX => Range::from(now.lo),
+            Kind::Outside { stable: true, .. } => Range::new(now.lo, 1),
+            Kind::Clock(_) | Kind::Outside { .. } => variable.values,
+            _ => now,
+        }
+    }
+
+    /// A range that a variable never leaves, once it has one of these values.
+    pub fn future(&self, var: Var, now: Range) -> Range {
+        let (mut future, values) = (self.drift(var, now), self.variable(var).values);
+        loop {
+            let before = future;
+            for &write in self.writers.of(var) {
+                if let Some(image) = self.op(write).image(future) {
+                    future = future.hull(image);
+                }
+                if future.lo <= values.lo && values.hi <= future.hi {
+                    return values;
+                }
+            }
+            if future == before {
+                return Range::new(future.lo.max(values.lo), future.hi.min(values.hi));
+            }
+        }
+    }
+
+    /// Whether a test can never pass again, once its variable has this value.
+    #[inline]
+    pub fn is_dead(&self, test: Test, value: i64) -> bool {
+        !test.passes(value) && !test.meets(self.future(test.var, Range::only(value)))
+    }
+
+    /// Whether a test that passes goes on passing, as long as only those that `can_fire` do.
+    pub fn is_stable_under(&self, test: Test, mut can_fire: impl FnMut(Id) -> bool) -> bool {
+        let Some(passing) = test.narrow(self.variable(test.var).values) else {
+            return true;
+        };
+        let drift = self.drift(test.var, passing);
+        let drifts = matches!(self.variable(test.var).kind, Kind::Clock(_) | Kind::Outside { .. });
+        !(drifts && test.negated().meets(drift)) && !self.achievers(test.negated()).any(&mut can_fire)
+    }
+
+    /// Whether a test that passes does so for good.
+    pub fn is_stable(&self, test: Test) -> bool {
+        self.is_stable_under(test, |_| true)
+    }
+}

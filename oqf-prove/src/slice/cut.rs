@@ -1,0 +1,214 @@
+//! Finding a query's cone of influence, and writing it out as a system.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::{Gap, Origin, Query, Slice, Surroundings, compress, owners};
+use crate::ir;
+use crate::semantics::guard::Writer;
+use crate::semantics::*;
+
+struct Cutter<'c, 'a> {
+    model: &'c Model<'a>,
+    quests: &'c [u32],
+    around: &'c dyn Surroundings,
+    slice: Slice<'a>,
+    /// `None` for one that is outside.
+    vars: FxHashMap<Var, Option<Var>>,
+    outside: FxHashMap<Test, Var>,
+    taken: FxHashSet<Id>,
+    pending: Vec<Id>,
+}
+
+/// `quests` is sorted. Those of the query's transitions that cannot fire are left out of the slice's.
+pub fn cut<'a>(model: &Model<'a>, quests: &[u32], query: &Query, around: &dyn Surroundings) -> Slice<'a> {
+    let mut cutter = Cutter {
+        model,
+        quests,
+        around,
+        slice: Slice {
+            system: System::default(),
+            scalars: Scalars::default(),
+            query: Query::default(),
+            origins: Vec::new(),
+            sources: Vec::new(),
+            gap: None,
+        },
+        vars: FxHashMap::default(),
+        outside: FxHashMap::default(),
+        taken: FxHashSet::default(),
+        pending: Vec::new(),
+    };
+    cutter.take(model.time);
+    query.fires.iter().for_each(|&id| cutter.take(id));
+    let mut translated = |guard: &Guard| {
+        let mut nodes = Vec::new();
+        cutter.translate(guard, false, &mut nodes);
+        nodes
+    };
+    let (scope, holds) = (translated(&query.scope), query.holds.as_deref().map(translated));
+    let (mut nodes, mut guards) = (Vec::new(), Vec::new());
+    while let Some(id) = cutter.pending.pop() {
+        let start = nodes.len();
+        cutter.translate(model.system.guard(id), around.is_blind(id), &mut nodes);
+        guards.push((id, start..nodes.len()));
+        cutter.take_causes(id);
+    }
+    guards.sort_unstable_by_key(|it| it.0);
+    cutter.slice.sources = guards.iter().map(|it| it.0).collect();
+    for (id, range) in guards {
+        cutter.write(id, &nodes[range]);
+    }
+    cutter.link();
+    let mut slice = cutter.slice;
+    let fires = query.fires.iter().filter_map(|&id| slice.id_of(id)).collect();
+    slice.query = Query { scope, fires, holds };
+    compress::compress(model, &mut slice, quests.len() > 1);
+    slice
+}
+
+impl Cutter<'_, '_> {
+    fn take(&mut self, id: Id) {
+        if self.around.can_fire(id) && self.taken.insert(id) {
+            self.pending.push(id);
+        }
+    }
+
+    fn is_own(&self, owner: u32) -> bool {
+        owner == WORLD || self.quests.binary_search(&owner).is_ok()
+    }
+
+    /// Takes a transition's parents, and the variables that it copies or moves as its unit.
+    fn take_causes(&mut self, id: Id) {
+        let system = &self.model.system;
+        system.parents.of(id).iter().for_each(|&parent| self.take(parent));
+        for effect in system.effects(id) {
+            if let Op::Copy(source) = effect.op {
+                self.var(source);
+            }
+        }
+    }
+
+    /// The slice's variable for one of the model's, unless that is outside.
+    fn var(&mut self, source: Var) -> Option<Var> {
+        if let Some(&known) = self.vars.get(&source) {
+            return known;
+        }
+        let system = &self.model.system;
+        let variable = system.variable(source);
+        let is_inside = owners(system, source).all(|owner| self.is_own(owner));
+        let var = is_inside.then(|| {
+            let initial = self.around.value(source).unwrap_or(variable.initial);
+            let (owner, cuts) = (self.part(variable.owner), None);
+            self.slice.origins.push(Origin::Var { var: source, cuts });
+            self.slice.system.add_variable(variable.kind, owner, initial, variable.values)
+        });
+        self.vars.insert(source, var);
+        if is_inside {
+            system.writers.of(source).iter().for_each(|write| self.take(write.by));
+        }
+        var
+    }
+
+    /// Owners are renumbered too, so that slices of the same shape are equal.
+    fn part(&self, owner: u32) -> u32 {
+        self.quests.binary_search(&owner).map_or(WORLD, |at| at as u32)
+    }
+
+    fn translate(&mut self, guard: &Guard, is_blind: bool, nodes: &mut Vec<Node>) {
+        let model = self.model;
+        let is_null = |var| is_blind && matches!(model.meaning(var), Meaning::Path(ir::Variable::Var(_)));
+        Writer(nodes).guard(guard, &mut |out, node| match *node {
+            Node::Test(test) if is_null(test.var) => Some(test.passes(0)),
+            Node::Test(test) => self.test(out, test),
+            Node::Pair(pair) => match pair.sides.map(|side| self.var(side).filter(|_| !is_null(side))) {
+                [Some(left), Some(right)] => out.node(Node::Pair(Pair { sides: [left, right], ..pair })),
+                // Nothing is known of it. To a script, it is a test that always passes.
+                _ => {
+                    let side = pair.sides.into_iter().find(|side| self.vars[side].is_none());
+                    self.slice.gap = Some(Gap::Pair(pair.sides));
+                    let var = self.add_outside(Test::within(side.unwrap_or(pair.sides[0]), Range::ALL), false, false);
+                    out.node(Node::Test(Test::is(var, 1)))
+                }
+            },
+            Node::AtLeast { .. } => unreachable!("not a leaf"),
+        });
+    }
+
+    fn test(&mut self, out: &mut Writer<'_>, test: Test) -> Option<bool> {
+        if let Some(var) = self.var(test.var) {
+            return out.node(Node::Test(Test { var, ..test }));
+        }
+        if let Some(truth) = self.around.constant(test) {
+            return Some(truth);
+        }
+        let system = &self.model.system;
+        let stable = [test, test.negated()].into_iter().find(|&it| system.is_stable(it));
+        let named = stable.unwrap_or(test);
+        let var = self.outside.get(&named).copied().unwrap_or_else(|| {
+            let var = self.add_outside(named, stable.is_some(), self.around.is_ensured(named));
+            self.outside.insert(named, var);
+            // The slice's own quests may be among those that make it pass.
+            if stable.is_some() && system.variable(test.var).owner == WORLD {
+                for id in system.achievers(named) {
+                    if self.part(system.transition(id).owner) != WORLD {
+                        self.take(id);
+                    }
+                }
+            }
+            var
+        });
+        out.node(Node::Test(Test { inside: named == test, ..Test::is(var, 1) }))
+    }
+
+    fn add_outside(&mut self, test: Test, stable: bool, ensured: bool) -> Var {
+        self.slice.origins.push(Origin::Outside(test));
+        self.slice.system.add_variable(Kind::Outside { stable, ensured }, WORLD, 0, Range::new(0, 1))
+    }
+
+    fn write(&mut self, id: Id, guard: &Guard) {
+        let source = self.model.system.transition(id);
+        let owner = self.part(source.owner);
+        let Slice { system, origins, .. } = &mut self.slice;
+        let inside = |var| self.vars.get(&var).copied().flatten();
+        system.nodes.extend_from_slice(guard);
+        for &Effect { var: written, op } in self.model.system.effects(id) {
+            match (self.vars.get(&written), op) {
+                (Some(&Some(var)), Op::Copy(from)) => {
+                    system.effects.extend(inside(from).map(|from| Effect { var, op: Op::Copy(from) }));
+                }
+                (Some(&Some(var)), op) => system.effects.push(Effect { var, op }),
+                (Some(None), Op::Move(Range::ALL, value)) => {
+                    for (var, origin) in (0..).zip(&*origins) {
+                        if matches!(origin, Origin::Outside(test) if test.var == written && test.passes(value))
+                            && matches!(system.variable(var).kind, Kind::Outside { stable: true, .. })
+                        {
+                            system.effects.push(Effect::set(var, 1));
+                        }
+                    }
+                }
+                _ => {}
+            }
+        }
+        let trigger = match source.trigger {
+            Trigger::Rule { unit } => Trigger::Rule { unit: inside(unit).expect("a rule reads its unit") },
+            trigger => trigger,
+        };
+        let added = system.add(trigger, owner);
+        system.transitions[added as usize].undoes = source.undoes;
+    }
+
+    /// An input can have thousands of reactions, so those are found from below. They fire in the order of their ids.
+    fn link(&mut self) {
+        let (source, mut links) = (&self.model.system, Vec::new());
+        let is_input = |id| matches!(source.transition(id).trigger, Trigger::Input | Trigger::Time);
+        for (id, &own) in (0..).zip(&self.slice.sources) {
+            if !is_input(own) {
+                let children = source.children.of(own).iter();
+                links.extend(children.filter_map(|&child| Some((id, self.slice.id_of(child)?))));
+            }
+            let inputs = source.parents.of(own).iter().filter(|&&parent| is_input(parent));
+            links.extend(inputs.filter_map(|&input| Some((self.slice.id_of(input)?, id))));
+        }
+        self.slice.system.links = links;
+    }
+}
