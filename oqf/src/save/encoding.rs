@@ -2,11 +2,16 @@
 //!
 //! JSON holds a value as a plain scalar. A format that does not describe itself cannot be asked
 //! what comes next, so there each value has a tag and no field is left out.
+//!
+//! Serde buffers what is inside a tagged, untagged or flattened type, and the buffer calls itself
+//! human-readable whatever the format was. So the reader for people takes tagged values too.
 
 use alloc::borrow::Cow;
+use alloc::collections::BTreeMap;
 use alloc::string::String;
 use core::fmt;
 
+use serde::de::value::MapAccessDeserializer;
 use serde::de::{self, MapAccess, Visitor};
 use serde::ser::SerializeStruct;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
@@ -75,10 +80,56 @@ enum Tagged<'a> {
     Text(Cow<'a, str>),
 }
 
+impl<'a> From<&'a Value<'_>> for Tagged<'a> {
+    fn from(value: &'a Value<'_>) -> Self {
+        match value {
+            Value::Null => Tagged::Null,
+            Value::Bool(value) => Tagged::Bool(*value),
+            Value::Number(number) => Tagged::Number(*number),
+            Value::Text(text) => Tagged::Text(Cow::Borrowed(text)),
+        }
+    }
+}
+
+fn untagged(tagged: Tagged<'static>) -> Value<'static> {
+    match tagged {
+        Tagged::Null => Value::Null,
+        Tagged::Bool(value) => Value::Bool(value),
+        Tagged::Number(number) => Value::Number(number),
+        Tagged::Text(text) => Value::Text(text),
+    }
+}
+
 #[derive(Serialize, Deserialize)]
-enum TaggedExt<'a> {
-    Scalar(Cow<'a, Value<'static>>),
-    Map(Cow<'a, Values>),
+enum TaggedExt<Scalar, Map> {
+    Scalar(Scalar),
+    Map(Map),
+}
+
+type ExtToWrite<'a> = TaggedExt<&'a Value<'static>, &'a Values>;
+type ExtAsRead = TaggedExt<Tagged<'static>, BTreeMap<String, Tagged<'static>>>;
+
+impl From<ExtAsRead> for ExtDoc {
+    fn from(tagged: ExtAsRead) -> Self {
+        match tagged {
+            TaggedExt::Scalar(value) => ExtDoc::Scalar(untagged(value)),
+            TaggedExt::Map(map) => {
+                let entries = map.into_iter().map(|(key, value)| (key, untagged(value)));
+                ExtDoc::Map(entries.collect())
+            }
+        }
+    }
+}
+
+#[derive(Deserialize)]
+#[serde(
+    untagged,
+    expecting = "extension data is a scalar or a flat map of scalars"
+)]
+enum ExtInEitherForm {
+    Tagged(ExtAsRead),
+    Map(Values),
+    Scalar(Value<'static>),
 }
 
 impl Serialize for Value<'_> {
@@ -92,28 +143,17 @@ impl Serialize for Value<'_> {
             }
             (Value::Number(number), true) => to.serialize_f64(*number),
             (Value::Text(text), true) => to.serialize_str(text),
-            (Value::Null, false) => Tagged::Null.serialize(to),
-            (Value::Bool(value), false) => Tagged::Bool(*value).serialize(to),
-            (Value::Number(number), false) => Tagged::Number(*number).serialize(to),
-            (Value::Text(text), false) => Tagged::Text(Cow::Borrowed(text)).serialize(to),
+            (_, false) => Tagged::from(self).serialize(to),
         }
     }
 }
 
 impl<'de> Deserialize<'de> for Value<'static> {
     fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
-        if from.is_human_readable() {
-            return match from.deserialize_any(Plain { maps: false })? {
-                ExtDoc::Scalar(value) => Ok(value),
-                ExtDoc::Map(_) => unreachable!("the visitor refuses maps"),
-            };
+        match from.is_human_readable() {
+            true => from.deserialize_any(ValueInEitherForm),
+            false => Tagged::deserialize(from).map(untagged),
         }
-        Ok(match Tagged::deserialize(from)? {
-            Tagged::Null => Value::Null,
-            Tagged::Bool(value) => Value::Bool(value),
-            Tagged::Number(number) => Value::Number(number),
-            Tagged::Text(text) => Value::Text(text),
-        })
     }
 }
 
@@ -122,39 +162,39 @@ impl Serialize for ExtDoc {
         match (self, to.is_human_readable()) {
             (ExtDoc::Scalar(value), true) => value.serialize(to),
             (ExtDoc::Map(map), true) => map.serialize(to),
-            (ExtDoc::Scalar(value), false) => TaggedExt::Scalar(Cow::Borrowed(value)).serialize(to),
-            (ExtDoc::Map(map), false) => TaggedExt::Map(Cow::Borrowed(map)).serialize(to),
+            (ExtDoc::Scalar(value), false) => ExtToWrite::Scalar(value).serialize(to),
+            (ExtDoc::Map(map), false) => ExtToWrite::Map(map).serialize(to),
         }
     }
 }
 
 impl<'de> Deserialize<'de> for ExtDoc {
     fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
-        if from.is_human_readable() {
-            return from.deserialize_any(Plain { maps: true });
+        if !from.is_human_readable() {
+            return ExtAsRead::deserialize(from).map(Self::from);
         }
-        Ok(match TaggedExt::deserialize(from)? {
-            TaggedExt::Scalar(value) => ExtDoc::Scalar(value.into_owned()),
-            TaggedExt::Map(map) => ExtDoc::Map(map.into_owned()),
+        Ok(match ExtInEitherForm::deserialize(from)? {
+            ExtInEitherForm::Tagged(tagged) => tagged.into(),
+            ExtInEitherForm::Map(map) => ExtDoc::Map(map),
+            ExtInEitherForm::Scalar(value) => ExtDoc::Scalar(value),
         })
     }
 }
 
-/// Reads an untagged scalar, or a flat map of them.
-struct Plain {
-    maps: bool,
-}
+/// A string is always text, though a tagged null is `"Null"` too: no flag, variable, parameter or
+/// payload is saved as null.
+struct ValueInEitherForm;
 
 macro_rules! scalars {
     ($($visit:ident: $type:ty,)*) => {$(
-        fn $visit<E>(self, value: $type) -> Result<ExtDoc, E> {
-            Ok(ExtDoc::Scalar(Value::from(value).into_owned()))
+        fn $visit<E>(self, value: $type) -> Result<Self::Value, E> {
+            Ok(Value::from(value).into_owned())
         }
     )*};
 }
 
-impl<'de> Visitor<'de> for Plain {
-    type Value = ExtDoc;
+impl<'de> Visitor<'de> for ValueInEitherForm {
+    type Value = Value<'static>;
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str("a string, a number, a boolean or null")
@@ -168,14 +208,17 @@ impl<'de> Visitor<'de> for Plain {
         visit_str: &str,
     }
 
-    fn visit_unit<E>(self) -> Result<ExtDoc, E> {
-        Ok(ExtDoc::Scalar(Value::Null))
+    fn visit_unit<E>(self) -> Result<Self::Value, E> {
+        Ok(Value::Null)
     }
 
-    fn visit_map<A: MapAccess<'de>>(self, map: A) -> Result<ExtDoc, A::Error> {
-        if !self.maps {
-            return Err(de::Error::invalid_type(de::Unexpected::Map, &self));
-        }
-        Values::deserialize(de::value::MapAccessDeserializer::new(map)).map(ExtDoc::Map)
+    fn visit_none<E>(self) -> Result<Self::Value, E> {
+        Ok(Value::Null)
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, map: A) -> Result<Self::Value, A::Error> {
+        let tagged = Tagged::deserialize(MapAccessDeserializer::new(map));
+        let refusal = |_| de::Error::invalid_type(de::Unexpected::Map, &self);
+        tagged.map(untagged).map_err(refusal)
     }
 }

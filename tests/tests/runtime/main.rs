@@ -12,3 +12,4 @@ mod plain;
 mod properties;
 mod support;
 mod swap;
+mod wrapped;
