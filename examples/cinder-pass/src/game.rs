@@ -43,7 +43,7 @@ impl Game {
     }
 
     pub fn say(&self, key: &str, values: &[&dyn Display]) {
-        println!("{}", self.phrase(key, values));
+        screen::show(self.phrase(key, values));
     }
 
     pub fn pick<I: Copy + ToString>(&self, present: &[I], name: &str) -> Result<I, String> {

@@ -11,7 +11,7 @@ mod quests {
 }
 
 use std::error::Error;
-use std::io::{self, Write};
+use std::io::{self, ErrorKind};
 
 use game::Game;
 
@@ -22,19 +22,22 @@ In a conversation, answer with a number.";
 
 fn main() -> Result<(), Box<dyn Error>> {
     let mut game = Game::new()?;
-    println!("CINDER PASS\n{HELP}\n");
+    screen::show(format!("CINDER PASS\n{HELP}\n"));
     screen::look(&game);
     loop {
         game.react()?;
-        print!("> ");
-        io::stdout().flush()?;
+        match screen::prompt() {
+            // Nobody is reading any more, as after `| head`.
+            Err(error) if error.kind() == ErrorKind::BrokenPipe => return Ok(()),
+            shown => shown?,
+        }
         let mut line = String::new();
         if io::stdin().read_line(&mut line)? == 0 || line.trim() == "quit" {
             return Ok(());
         }
         let (verb, noun) = line.trim().split_once(' ').unwrap_or((line.trim(), ""));
         if let Err(refusal) = obey(&mut game, verb, noun.trim()) {
-            println!("{refusal}");
+            screen::show(refusal);
         }
     }
 }
@@ -55,7 +58,7 @@ fn obey(game: &mut Game, verb: &str, noun: &str) -> Result<(), Box<dyn Error>> {
         "load" => saves::load(game, noun)?,
         _ => match verb.parse() {
             Ok(number) => talk::answer(game, number)?,
-            Err(_) => println!("{HELP}"),
+            Err(_) => screen::show(HELP),
         },
     }
     Ok(())

@@ -1,9 +1,22 @@
 //! What the player reads. The game's own phrases share the quests' string tables, under `ui.`.
 
+use std::fmt::Display;
+use std::io::{self, Write};
+
 use oqf::{Event, Progress, StepId, StepState};
 
 use crate::game::Game;
 use crate::world::PLACES;
+
+/// Unlike `println!`, this does not panic if the output is closed. The next prompt finds that out.
+pub fn show(line: impl Display) {
+    let _ = writeln!(io::stdout(), "{line}");
+}
+
+pub fn prompt() -> io::Result<()> {
+    write!(io::stdout(), "> ")?;
+    io::stdout().flush()
+}
 
 pub fn look(game: &Game) {
     let place = game.place;
@@ -25,12 +38,12 @@ pub fn list(game: &Game, key: &str, ids: &[impl ToString]) {
 pub fn journal(game: &Game) {
     let Game { quests, words, .. } = game;
     for quest in quests.open_quests() {
-        println!("{}", words.translate(quests.title(quest)));
+        show(words.translate(quests.title(quest)));
         if let Some(summary) = quests.summary(quest) {
-            println!("  {}", words.translate(summary));
+            show(format!("  {}", words.translate(summary)));
         }
         for step in quests.live_steps(quest) {
-            println!("  [ ] {}", task(game, step));
+            show(format!("  [ ] {}", task(game, step)));
         }
     }
     for quest in quests.offered_quests() {
@@ -66,8 +79,8 @@ pub fn announce(game: &Game, event: &Event) {
             );
         }
         Event::Step { step, to, .. } => match to {
-            StepState::Available => println!("  [ ] {}", task(game, step)),
-            StepState::Done => println!("  [x] {}", words.translate(quests.title(step))),
+            StepState::Available => show(format!("  [ ] {}", task(game, step))),
+            StepState::Done => show(format!("  [x] {}", words.translate(quests.title(step)))),
             _ => {}
         },
         Event::Outcome {

@@ -1,6 +1,7 @@
 //! The dialogue box. A conversation tells the quests what was said by itself.
 
 use crate::game::{Deed, Game};
+use crate::screen;
 
 /// Starts what the actor has to talk about. With nothing, the two just pass the time of day.
 pub fn talk(game: &mut Game, name: &str) -> Deed {
@@ -32,13 +33,13 @@ pub fn listen(game: &mut Game) -> Deed {
         let line = game.words.translate(speech.text);
         match speech.speaker {
             Some(speaker) => game.say("@ui.says", &[&game.name_of(speaker), &line]),
-            None => println!("{line}"),
+            None => screen::show(line),
         }
         for (number, choice) in (1..).zip(speech.choices) {
             let text = game.words.translate(choice.text);
             match choice.enabled {
-                true => println!("  {number}. {text}"),
-                false => println!("  ({number}. {text})"),
+                true => screen::show(format!("  {number}. {text}")),
+                false => screen::show(format!("  ({number}. {text})")),
             }
         }
         if awaits_choice {

@@ -83,3 +83,13 @@ fn a_conversation_is_saved_where_it_stands() {
     assert!(screen.contains("Il y a des planches au moulin"), "{screen}");
     assert!(screen.contains("[x]"), "{screen}");
 }
+
+#[test]
+fn a_closed_pipe_ends_the_game_quietly() {
+    let (reader, writer) = std::io::pipe().unwrap();
+    drop(reader);
+    let mut game = Command::new(env!("CARGO_BIN_EXE_cinder-pass"));
+    let output = game.stdout(writer).output().unwrap();
+    assert_eq!(String::from_utf8_lossy(&output.stderr), "");
+    assert!(output.status.success());
+}
