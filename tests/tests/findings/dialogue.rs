@@ -193,3 +193,76 @@ fn only_strict_mode_wants_each_conversation_bound() {
     assert_eq!(strictly(ERRAND), ["warning unbound-conversation chat"]);
     assert_eq!(strictly(&format!("{ERRAND}    dialogue: chat\n")), NONE);
 }
+
+#[test]
+fn speech_in_the_wrong_cell_names_the_tab() {
+    for (nodes, cause) in [
+        ("N¦hi¦¦¦¦¦Who goes there?", "a TAB is missing"),
+        ("N¦hi¦¦¦¦¦Halt.", "a TAB is missing"),
+        ("N¦hi¦¦¦¦¦Go away", "a TAB is missing"),
+        ("N¦hi¦¦¦¦¦and so it goes", "a TAB is missing"),
+        ("N¦hi¦¦¦¦¦@chat.hi.text", "a TAB is missing"),
+        ("N¦hi¦¦¦¦¦止まれ。", "a TAB is missing"),
+        ("N¦hi¦¦¦¦¦Listen: run, now!", "a TAB is missing"),
+        ("N¦hi¦¦¦¦bell¦Who goes there?¦¦", "a TAB is missing"),
+        ("N¦hi¦¦¦¦Who goes there?", "2 TABs are missing"),
+        ("N¦hi\nO¦¦¦¦¦Yes", "a TAB is missing"),
+        ("N¦hi¦¦¦¦¦¦¦Hello", "a TAB too many"),
+        ("N¦hi¦¦¦¦¦¦¦¦Who goes there?", "2 TABs too many"),
+        ("N¦hi¦¦¦¦¦met¦bell.rung¦Who goes there?", "a TAB too many"),
+        ("N¦hi\nO¦¦¦¦¦¦¦Yes", "a TAB too many"),
+        ("N¦hi\nC¦more¦0¦n¦¦A chat\nN¦n", "a TAB too many"),
+    ] {
+        assert_says(&check(&[("d.oqd", &format!("{HEAD}{nodes}"))]), cause);
+    }
+}
+
+#[test]
+fn silent_nodes_and_surplus_cells_still_open() {
+    for nodes in [
+        "N¦hi¦¦¦¦met¦bell.rung",
+        "N¦hi¦¦¦¦¦Alarm",
+        "N¦hi¦¦¦¦¦DoorOpened;door opened;Door Shut",
+        "N¦hi¦¦¦¦mood=Very well, thanks!¦toast:text=Who goes there?",
+        "N¦hi¦¦¦¦¦Who goes there?¦Hello",
+        "N¦hi¦¦¦¦¦¦Hello¦Read this slowly.",
+        "N¦hi¦¦¦¦¦¦hello¦Read this slowly.",
+        "N¦hi¦¦¦¦¦¦@chat.hi¦Read this slowly.",
+        "N¦hi¦¦¦¦¦bell¦¦take_2.ogg",
+        "N¦hi\nO¦¦¦¦¦DoorOpened",
+    ] {
+        assert_eq!(alone(nodes), NONE, "{nodes}");
+    }
+}
+
+#[test]
+fn a_set_cell_holds_no_code() {
+    let set = |cell: &str| check(&[("d.oqd", &format!("{HEAD}N¦hi¦¦¦¦met;{cell}¦¦Hello"))]);
+    for sum in [
+        "n+=1",
+        "n -= 2",
+        "n*=2",
+        "n++",
+        "--n",
+        "n+1",
+        "n=+1",
+        "n=n+1",
+        "n=n-1",
+        "n=flag.n + m",
+        "n=2*n",
+    ] {
+        assert_eq!(found(&set(sum)), [format!("error parse-error {sum}")]);
+        assert_says(&set(sum), "is arithmetic");
+    }
+    assert_says(&set("!seen"), "`flag=false`");
+    for value in [
+        "n=-1",
+        "n=1e+3",
+        "act-1",
+        "blade=sword+1",
+        "n=n-dark",
+        "n=n",
+    ] {
+        assert_eq!(found(&set(value)), NONE, "{value}");
+    }
+}

@@ -1,5 +1,8 @@
 //! Compact dialogue: `A`, `C`, `N`, `O` and `X` records under an `OQD1` header.
 
+mod shifted;
+
+use self::shifted::Blank;
 use super::quest::{optional, required_text};
 use super::{Records, columns, effects, values};
 use crate::finding::Finding;
@@ -108,10 +111,12 @@ impl<'a> Reader<'a> {
             ext: self.records.extra(5),
             ..Conversation::default()
         };
+        shifted::title(&self.records, 4).or_report(self.findings);
         self.dialogue.conversations.push(conversation);
     }
 
     fn node(&mut self) -> Parsed<()> {
+        shifted::text(&self.records, 7, Blank::Usual).or_report(self.findings);
         let node = Node {
             id: required_text(&self.records, 1, "a node's id", self.findings),
             speaker: self.speaker(2),
@@ -127,6 +132,7 @@ impl<'a> Reader<'a> {
     }
 
     fn choice(&mut self) -> Parsed<()> {
+        shifted::text(&self.records, 6, Blank::Unusual).or_report(self.findings);
         let condition = self.records.condition(2).or_report(self.findings);
         let flags = self.records.flags(3, ['o', 'd']).or_report(self.findings);
         let [once, show_disabled] = flags.unwrap_or([false; 2]);
