@@ -1,38 +1,39 @@
 //! Replaces files so that each holds its old content or its new, whenever the process stops.
 
-use std::fs;
+use std::fs::{self, File, Metadata};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use tempfile::NamedTempFile;
+use tempfile::TempPath;
 
 use crate::failure::Failure;
 
-/// Writes every new text beside its file, and only then renames them into place, in order.
+/// As many as Linux follows.
+const MAX_LINKS: usize = 40;
+
+/// A file's new content, on disk beside it.
+struct Staged {
+    /// Closed: a pack may have more files than a process may hold open.
+    copy: TempPath,
+    target: PathBuf,
+    has_same_group: bool,
+}
+
+/// Writes every new text beside its file, and only then puts them in place, in order.
 ///
-/// So a full disk or a read-only file changes nothing at all.
+/// So a full disk or a file that may not be written changes nothing at all.
 pub fn replace_all(files: &[(PathBuf, impl AsRef<[u8]>)]) -> Result<(), Failure> {
-    let named = |path: &Path, error: io::Error| {
-        Failure::Failed(format!("cannot write {}: {error}", path.display()))
-    };
-    let mut staged = Vec::new();
+    let refusal = |path: &Path, error| format!("cannot write {}: {error}", path.display());
+    let mut all = Vec::new();
     for (path, text) in files {
         let text = text.as_ref();
-        // Through a symbolic link to its target, so that the link stays one.
-        let target = fs::canonicalize(path).unwrap_or_else(|_| path.clone());
-        let old = fs::metadata(&target).ok();
-        if old.as_ref().is_some_and(|old| !old.is_file()) {
-            // A pipe or a device, such as /dev/stdout, must not be renamed over.
-            fs::write(path, text).map_err(|error| named(path, error))?;
-        } else if fs::read(&target).ok().as_deref() != Some(text) {
-            let copy = stage(&target, text, old).map_err(|error| named(path, error))?;
-            // Closed at once: a pack may have more files than a process may hold open.
-            staged.push((copy.into_temp_path(), target, path));
-        }
+        let staged = stage(path, text).map_err(|error| Failure::Failed(refusal(path, error)))?;
+        all.extend(staged.map(|staged| (staged, path, text)));
     }
-    for (copy, target, path) in staged {
-        copy.persist(target)
-            .map_err(|failure| named(path, failure.error))?;
+    let mut written = String::new();
+    for (staged, path, text) in all {
+        commit(staged, text).map_err(|error| Failure::Failed(refusal(path, error) + &written))?;
+        written += &format!("\n{} was written already", path.display());
     }
     Ok(())
 }
@@ -53,23 +54,86 @@ pub fn is_same_file(a: &Path, b: &Path) -> bool {
     matches!((fs::canonicalize(a), fs::canonicalize(b)), (Ok(a), Ok(b)) if a == b)
 }
 
-fn stage(target: &Path, text: &[u8], old: Option<fs::Metadata>) -> io::Result<NamedTempFile> {
-    let permissions = old.map(|old| old.permissions());
-    if permissions.as_ref().is_some_and(fs::Permissions::readonly) {
-        let kind = io::ErrorKind::PermissionDenied;
-        return Err(io::Error::new(kind, "the file is read-only"));
+/// `None` if nothing is left to do.
+fn stage(path: &Path, text: &[u8]) -> io::Result<Option<Staged>> {
+    let old = fs::metadata(path).ok();
+    if let Some(old) = &old {
+        if !old.is_file() {
+            // A pipe or a device, such as /dev/stdout, must not be renamed over.
+            return fs::write(path, text).map(|()| None);
+        }
+        if fs::read(path).is_ok_and(|held| held == text) {
+            return Ok(None);
+        }
+        if old.permissions().readonly() {
+            let kind = io::ErrorKind::PermissionDenied;
+            return Err(io::Error::new(kind, "the file is read-only"));
+        }
+        // A rename asks only for the right to write the folder.
+        File::options().write(true).open(path)?;
     }
+    let target = behind_links(path)?;
     // Hidden, so that one left by a killed process is no part of any pack.
     let mut copy = tempfile::Builder::new()
         .prefix(".oqf-")
         .suffix(".tmp")
         .make_in(target.parent().unwrap_or(Path::new(".")), |path| {
-            fs::File::create_new(path)
+            File::create_new(path)
         })?;
-    if let Some(permissions) = permissions {
-        copy.as_file().set_permissions(permissions)?;
+    let mut has_same_group = true;
+    if let Some(old) = old {
+        has_same_group = hand_over(copy.as_file(), &old)?;
+        if has_same_group {
+            copy.as_file().set_permissions(old.permissions())?;
+        }
     }
     copy.write_all(text)?;
     copy.as_file().sync_all()?;
-    Ok(copy)
+    Ok(Some(Staged {
+        copy: copy.into_temp_path(),
+        target,
+        has_same_group,
+    }))
+}
+
+fn commit(staged: Staged, text: &[u8]) -> io::Result<()> {
+    if staged.has_same_group {
+        return Ok(staged.copy.persist(staged.target)?);
+    }
+    // Only the old file can keep its group. The copy outlives a process that is killed meanwhile.
+    let mut file = File::create(staged.target)?;
+    file.write_all(text)?;
+    file.sync_all()
+}
+
+/// Where a symbolic link leads, so that it stays one. Its target need not exist.
+fn behind_links(path: &Path) -> io::Result<PathBuf> {
+    let mut path = path.to_owned();
+    for _ in 0..MAX_LINKS {
+        let Ok(target) = fs::read_link(&path) else {
+            return Ok(path);
+        };
+        path.pop();
+        path.push(target);
+    }
+    Err(io::Error::other("its symbolic links lead in a circle"))
+}
+
+/// Gives the copy the old file's owner and group, as far as the user may. Says if it has the group.
+#[cfg(unix)]
+fn hand_over(copy: &File, old: &Metadata) -> io::Result<bool> {
+    use std::os::unix::fs::{MetadataExt, PermissionsExt, fchown};
+    let has_same_group = fchown(copy, Some(old.uid()), Some(old.gid())).is_ok()
+        || fchown(copy, None, Some(old.gid())).is_ok()
+        || copy.metadata()?.gid() == old.gid();
+    if !has_same_group {
+        // The old permissions would open the text to another group.
+        copy.set_permissions(fs::Permissions::from_mode(0o600))?;
+    }
+    Ok(has_same_group)
+}
+
+#[cfg(not(unix))]
+fn hand_over(_: &File, _: &Metadata) -> io::Result<bool> {
+    Ok(true)
 }

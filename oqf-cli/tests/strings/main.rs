@@ -4,6 +4,8 @@ mod merging;
 mod paths;
 mod playing;
 mod reading;
+#[cfg(unix)]
+mod replacing;
 mod round_trip;
 mod stories;
 mod translations;
