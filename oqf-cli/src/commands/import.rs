@@ -14,7 +14,7 @@ const EXAMPLES: &str = "\
 Examples:
   oqf import ferry.ink --to oqd --out quests/ferry.oqd
   oqf import story.ink --to oqd --join
-  oqf import gate.yarn --to json";
+  oqf import gate.yarn --to json --lossy";
 
 /// Read dialogue from Ink or Yarn Spinner, and report what it cannot hold
 #[derive(clap::Args)]
@@ -31,6 +31,9 @@ pub struct Args {
     /// Make one conversation of a whole Ink story, instead of one of each knot
     #[arg(long)]
     join: bool,
+    /// Write the dialogue even if it plays differently from the script
+    #[arg(long)]
+    lossy: bool,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -78,12 +81,19 @@ pub fn run(args: Args) -> Exit {
         line,
         construct,
         message,
+        ..
     } in &imported.warnings
     {
         output::warn(&format!("{name}:{line}: {construct}: {message}"));
     }
     if imported.document.conversations.is_empty() {
         return Err(Failure::Failed(format!("{name} has no line of dialogue")));
+    }
+    if let Some(lines) = lines_with_losses(&imported.warnings).filter(|_| !args.lossy) {
+        return Err(Failure::Failed(format!(
+            "{name} would play differently, because of {lines}; nothing was written\n  \
+             help: change the script, or pass `--lossy` to import it all the same"
+        )));
     }
     let spelling = match args.to {
         Target::Oqd => Spelling::Compact,
@@ -102,4 +112,22 @@ pub fn run(args: Args) -> Exit {
         None => output::print_file(&text)?,
     }
     Ok(ExitCode::SUCCESS)
+}
+
+/// Such as `lines 2, 5`.
+fn lines_with_losses(warnings: &[Warning]) -> Option<String> {
+    const MAX_LISTED: usize = 20;
+    let losses = warnings.iter().filter(|warning| warning.changes_play);
+    let mut lines = Vec::from_iter(losses.map(|loss| loss.line.to_string()));
+    lines.dedup();
+    match lines.len() {
+        0 => None,
+        1 => Some(format!("line {}", lines[0])),
+        2..=MAX_LISTED => Some(format!("lines {}", lines.join(", "))),
+        count => Some(format!(
+            "lines {} and {} more",
+            lines[..MAX_LISTED].join(", "),
+            count - MAX_LISTED
+        )),
+    }
 }

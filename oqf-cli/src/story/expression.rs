@@ -6,7 +6,7 @@
 use oqf::Comparison;
 use oqf_build::model::{Condition, Expr, Scalar, Span};
 
-use super::notation::{find_unescaped, quoted, word};
+use super::notation::{dotted, find_unescaped, quoted, word};
 
 /// How deep parentheses, `not`s and changes between `and` and `or` may nest.
 const MAX_DEPTH: usize = 24;
@@ -126,7 +126,7 @@ impl Parser<'_> {
         if let Some(literal) = self.literal() {
             return Ok(node(Expr::Literal(literal)));
         }
-        match word(self.rest.strip_prefix('$').unwrap_or(self.rest)) {
+        match dotted(self.rest.strip_prefix('$').unwrap_or(self.rest)) {
             ("", _) => Err(self.unexpected()),
             (name, rest) if rest.starts_with('(') => {
                 Err(("function", format!("a condition cannot call `{name}`")))

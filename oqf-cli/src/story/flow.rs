@@ -52,6 +52,8 @@ pub struct Branch {
     pub choice: Choice,
     /// As written; all must hold.
     pub guards: Vec<String>,
+    /// For each name in the guards, the labels that it may mean, nearest first.
+    pub labels: HashMap<String, Vec<String>>,
     pub line: usize,
     pub body: Place,
     /// Reported already. Its body stays, as nodes that nothing leads to.
@@ -83,6 +85,8 @@ pub struct Flow {
     pub beats: Vec<Beat>,
     /// Each with its conversation.
     pub labels: HashMap<String, (Place, usize)>,
+    /// For a label that a guard reads, the variable that is set as play passes it.
+    pub visited: HashMap<String, String>,
     /// What has been said about the next line before its text.
     pub pending: Node,
     /// Yarn's rule; in Ink an effect waits for the next line.
@@ -223,10 +227,18 @@ impl Flow {
         self.labels.insert(label, place).is_none()
     }
 
-    /// Gives this place one more name, unless that is taken.
-    pub fn alias(&mut self, label: String) {
+    /// Lets jumps lead into the body that has just begun. Its effects cannot be the choice's, since
+    /// a jump would miss them.
+    pub fn share_body(&mut self) {
+        self.chosen = None;
+    }
+
+    /// Gives this place one more name. False if that is taken.
+    pub fn alias(&mut self, label: String) -> bool {
+        let is_free = !self.labels.contains_key(&label);
         let place = (self.here, self.conversation);
         self.labels.entry(label).or_insert(place);
+        is_free
     }
 
     /// Begins a choice's body. It joins the open group of its depth, or opens one.

@@ -100,6 +100,7 @@ impl Speakers {
 /// The beat that each place leads to.
 fn resolve(flow: &mut Flow, dialect: &Dialect) -> Vec<Option<usize>> {
     let mut leads_to = vec![None; flow.targets.len()];
+    let opens_with_lines = flow.beats.iter().any(|beat| beat.conversation == 0);
     let mut first_met_from = vec![None; flow.targets.len()];
     for start in 0..flow.targets.len() {
         let (mut at, mut trail) = (start, Vec::new());
@@ -133,7 +134,9 @@ fn resolve(flow: &mut Flow, dialect: &Dialect) -> Vec<Option<usize>> {
                             let message = format!(
                                 "`{name}` is in another conversation, so this one ends here; {help}"
                             );
-                            flow.warnings.add(dialect.crossing, message);
+                            // A story that only opens by going to a knot is whole in that knot.
+                            let is_opening = *conversation == 0 && !opens_with_lines;
+                            flow.warnings.push(dialect.crossing, message, !is_opening);
                             break None;
                         }
                         None => {
@@ -194,8 +197,13 @@ fn name_nodes(flow: &mut Flow, beats: &mut [Beat]) -> Vec<Text> {
 fn guarded(flow: &mut Flow, branch: Branch) -> Choice {
     flow.warnings.line = branch.line;
     let mut tests = Vec::new();
+    let visited = |name: &str| {
+        let mut meanings = branch.labels.get(name)?.iter();
+        let label = meanings.find(|label| flow.labels.contains_key(*label))?;
+        flow.visited.get(label).cloned()
+    };
     for guard in &branch.guards {
-        match flow.variables.guard(guard, &mut flow.warnings) {
+        match flow.variables.guard(guard, &visited, &mut flow.warnings) {
             Ok(test) => tests.push(test),
             Err((construct, reason)) => {
                 let guard = guard.trim();

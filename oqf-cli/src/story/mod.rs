@@ -28,7 +28,23 @@ pub struct Warning {
     pub line: usize,
     pub construct: &'static str,
     pub message: String,
+    /// Some player would meet other lines, choices or effects than in the script's own runtime.
+    pub changes_play: bool,
 }
+
+/// What no runtime shows or acts on. A use of one of these declarations is reported by itself.
+const HARMLESS: [&str; 10] = [
+    "const",
+    "empty-knot",
+    "external",
+    "header",
+    "indentation",
+    "line-tag",
+    "list",
+    "shadow",
+    "tag",
+    "todo",
+];
 
 /// A fault that leaves the rest of a script's meaning unknown.
 pub struct Fatal {
@@ -52,15 +68,28 @@ struct Warnings {
 
 impl Warnings {
     fn add(&mut self, construct: &'static str, message: impl Into<String>) {
+        self.push(construct, message.into(), !HARMLESS.contains(&construct));
+    }
+
+    /// Reports a harmless case of a construct that can also be a loss.
+    fn note(&mut self, construct: &'static str, message: String) {
+        self.push(construct, message, false);
+    }
+
+    fn push(&mut self, construct: &'static str, message: String, changes_play: bool) {
         self.found.push(Warning {
             line: self.line,
             construct,
-            message: message.into(),
+            message,
+            changes_play,
         });
     }
 
     fn dropped(&mut self, construct: &'static str, what: &str) {
-        self.add(construct, format!("`{what}` is dropped"));
+        // This header decides whether a Yarn node plays.
+        let changes_play =
+            !HARMLESS.contains(&construct) || (construct, what) == ("header", "when");
+        self.push(construct, format!("`{what}` is dropped"), changes_play);
     }
 
     fn sorted(mut self) -> Vec<Warning> {

@@ -39,6 +39,12 @@ pub fn word(text: &str) -> (&str, &str) {
     (word, rest.trim_start())
 }
 
+/// Splits off the identifiers, joined by dots, at the start of a text.
+pub fn dotted(text: &str) -> (&str, &str) {
+    let end = text.find(|c| !is_word(c) && c != '.').unwrap_or(text.len());
+    (&text[..end], text[end..].trim_start())
+}
+
 pub fn read_identifier(mut rest: &str) -> String {
     let mut id = String::new();
     while let Some(first) = rest.chars().next() {

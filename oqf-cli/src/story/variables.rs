@@ -45,7 +45,7 @@ impl Variables {
     }
 
     pub fn is_hidden(&self, name: &str) -> bool {
-        self.opaque.contains(name) && !self.declared.contains_key(name)
+        name.contains('.') || self.opaque.contains(name) && !self.declared.contains_key(name)
     }
 
     pub fn assign(&mut self, name: &str, value: Scalar, warnings: &mut Warnings) -> SetFlag {
@@ -63,7 +63,7 @@ impl Variables {
             return flag.to_owned();
         }
         if self.reported.insert(name.to_owned()) {
-            warnings.add("variable", format!("`{name}` is kept as `flag.{path}`"));
+            warnings.note("variable", format!("`{name}` is kept as `flag.{path}`"));
         }
         path
     }
@@ -96,8 +96,17 @@ impl Variables {
     }
 
     /// The condition of a guard. Call it once the whole script has been read.
-    pub fn guard(&mut self, spelt: &str, warnings: &mut Warnings) -> Result<Condition, Refusal> {
-        self.test(expression::parse(spelt)?, warnings)
+    ///
+    /// `visited` gives the variable that says whether play has passed a label.
+    pub fn guard(
+        &mut self,
+        spelt: &str,
+        visited: &dyn Fn(&str) -> Option<String>,
+        warnings: &mut Warnings,
+    ) -> Result<Condition, Refusal> {
+        let mut test = expression::parse(spelt)?;
+        read_visits(&mut test, visited);
+        self.test(test, warnings)
     }
 
     /// Translates an expression that stands where a truth value is due.
@@ -231,6 +240,34 @@ impl Variables {
             Ok(_) => Ok(node(Expr::Var(path))),
             Err(_) => Err(("condition", format!("`{path}` is not a valid path"))),
         }
+    }
+}
+
+/// A flag can stand in for a visit count where all that matters is whether it is zero.
+fn read_visits(test: &mut Condition, visited: &dyn Fn(&str) -> Option<String>) {
+    match &mut test.value {
+        Expr::And(all) | Expr::Or(all) => all.iter_mut().for_each(|one| read_visits(one, visited)),
+        Expr::Not(inner) => read_visits(inner, visited),
+        Expr::Var(name) => *name = visited(name).unwrap_or(std::mem::take(name)),
+        Expr::Compare(comparison, sides) => {
+            let [
+                Expr::Var(name),
+                Expr::Literal(bound @ Scalar::Number(..=1.0)),
+            ] = sides.each_ref().map(|side| &side.value)
+            else {
+                return;
+            };
+            let Some(flag) = visited(name).map(Expr::Var) else {
+                return;
+            };
+            let holds = |count: f64| comparison.holds(&count.into(), &bound.to_value());
+            match [0.0, 1.0, 2.0].map(holds) {
+                [false, true, true] => test.value = flag,
+                [true, false, false] => test.value = Expr::Not(Box::new(node(flag))),
+                _ => {}
+            }
+        }
+        Expr::Literal(_) | Expr::List(_) => {}
     }
 }
 

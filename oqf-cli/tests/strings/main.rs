@@ -1,5 +1,6 @@
 //! String tables, translations, and Ink and Yarn, through the command.
 
+mod losses;
 mod merging;
 mod paths;
 mod playing;

@@ -9,7 +9,7 @@ use crate::Folder;
 
 /// The first conversation's nodes, and each warning as `LINE construct`.
 fn import(name: &str, script: &str) -> (Value, String) {
-    let run = Folder::with(&[(name, script)]).ok(&format!("import {name} --to json"));
+    let run = Folder::with(&[(name, script)]).ok(&format!("import {name} --to json --lossy"));
     let warnings = run.stderr.lines().map(|line| {
         let parts: Vec<_> = line.strip_prefix(name).unwrap().split(':').collect();
         format!("{}{}", parts[1], parts[2])
@@ -35,16 +35,18 @@ fn yarn(body: &str) -> String {
 fn ink_reports_what_it_cannot_keep() {
     let script = "INCLUDE other.ink\nLIST moods = calm, sour\nEXTERNAL roll()\nVAR lit = true\nTODO: finish {\n-> hall\n\
         == hall ==\nYou have {gold} coins, {a|b}. # mood\n~ gold = gold + 1\n~ temp t = 1\n~ roll()\n<- chatter\n-> aside ->\n\
-        {lit:\n  Bright.\n- else:\n  Dark.\n}\n* (ask) {roll() > 3} [Ask] -> cellar\n* {ask} [Again] -> nowhere\n* -> END\n\
+        {lit:\n  Bright.\n- else:\n  Dark.\n}\n* (ask) {roll() > 3} [Ask] -> cellar\n* {ask > 1} [Again] -> nowhere\n* -> END\n\
         == cellar ==\nDamp.\n->->\n== empty ==\n== function twice(x) ==\n~ return x * 2\n";
     let (nodes, warnings) = import("s.ink", script);
     assert_eq!(
         warnings,
         "1 include, 2 list, 3 external, 4 variable, 5 todo, 6 cross-knot-divert, 8 inline-logic, 8 sequence, 8 tag, \
-         9 logic, 10 temp, 11 function, 12 thread, 13 tunnel, 14 conditional-block, 19 choice-label, \
+         9 logic, 10 temp, 11 function, 12 thread, 13 tunnel, 14 conditional-block, \
          19 cross-knot-divert, 19 function, 20 condition, 20 divert, 21 fallback-choice, 24 tunnel, 25 empty-knot, 26 function"
     );
-    let choices = json!([{"text": "Ask", "once": true}, {"text": "Again", "once": true}]);
+    let set = json!([{"flag": "seen.s.hall.ask"}]);
+    let choices =
+        json!([{"text": "Ask", "set": set, "once": true}, {"text": "Again", "once": true}]);
     assert_eq!(
         nodes,
         json!([{"id": "start", "text": "You have coins, .", "choices": choices}])
@@ -75,7 +77,7 @@ fn a_variable_or_speaker_with_no_name_stays_out_of_the_dialogue() {
             format!("// oqf-speakers: |Ann\n{}", yarn("<<set $ to 5>>\nHi")),
         ),
     ] {
-        let run = Folder::with(&[(name, &script)]).ok(&format!("import {name} --to oqd"));
+        let run = Folder::with(&[(name, &script)]).ok(&format!("import {name} --to oqd --lossy"));
         assert!(run.stdout.ends_with("\t\t\t\t\t\tHi\n"), "{}", run.stdout);
         assert!(run.stderr.contains("5"), "{}", run.stderr);
     }
@@ -90,6 +92,11 @@ fn a_broken_script_is_an_error_with_its_line() {
             "s.ink",
             "== a\nA\n== a\nB",
             "s.ink:3: `a` is declared twice",
+        ),
+        (
+            "s.ink",
+            "* (a) A\n* (a) B",
+            "s.ink:2: `a` is declared twice",
         ),
         ("s.ink", "// nothing", "has no line of dialogue"),
         (

@@ -36,7 +36,12 @@ pub fn read<'a>(mut rest: &'a str, is_choice: bool, warnings: &mut Warnings) -> 
             }
             '-' if rest.starts_with("->") && content.divert.is_none() => {
                 length = rest.find('#').unwrap_or(rest.len());
-                content.divert = Some(rest[..length].trim());
+                // An arrow to nowhere marks a fallback choice, and does nothing itself.
+                content.divert = Some(rest[..length].trim()).filter(|divert| *divert != "->");
+            }
+            '<' if rest.starts_with("<-") => {
+                length = rest.find('#').unwrap_or(rest.len());
+                warnings.dropped("thread", rest[..length].trim());
             }
             '<' if rest.starts_with("<>") => {
                 length = 2;

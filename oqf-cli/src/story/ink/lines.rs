@@ -5,6 +5,7 @@ use crate::story::Fatal;
 pub struct Statement {
     pub line: usize,
     pub text: String,
+    pub is_indented: bool,
 }
 
 pub fn statements(source: &str) -> Result<Vec<Statement>, Fatal> {
@@ -20,6 +21,7 @@ pub fn statements(source: &str) -> Result<Vec<Statement>, Fatal> {
             None => statements.push(Statement {
                 line,
                 text: text.to_owned(),
+                is_indented: raw.starts_with([' ', '\t']),
             }),
         }
         let mut chars = text.chars().filter(|_| !text.starts_with("TODO"));

@@ -1,18 +1,23 @@
 //! Reads Ink: knots, stitches, the weave of choices and gathers, and diverts.
 
 mod content;
+mod head;
+mod labels;
 mod lines;
 mod logic;
 mod tags;
 mod write;
 
-use oqf_build::model::Conversation;
+use oqf_build::model::{Conversation, Path, Scalar};
 pub use write::write;
 
 use self::content::Content;
-use super::flow::{Branch, Flow};
+use self::head::{Head, bracketed_name, dashes};
+use self::labels::{Uses, meanings, scoped};
+use self::lines::Statement;
+use super::flow::{Branch, Effect, Flow};
 use super::link::{Dialect, link};
-use super::notation::{is_word, read_identifier, text, word};
+use super::notation::{is_word, read_identifier, text, word, write_identifier};
 use super::{Fatal, Imported};
 
 const DIALECT: Dialect = Dialect {
@@ -29,6 +34,9 @@ const DIALECT: Dialect = Dialect {
 #[derive(Default)]
 struct Reader {
     flow: Flow,
+    uses: Uses,
+    /// The file's name.
+    story: String,
     /// Every knot is part of one conversation.
     join: bool,
     knot: String,
@@ -40,28 +48,41 @@ struct Reader {
 
 /// What stands before the first knot is a conversation called `name`; with `join`, all of it is.
 pub fn read(source: &str, name: &str, join: bool) -> Result<Imported, Fatal> {
+    let statements = statements(source)?;
     let mut reader = Reader {
         flow: Flow::new(),
+        uses: Uses::of(&statements),
+        story: name.to_owned(),
         join,
         at_top: true,
         ..Reader::default()
     };
     reader.begin_conversation(name.to_owned());
     reader.flow.label(String::new(), "start".to_owned());
-    let mut statements = lines::statements(source)?.into_iter();
-    while let Some(mut statement) = statements.next() {
-        // A choice's guards and text may go on over the lines that follow a guard.
-        let mut is_open = statement.text.starts_with(['*', '+']) && is_all_guards(&statement.text);
-        while let Some(next) = is_open.then(|| statements.next()).flatten() {
-            is_open = is_all_guards(&next.text);
-            statement.text.extend([" ", &next.text]);
-        }
+    for statement in statements {
         reader.flow.warnings.line = statement.line;
         reader.statement(&statement.text)?;
     }
     reader.flow.end_block();
     reader.report_empty_knots();
     Ok(link(reader.flow, &DIALECT))
+}
+
+/// A choice's guards and text may go on over the lines that follow its label or a guard.
+fn statements(source: &str) -> Result<Vec<Statement>, Fatal> {
+    let (mut joined, mut lines) = (Vec::new(), lines::statements(source)?.into_iter());
+    while let Some(mut statement) = lines.next() {
+        while let Some(head) = Head::of(&statement.text).filter(Head::is_open) {
+            let Some(next) = lines.next() else { break };
+            // Straight after a label, Ink takes indented braces for text, as after an escape.
+            let is_text = head.guards.is_empty() && next.is_indented;
+            statement
+                .text
+                .extend([if is_text { "\\ " } else { " " }, &next.text]);
+        }
+        joined.push(statement);
+    }
+    Ok(joined)
 }
 
 impl Reader {
@@ -102,10 +123,8 @@ impl Reader {
             return self.stitch(header);
         }
         let line = self.gather(line)?;
-        if line.starts_with(['*', '+']) {
-            self.choice(line);
-        } else if line.starts_with("<-") {
-            self.flow.warnings.dropped("thread", line);
+        if let Some(head) = Head::of(line) {
+            self.choice(head)?;
         } else if logic::statement(&mut self.flow, line) {
             self.at_top &= !line.starts_with('~');
         } else {
@@ -174,19 +193,20 @@ impl Reader {
         self.flow
             .variables
             .hide(label.rsplit('.').next().unwrap_or(""));
-        let taken = Fatal::new(
-            self.flow.warnings.line,
-            format!("`{label}` is declared twice"),
-        );
+        let taken = self.declared_twice(&label);
         self.flow.label(label, block).then_some(()).ok_or(taken)
     }
 
+    fn declared_twice(&self, label: &str) -> Fatal {
+        Fatal::new(
+            self.flow.warnings.line,
+            format!("`{label}` is declared twice"),
+        )
+    }
+
     /// Takes a gather, if there is one, off the start of a line.
-    fn gather<'a>(&mut self, mut line: &'a str) -> Result<&'a str, Fatal> {
-        let mut depth = 0;
-        while line.starts_with('-') && !line.starts_with("->") {
-            (line, depth) = (line[1..].trim_start(), depth + 1);
-        }
+    fn gather<'a>(&mut self, line: &'a str) -> Result<&'a str, Fatal> {
+        let (depth, line) = dashes(line);
         if depth == 0 {
             return Ok(line);
         }
@@ -201,30 +221,60 @@ impl Reader {
             return Ok(line);
         };
         self.label(scoped(&[&self.knot, &self.stitch, name]), self.block(name))?;
-        // The whole knot can reach it by its name alone, unless that means something nearer.
-        self.flow.alias(scoped(&[&self.knot, "*", name]));
+        self.weave_point(name);
         Ok(rest)
     }
 
-    fn choice(&mut self, line: &str) {
-        self.at_top = false;
-        let mut rest = line.trim_start_matches(['*', '+', ' ', '\t']);
-        let depth = line[..line.len() - rest.len()].matches(['*', '+']).count();
-        if let Some((name, after)) = bracketed_name(rest) {
-            self.flow.warnings.dropped("choice-label", name);
-            self.flow.variables.hide(name);
-            rest = after;
+    /// Finishes the label of a gather or a choice, which stands here.
+    fn weave_point(&mut self, name: &str) {
+        self.flow.variables.hide(name);
+        let label = scoped(&[&self.knot, &self.stitch, name]);
+        // The whole knot can reach it by its name alone, unless that means something nearer.
+        let short = scoped(&[&self.knot, "*", name]);
+        let short = self.flow.alias(short.clone()).then_some(short);
+        let flag = format!("flag.seen.{}", scoped(&[&self.story, &label]));
+        if !self.uses.is_tested(name) || Path::parse(&flag).is_err() {
+            return;
         }
-        let (guards, rest) = content::guards(rest);
+        let Flow {
+            variables,
+            warnings,
+            visited,
+            ..
+        } = &mut self.flow;
+        let variable = write_identifier(&flag);
+        visited.extend(
+            short
+                .into_iter()
+                .chain([label])
+                .map(|it| (it, variable.clone())),
+        );
+        let set = variables.assign(&variable, Scalar::Bool(true), warnings);
+        self.flow.effect(Effect::Set(set));
+    }
+
+    fn choice(&mut self, head: Head) -> Result<(), Fatal> {
+        self.at_top = false;
+        let rest = head.rest;
         let mut branch = Branch {
-            guards,
+            guards: head.guards,
             ..Branch::default()
         };
+        let is_entered = head.label.is_some_and(|name| self.uses.is_entered(name));
+        if let Some(name) = head.label.filter(|_| is_entered && head.once) {
+            // A divert to a choice spends it too.
+            branch.guards.push(format!("not {name}"));
+            self.uses.test(name);
+        }
+        for name in branch.guards.iter().flat_map(|guard| labels::names(guard)) {
+            let labels = meanings(&self.knot, &self.stitch, name);
+            branch.labels.insert(name.to_owned(), labels);
+        }
         let mut content = content::read(rest, true, &mut self.flow.warnings);
         let [before, inside, after] = std::mem::take(&mut content.parts);
         let shown = format!("{before}{inside}");
         branch.choice.text = text(shown.trim_matches([' ', '\t']));
-        branch.choice.once = line.starts_with('*');
+        branch.choice.once = head.once;
         content
             .tags
             .retain(|tag| !tags::of_choice(&mut branch.choice, &tag.text));
@@ -233,7 +283,17 @@ impl Reader {
             self.flow.warnings.add("fallback-choice", message);
             branch.is_dropped = true;
         }
-        self.flow.branch(depth, branch);
+        self.flow.branch(head.depth, branch);
+        if let Some(name) = head.label {
+            let label = scoped(&[&self.knot, &self.stitch, name]);
+            if !self.flow.alias(label.clone()) {
+                return Err(self.declared_twice(&label));
+            }
+            if is_entered {
+                self.flow.share_body();
+            }
+            self.weave_point(name);
+        }
 
         let printed = before + &after;
         let prints = !printed.trim().is_empty();
@@ -246,6 +306,7 @@ impl Reader {
             self.flow.echo(&printed).joins_next = content.joins_next || content.divert.is_some();
         }
         content.divert.into_iter().for_each(|to| self.divert(to));
+        Ok(())
     }
 
     fn text(&mut self, content: Content) {
@@ -294,34 +355,7 @@ impl Reader {
         match name.trim() {
             "" => {}
             "END" | "DONE" => self.flow.end(),
-            name => self.flow.jump(vec![
-                scoped(&[&self.knot, &self.stitch, name]),
-                scoped(&[&self.knot, name]),
-                scoped(&[&self.knot, "*", name]),
-                name.replacen('.', ".*.", 1),
-                name.to_owned(),
-            ]),
+            name => self.flow.jump(meanings(&self.knot, &self.stitch, name)),
         }
     }
-}
-
-fn is_all_guards(line: &str) -> bool {
-    let rest = line.trim_start_matches(['*', '+', ' ', '\t']);
-    let (guards, rest) = content::guards(bracketed_name(rest).map_or(rest, |split| split.1));
-    !guards.is_empty() && rest.is_empty()
-}
-
-fn scoped(names: &[&str]) -> String {
-    let present: Vec<_> = names
-        .iter()
-        .copied()
-        .filter(|name| !name.is_empty())
-        .collect();
-    present.join(".")
-}
-
-/// Splits off `(name)`.
-fn bracketed_name(text: &str) -> Option<(&str, &str)> {
-    let (name, rest) = word(text.strip_prefix('(')?.trim_start());
-    Some((name, rest.strip_prefix(')')?.trim_start())).filter(|_| !name.is_empty())
 }
