@@ -1,15 +1,14 @@
 //! `oqf extract`
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::ExitCode;
 
-use oqf_build::files;
 use oqf_build::files::locale_of;
-use oqf_build::pipeline::{self, Options};
 use oqf_build::read::Content;
 
 use crate::failure::{Exit, Failure};
 use crate::source::SourceFile;
+use crate::strings::pack::{source_locale, tables_of};
 use crate::strings::table::{Clash, Languages, TableFile, format_of};
 use crate::strings::{keys, rewrite::rewrite};
 use crate::{output, replace};
@@ -44,13 +43,11 @@ pub fn run(args: Args) -> Exit {
     let source = source_locale(&args.paths)?;
     let locale = locale_of(&args.out);
     let target = locale.filter(|locale| *locale != source);
-    let table = TableFile::read_or_new(
-        &args.out,
-        Languages {
-            source: &source,
-            target,
-        },
-    )?;
+    let languages = Languages {
+        source: &source,
+        target,
+    };
+    let table = TableFile::read_or_new(&args.out, languages)?;
 
     // A translator's table also gets the keys that the pack uses already.
     let source_tables = match target {
@@ -86,7 +83,7 @@ pub fn run(args: Args) -> Exit {
     };
 
     // The table goes first: if the process stops halfway, every text is still somewhere.
-    let mut outputs = vec![table.merge(&texts, clash, target.is_some())?];
+    let mut outputs = vec![table.merge(&texts, clash, languages)?];
     for (file, keyed) in files.iter().zip(&keyed).filter(|_| args.write) {
         let key = |one: &keys::Keyed| one.literal.map(|_| format!("@{}", one.key));
         outputs.push(rewrite(file, &keyed.iter().map(key).collect::<Vec<_>>())?);
@@ -94,18 +91,4 @@ pub fn run(args: Args) -> Exit {
     replace::replace_all(&outputs)?;
     notes.iter().for_each(|note| output::note(note));
     Ok(ExitCode::SUCCESS)
-}
-
-fn source_locale(paths: &[PathBuf]) -> Result<String, Failure> {
-    let options = Options {
-        skip_checks: true,
-        ..Options::default()
-    };
-    Ok(pipeline::compile(paths, &options)?.config.locale)
-}
-
-fn tables_of(paths: &[PathBuf], locale: &str) -> Result<Vec<TableFile>, Failure> {
-    let tables = files::list(Path::new(""), paths)?.tables.into_iter();
-    let tables = tables.filter(|found| locale_of(&found.path) == Some(locale));
-    tables.map(|found| TableFile::read(&found.path)).collect()
 }

@@ -45,7 +45,7 @@ pub fn rewrite(file: &SourceFile, texts: &[Option<String>]) -> Result<(PathBuf, 
         None => {
             return Ok((
                 source.path.clone(),
-                splice::encode_like(&source.path, &edited),
+                splice::encode_like(&source.path, &edited, false),
             ));
         }
     };

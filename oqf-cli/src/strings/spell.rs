@@ -1,7 +1,7 @@
 //! How each format of string table writes its parts.
 
 use oqf_build::files::TableFormat;
-use oqf_build::strings::read::{Entry, Table, looks_like_formula};
+use oqf_build::strings::read::{Entry, Table, formula};
 use quick_xml::escape::{escape, partial_escape};
 use quick_xml::events::BytesStart;
 
@@ -59,17 +59,22 @@ pub struct Speller<'a> {
     format: TableFormat,
     text: &'a str,
     table: &'a Table,
-    is_translation: bool,
+    languages: Languages<'a>,
     eol: &'static str,
 }
 
 impl<'a> Speller<'a> {
-    pub fn new(format: TableFormat, text: &'a str, table: &'a Table, is_translation: bool) -> Self {
+    pub fn new(
+        format: TableFormat,
+        text: &'a str,
+        table: &'a Table,
+        languages: Languages<'a>,
+    ) -> Self {
         Self {
             format,
             text,
             table,
-            is_translation,
+            languages,
             eol: splice::line_ending(text),
         }
     }
@@ -79,11 +84,11 @@ impl<'a> Speller<'a> {
         match self.format {
             TableFormat::Json => serde_json::Value::from(value).to_string(),
             TableFormat::Csv => {
-                let guard = if looks_like_formula(value) { "'" } else { "" };
-                if value.contains(['"', '\r', '\n', char::from(self.table.delimiter)]) {
-                    format!("\"{guard}{}\"", value.replace('"', "\"\""))
+                let value = formula::guard(value);
+                if value.contains(['"', '\r', '\n', char::from(self.table.columns.delimiter)]) {
+                    format!("\"{}\"", value.replace('"', "\"\""))
                 } else {
-                    format!("{guard}{value}")
+                    value
                 }
             }
             TableFormat::Po => format!("\"{}\"", replace_all(value, &PO_ESCAPES)),
@@ -112,24 +117,21 @@ impl<'a> Speller<'a> {
                     let comma = if is_first { "" } else { "," };
                     format!("{comma}{eol}  {}: {value}", self.value(key))
                 }
-                TableFormat::Csv => {
-                    let delimiter = char::from(self.table.delimiter);
-                    format!("{}{delimiter}{value}{eol}", self.value(key))
-                }
+                TableFormat::Csv => self.row(&self.value(key), &value) + eol,
                 TableFormat::Po => {
                     let key = self.value(key);
                     format!("{eol}msgctxt {key}{eol}msgid {value}{eol}msgstr \"\"{eol}")
                 }
                 TableFormat::Xliff => {
                     let id = replace_all(&escape(*key), &XML_ESCAPES);
-                    let target = if self.is_translation {
+                    let target = if self.languages.target.is_some() {
                         "\n        <target></target>"
                     } else {
                         ""
                     };
                     let unit = format!(
-                        "\n      <trans-unit id=\"{id}\">\n        {value}{target}\n      \
-                         </trans-unit>"
+                        "\n      <trans-unit id=\"{id}\" xml:space=\"preserve\">\n        \
+                         {value}{target}\n      </trans-unit>"
                     );
                     unit.replace('\n', eol)
                 }
@@ -139,6 +141,17 @@ impl<'a> Speller<'a> {
             added.push_str(eol);
         }
         (at..at, added)
+    }
+
+    /// Where the sheet has a column for the source's words, the translator's own stays empty.
+    fn row(&self, key: &str, words: &str) -> String {
+        let columns = &self.table.columns;
+        let of_source = || columns.named_for(self.languages.source).or(columns.source);
+        let of_words = self.languages.target.and_then(|_| of_source());
+        let mut cells = vec![""; columns.width()];
+        cells[of_words.unwrap_or(columns.text)] = words;
+        cells[columns.key] = key;
+        cells.join(&char::from(columns.delimiter).to_string())
     }
 
     /// Marks a translation as made from an older source.

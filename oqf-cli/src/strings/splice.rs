@@ -33,9 +33,8 @@ pub fn line_ending(text: &str) -> &'static str {
     }
 }
 
-/// A file's new bytes, with the byte-order mark and encoding that it has now. Excel needs the mark
-/// to read UTF-8 at all.
-pub fn encode_like(path: &Path, text: &str) -> Vec<u8> {
+/// A file's new bytes, with the byte-order mark and encoding that it has now.
+pub fn encode_like(path: &Path, text: &str, wants_mark: bool) -> Vec<u8> {
     let mut start = [0; 3];
     // A file that is new, or shorter than this, has no mark.
     let _ = std::fs::File::open(path).and_then(|mut file| file.read_exact(&mut start));
@@ -44,6 +43,7 @@ pub fn encode_like(path: &Path, text: &str) -> Vec<u8> {
         [0xef, 0xbb, 0xbf] => marked().into_bytes(),
         [0xff, 0xfe, _] => marked().encode_utf16().flat_map(u16::to_le_bytes).collect(),
         [0xfe, 0xff, _] => marked().encode_utf16().flat_map(u16::to_be_bytes).collect(),
+        _ if wants_mark => marked().into_bytes(),
         _ => text.into(),
     }
 }

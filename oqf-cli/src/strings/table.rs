@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
-use oqf_build::files::{Source, Sources, TableFormat};
+use oqf_build::files::{Source, Sources, TableFormat, locale_of};
 use oqf_build::report::Reporter;
 use oqf_build::strings::read::{Entry, Table};
 
@@ -17,6 +17,7 @@ pub struct TableFile {
     format: TableFormat,
     sources: Sources,
     pub table: Table,
+    is_new: bool,
 }
 
 /// What to do with an entry that has one text only, when the pack's is another.
@@ -53,20 +54,22 @@ impl TableFile {
             true => crate::source::read_text(path)?,
             false => String::new(),
         };
-        if text.trim().is_empty() {
+        let is_new = text.trim().is_empty();
+        if is_new {
             text = spell::blank(format, languages);
         }
-        Self::parse(path, format, text)
+        Self::parse(path, format, text).map(|file| Self { is_new, ..file })
     }
 
     fn parse(path: &Path, format: TableFormat, text: String) -> Result<Self, Failure> {
-        let read = Table::read(format, 0, &text);
+        let read = Table::read(format, locale_of(path), 0, &text);
         let sources = crate::source::alone(path, text);
         match read {
             Ok(table) => Ok(Self {
                 format,
                 sources,
                 table,
+                is_new: false,
             }),
             Err(finding) => Err(Failure::Failed(parse_errors(&sources, &[*finding]))),
         }
@@ -85,10 +88,10 @@ impl TableFile {
         &self,
         texts: &[(&str, &str)],
         clash: Clash,
-        is_translation: bool,
+        languages: Languages,
     ) -> Result<(PathBuf, Vec<u8>), Failure> {
         let Source { path, name, text } = &self.sources[0];
-        let speller = Speller::new(self.format, text, &self.table, is_translation);
+        let speller = Speller::new(self.format, text, &self.table, languages);
         let existing = self.table.by_key();
         let (mut edits, mut added, mut seen) = (Vec::new(), Vec::new(), HashSet::new());
         for &(key, new) in texts.iter().filter(|(key, _)| seen.insert(*key)) {
@@ -133,9 +136,9 @@ impl TableFile {
                 "{name} has no place for new entries"
             )));
         }
-        Ok((
-            path.clone(),
-            splice::encode_like(path, &merged.sources[0].text),
-        ))
+        // Excel needs the mark to read UTF-8 at all.
+        let wants_mark = self.is_new && self.format == TableFormat::Csv;
+        let bytes = splice::encode_like(path, &merged.sources[0].text, wants_mark);
+        Ok((path.clone(), bytes))
     }
 }

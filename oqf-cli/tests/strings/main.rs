@@ -8,8 +8,10 @@ mod reading;
 #[cfg(unix)]
 mod replacing;
 mod round_trip;
+mod sheets;
 mod stories;
 mod translations;
+mod xliff;
 
 use std::fs;
 use std::process::Command;

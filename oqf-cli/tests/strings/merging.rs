@@ -23,11 +23,11 @@ fn new_tables_are_laid_out_as_the_format_says() {
         folder.read(name)
     };
     assert_eq!(written("t.json"), "{\n  \"q.a.title\": \"A\\t<b>\"\n}\n");
-    assert_eq!(written("t.csv"), "key,text\nq.a.title,A\t<b>\n");
+    assert_eq!(written("t.csv"), "\u{feff}key,text\nq.a.title,A\t<b>\n");
     let entry = "8bit\\n\"\n\nmsgctxt \"q.a.title\"\nmsgid \"A\\t<b>\"\nmsgstr \"\"\n";
     assert!(written("t.po").ends_with(entry));
     assert!(written("strings.fr.po").contains("1.0\\n\"\n\"Language: fr\\n\"\n"));
-    let unit = "\"en\">\n    <body>\n      <trans-unit id=\"q.a.title\">\n        \
+    let unit = "\"en\">\n    <body>\n      <trans-unit id=\"q.a.title\" xml:space=\"preserve\">\n        \
         <source>A&#9;&lt;b&gt;</source>\n      </trans-unit>\n    </body>\n";
     assert!(written("t.xliff").contains(unit));
 }

@@ -6,8 +6,8 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 /// `key=value|…`, or the line and message of the error.
-fn read(format: TableFormat, text: &str) -> String {
-    match Table::read(format, 0, text) {
+pub fn read(format: TableFormat, text: &str) -> String {
+    match Table::read(format, Some("fr"), 0, text) {
         Ok(table) => {
             let pairs = table
                 .entries
@@ -23,7 +23,7 @@ fn read(format: TableFormat, text: &str) -> String {
 }
 
 #[track_caller]
-fn assert_refused(format: TableFormat, text: &str, start: &str) {
+pub fn assert_refused(format: TableFormat, text: &str, start: &str) {
     let result = read(format, text);
     assert!(result.starts_with(start), "{text:?} gave {result}");
 }
@@ -52,7 +52,6 @@ fn broken_csv_names_its_row() {
         "1: this quote is not closed",
     );
     assert_refused(Csv, "a,x\nb,\"é", "2: this quote is not closed");
-    assert_refused(Csv, "text,key\nx,a\n", "1: the column of keys");
     assert_refused(Csv, "key, text\na, x\n", "1: a space follows");
     assert_refused(Csv, "a,x\n,y\n", "2: this text has no key");
 }
@@ -87,7 +86,7 @@ fn broken_po_names_its_line() {
     assert_refused(Po, "msgid \"a\"\nmsgstr “b”", "2: expected `msgctxt`");
 }
 
-fn xliff(units: &str) -> String {
+pub fn xliff(units: &str) -> String {
     format!("<xliff version='1.2'><file><body>\n{units}</body></file></xliff>")
 }
 
@@ -125,10 +124,10 @@ proptest! {
 
     #[test]
     fn every_place_lies_on_a_character(
-        text in r#"([,;"\\\r\n<>/&é'=\u{feff}]|msgid |msgstr |msgctxt |#,|<trans-unit id='a'>|<source>|</source>|sep=){0,14}"#,
+        text in r#"([,;"\\\r\n<>/&é'=\u{feff}]|msgid |msgstr |msgctxt |#,|<trans-unit id='a'>|<source>|</source>|sep=|key|text|<ph>|</ph>){0,14}"#,
     ) {
         for format in [Csv, Json, Po, Xliff] {
-            let spans = match Table::read(format, 0, &text) {
+            let spans = match Table::read(format, None, 0, &text) {
                 Ok(table) => table.entries.iter().flat_map(|one| [one.key.span, one.value().span]).collect(),
                 Err(finding) => vec![finding.labels[0].span],
             };

@@ -54,7 +54,7 @@ fn a_game_picks_a_locale_and_a_fallback() {
     words.set_locale(pack.find("de").unwrap()).unwrap();
     assert_eq!(journal(&words), "3, davon 2");
     assert_eq!(words.translate(game.title(step)).to_string(), "Plain 3");
-    assert_eq!(words.lookup("@menu"), "");
+    assert_eq!(words.lookup("@menu"), "Quit");
 
     words.set_locale(pack.find("de-AT").unwrap()).unwrap();
     assert_eq!(words.lookup("@title"), "Eels");

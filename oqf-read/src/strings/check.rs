@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashSet};
 
 use super::fields::{self, Field};
 use super::locales::{Catalogue, Catalogues};
-use super::read::Entry;
+use super::read::{Entry, foreign_code};
 use crate::code::Code;
 use crate::finding::Finding;
 use crate::model::{Pack, Span, Text};
@@ -64,17 +64,17 @@ pub fn tables(
 }
 
 fn untranslated(locale: &str, key: &str, used: Span, entry: Option<&Entry>) -> Option<Finding> {
-    let (state, shown) = match entry.map(|entry| (entry.translation(), entry.needs_review)) {
+    let state = match entry.map(|entry| (entry.translation(), entry.needs_review)) {
         Some((Some(text), _)) if !text.is_empty() => return None,
-        Some((Some(_), _)) => ("an empty translation", "nothing"),
-        Some((None, true)) => ("only a fuzzy translation", "the fallback locale"),
-        Some((None, false)) | None => ("no translation", "the fallback locale"),
+        Some((Some(_), _)) => "an empty translation",
+        Some((None, true)) => "only a fuzzy translation",
+        Some((None, false)) | None => "no translation",
     };
     let message = format!("`{locale}` has {state} for `{key}`");
     let place = entry.map_or(used, |entry| entry.key.span);
     Some(
         Finding::new(Code::MissingTranslation, message)
-            .label(place, format!("players see {shown} here"))
+            .label(place, "players see the fallback locale here")
             .help(format!(
                 "give the key a finished translation in the `{locale}` table"
             )),
@@ -98,7 +98,8 @@ fn still_literal(
     let literals = fields.iter().filter(|field| field.used_key().is_none());
     literals.filter_map(move |field| {
         let key = field.own_key();
-        let translation = catalogue.get(key.as_str())?.translation()?;
+        let translation = catalogue.get(key.as_str())?.translation();
+        let translation = translation.filter(|text| !text.is_empty())?;
         let is_shadowed = !used.contains(key.as_str()) && translation != field.text;
         let message = format!("`{locale}` translates `{key}`, but the pack does not use that key");
         let finding = Finding::new(Code::UntranslatableLiteral, message)
@@ -118,9 +119,18 @@ fn translations(
     for (key, entry) in catalogue {
         let current = source.and_then(|source| source.get(key));
         let original = current.map(|entry| entry.value()).or(entry.source.as_ref());
-        let (Some(original), Some(translation)) = (original, entry.translation()) else {
+        let translation = entry.translation().filter(|text| !text.is_empty());
+        let (Some(original), Some(translation)) = (original, translation) else {
             continue;
         };
+        // A text that has changed since may have lost the code, and is reported as stale.
+        let is_foreign = |code: &&Text| {
+            !original.contains(code.as_str()) && is_same_but_for_codes(entry, original)
+        };
+        if let Some(code) = entry.codes.iter().find(is_foreign) {
+            findings.push(*foreign_code(code));
+            continue;
+        }
         if is_stale(entry, original) {
             let message = format!("the `{locale}` translation of `{key}` may be out of date");
             let finding = Finding::new(Code::StaleTranslation, message);
@@ -151,6 +161,17 @@ fn translations(
         }
     }
     list(stale.into_iter(), locale, findings);
+}
+
+fn is_same_but_for_codes(entry: &Entry, original: &str) -> bool {
+    let bare = |text: &str| {
+        let without = |text: String, code: &Text| text.replace(code.as_str(), "");
+        entry.codes.iter().fold(text.to_owned(), without)
+    };
+    entry
+        .source
+        .as_ref()
+        .is_some_and(|source| bare(source) == bare(original))
 }
 
 fn is_stale(entry: &Entry, original: &Text) -> bool {

@@ -26,7 +26,7 @@ pub fn compile(
     for &file in &tables.files {
         let source = &sources[file];
         if let Some((format, locale)) = TableFormat::of(&source.path).zip(locale_of(&source.path)) {
-            match Table::read(format, file, &source.text) {
+            match Table::read(format, Some(locale), file, &source.text) {
                 Ok(table) => read.push((locale, table)),
                 Err(finding) => findings.push(*finding),
             }
@@ -71,7 +71,8 @@ fn compiled(catalogues: &Catalogues, source: &str) -> Vec<Locale> {
     let mut locales = Vec::new();
     for (&name, catalogue) in catalogues {
         let ready = catalogue.values();
-        let ready = ready.filter(|entry| name == source || !entry.untranslated);
+        let is_translated = |entry: &Entry| entry.translation().is_some_and(|it| !it.is_empty());
+        let ready = ready.filter(|entry| name == source || is_translated(entry));
         let phrase = |entry: &&Entry| (entry.key.clone(), entry.value().value.clone());
         locales.push(Locale {
             name: name.to_owned(),

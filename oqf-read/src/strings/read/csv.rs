@@ -1,75 +1,107 @@
-//! Rows of `key,text`, as we write them and as spreadsheets save them.
+//! Rows of keys and texts, as we write them and as spreadsheets save them.
 
 use csv_core::{ReadFieldResult, ReaderBuilder};
 
-use super::{Entry, Source, Table, fault};
-use crate::model::Text;
+use super::columns::{Columns, is_header, is_plain_header};
+use super::{Entry, Source, Table, fault, formula};
+use crate::model::{Span, Text};
 use crate::parse_error::{Parsed, error};
 
-/// Whether a cell is written behind an apostrophe, so that no spreadsheet runs it.
-///
-/// Apostrophes that are already there are looked past, so taking one off always restores the cell.
-pub fn looks_like_formula(cell: &str) -> bool {
-    let bare = cell.trim_start_matches('\'');
-    bare.starts_with(['=', '+', '-', '@', '\t', '\r'])
-}
+const DELIMITERS: [u8; 3] = *b",;\t";
 
-pub(super) fn read(source: Source) -> Parsed<Table> {
-    let (start, delimiter) = dialect(source.text);
-    let mut entries = Vec::new();
-    let mut is_first = true;
-    for mut row in rows(source, start, delimiter)? {
-        let filled = row.iter().rposition(|cell| !cell.trim().is_empty());
-        let Some(last_filled) = filled else { continue };
-        let whole = row[0].span.to(row[last_filled].span);
-        if last_filled > 1 || row.len() < 2 {
-            let message = format!(
-                "a row has two fields, a key and a text, but this one has {}",
-                last_filled + 1
-            );
-            let help = format!(
-                "remove other columns and titles; a text that holds {:?} goes in double quotes",
-                char::from(delimiter),
-            );
-            return Err(error(whole, message, help));
+/// How far down a header is looked for, below titles and notes.
+const MAX_TITLE_ROWS: usize = 10;
+
+/// Its cells, of which at least one is filled.
+type Row = Vec<Text>;
+
+pub(super) fn read(source: Source, locale: Option<&str>) -> Parsed<Table> {
+    let (start, delimiter) = dialect(source.text, locale);
+    let mut rows = rows(source, start, delimiter)?;
+    let columns = match header_of(&rows, locale) {
+        Some(at) => {
+            let header = rows.drain(..=at).next_back().unwrap_or_default();
+            Columns::under(&header, delimiter, locale)?
         }
-        let text = row.swap_remove(1);
-        let mut key = row.swap_remove(0);
-        key.value = key.trim().to_owned();
-        if std::mem::take(&mut is_first) {
-            match [&key, &text]
-                .map(|cell| cell.eq_ignore_ascii_case("key") || cell.eq_ignore_ascii_case("id"))
-            {
-                [true, _] if text.starts_with(' ') => {
-                    let message =
-                        "a space follows the delimiter, and would become part of every text";
-                    return Err(fault(whole, message));
-                }
-                [true, _] => continue,
-                [false, true] if key.eq_ignore_ascii_case("text") => {
-                    return Err(fault(whole, "the column of keys must come first"));
-                }
-                [false, _] => {}
-            }
-        }
-        if key.is_empty() {
-            return Err(fault(text.span, "this text has no key"));
-        }
-        entries.push(Entry {
-            key,
-            target: Some(text),
-            ..Entry::default()
-        });
-    }
+        None => Columns::unnamed(delimiter),
+    };
+    let entries = rows.into_iter().map(|row| entry(source, row, &columns));
     Ok(Table {
-        entries,
+        entries: entries.collect::<Parsed<_>>()?,
         end: source.text.len(),
-        delimiter,
+        columns,
     })
 }
 
-/// Where the rows start, and their delimiter: Excel's `sep=` line names it, or it ends the first key.
-fn dialect(text: &str) -> (usize, u8) {
+/// Only rows with one filled cell can be titles. Below them, a header must be beyond doubt.
+fn header_of(rows: &[Row], locale: Option<&str>) -> Option<usize> {
+    let is_title = |row: &Row| row.iter().filter(|cell| is_filled(cell)).count() == 1;
+    let titles = rows.iter().take_while(|row| is_title(row)).count();
+    match (rows.first()?, rows.get(titles)) {
+        (first, _) if titles == 0 && is_header(first, locale) => Some(0),
+        (_, Some(row)) if is_plain_header(row, locale) => Some(titles),
+        (first, _) => (first.len() > 1 && is_header(first, locale)).then_some(0),
+    }
+}
+
+fn is_filled(cell: &str) -> bool {
+    !cell.trim().is_empty()
+}
+
+fn entry(source: Source, mut row: Row, columns: &Columns) -> Parsed<Entry> {
+    check_width(source, &row, columns)?;
+    let mut take = |column: usize| row.get_mut(column).map(std::mem::take);
+    let [mut key, text] = [columns.key, columns.text].map(|at| take(at).unwrap_or_default());
+    key.value = key.trim().to_owned();
+    if key.is_empty() {
+        return Err(fault(text.span, "this text has no key"));
+    }
+    // As in PO, the source stands in for a translation that is not there yet.
+    let source = columns.source.filter(|_| text.is_empty()).and_then(take);
+    Ok(Entry {
+        key,
+        untranslated: source.is_some(),
+        source,
+        target: Some(text),
+        ..Entry::default()
+    })
+}
+
+/// A delimiter in a text that lacks its quotes would cut the text short, or shift the columns.
+fn check_width(source: Source, row: &Row, columns: &Columns) -> Parsed<()> {
+    let width = columns.width();
+    let filled = row.iter().rposition(|cell| is_filled(cell)).unwrap_or(0) + 1;
+    let whole = row[0].span.to(row[filled - 1].span);
+    let quoting = format!(
+        "a text that holds {:?} goes in double quotes",
+        char::from(columns.delimiter)
+    );
+    let is_short = row.len() <= columns.key.max(columns.text);
+    if width == 2 && (is_short || filled > width) {
+        let message = format!("a row has two fields, a key and a text, but this one has {filled}");
+        let help = format!("{quoting}; further columns need a header, such as `key,text,notes`");
+        return Err(error(whole, message, help));
+    }
+    if width > 2 && (is_short || row.len() > width) {
+        let count = row.len();
+        let message = format!("the header has {width} fields, but this row has {count}");
+        return Err(error(whole, message, quoting));
+    }
+    let is_bare = |span: Span| !source.text[span.start as usize..].starts_with('"');
+    if let [text, next, ..] = &row[columns.text..]
+        && columns.text + 1 != columns.key
+        && (is_bare(text.span) && is_bare(next.span))
+        && (next.starts_with(' ') && is_filled(next))
+    {
+        let message = "this field starts with a space, and looks like the rest of the text";
+        return Err(error(next.span, message, quoting));
+    }
+    Ok(())
+}
+
+/// Where the rows start, and their delimiter: Excel's `sep=` line names it, or the header shows it,
+/// or it ends the first key.
+fn dialect(text: &str, locale: Option<&str>) -> (usize, u8) {
     if let [
         b's',
         b'e',
@@ -82,11 +114,20 @@ fn dialect(text: &str) -> (usize, u8) {
     {
         return (5, *named);
     }
-    let first = text.bytes().find(|byte| b",;\t".contains(byte));
-    (0, first.unwrap_or(b','))
+    let of_header = |line: &str| {
+        DELIMITERS.into_iter().find(|&delimiter| {
+            let cells = line.split(char::from(delimiter));
+            let cells = cells.map(|cell| Text::new(cell.trim_matches('"'), Span::default()));
+            is_plain_header(&Vec::from_iter(cells), locale)
+        })
+    };
+    let lines = text.split(['\r', '\n']).filter(|line| !line.is_empty());
+    let shown = lines.take(MAX_TITLE_ROWS).find_map(of_header);
+    let first = || text.bytes().find(|byte| DELIMITERS.contains(byte));
+    (0, shown.or_else(first).unwrap_or(b','))
 }
 
-fn rows(source: Source, mut at: usize, delimiter: u8) -> Parsed<Vec<Vec<Text>>> {
+fn rows(source: Source, mut at: usize, delimiter: u8) -> Parsed<Vec<Row>> {
     let input = source.text.as_bytes();
     let mut reader = ReaderBuilder::new().delimiter(delimiter).build();
     let mut output = vec![0; input.len() + 1];
@@ -116,12 +157,12 @@ fn rows(source: Source, mut at: usize, delimiter: u8) -> Parsed<Vec<Vec<Text>>> 
         if input[end..].starts_with(b"\r\n") {
             value = value.replace("\r\n", "\n");
         }
-        if value.starts_with('\'') && looks_like_formula(&value) {
-            value.remove(0);
-        }
-        row.push(Text::new(value, span));
+        row.push(Text::new(formula::unguard(value), span));
         if record_end {
-            rows.push(std::mem::take(&mut row));
+            let row: Row = std::mem::take(&mut row);
+            if row.iter().any(|cell| is_filled(cell)) {
+                rows.push(row);
+            }
         }
         (start, written) = (at, 0);
     }

@@ -1,6 +1,9 @@
 //! Reads string tables. Entries keep their places, for findings and for edits in place.
 
+mod columns;
 mod csv;
+pub mod formula;
+mod inline;
 mod json;
 mod po;
 mod xliff;
@@ -8,7 +11,8 @@ mod xliff;
 use std::collections::HashMap;
 use std::ops::Range;
 
-pub use csv::looks_like_formula;
+pub use columns::Columns;
+pub(super) use inline::foreign_code;
 
 use crate::files::TableFormat;
 use crate::finding::Finding;
@@ -22,12 +26,14 @@ pub struct Entry {
     /// What was translated, in the formats that keep it beside the translation.
     pub source: Option<Text>,
     pub target: Option<Text>,
-    /// The target does not count: it is empty in a format with sources, or fuzzy.
+    /// The target does not count: it is empty in a format with sources, fuzzy, or marked as new.
     pub untranslated: bool,
     /// The target is marked for a translator to look at again.
     pub needs_review: bool,
     /// Where that mark is, or would go.
     pub review_mark: Span,
+    /// The inline codes of XLIFF that were taken to be part of the target.
+    pub codes: Vec<Text>,
 }
 
 impl Entry {
@@ -48,12 +54,18 @@ pub struct Table {
     pub entries: Vec<Entry>,
     /// The offset at which a new last entry would go.
     pub end: usize,
-    /// What separates the fields of a CSV file.
-    pub delimiter: u8,
+    /// How a CSV file is laid out.
+    pub columns: Columns,
 }
 
 impl Table {
-    pub fn read(format: TableFormat, file: FileId, text: &str) -> Parsed<Self> {
+    /// `locale` is the one in the file's name. It picks the column of a sheet that has several.
+    pub fn read(
+        format: TableFormat,
+        locale: Option<&str>,
+        file: FileId,
+        text: &str,
+    ) -> Parsed<Self> {
         let source = Source { file, text };
         // Decoding took one off. The libraries would skip another, and give places without it.
         if text.starts_with('\u{feff}') {
@@ -69,7 +81,7 @@ impl Table {
                 r#"a table is one object: `{"KEY": "TEXT"}`"#,
             ),
             TableFormat::Csv => (
-                csv::read(source),
+                csv::read(source, locale),
                 r#"a row is `KEY,TEXT`; a text with `,` or `"` goes in quotes, with each `"` doubled"#,
             ),
             TableFormat::Po => (

@@ -103,6 +103,7 @@ impl Draft {
             target: Some(target),
             needs_review: self.fuzzy,
             review_mark: self.mark.unwrap_or_default(),
+            codes: Vec::new(),
         }))
     }
 }
