@@ -1,6 +1,6 @@
 //! A script's flow of control, built line by line. Both importers drive it.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use oqf_build::model::{Choice, Conversation, Emit, Entry, Node, SetFlag};
 
@@ -37,6 +37,8 @@ pub struct Beat {
     /// Ink's glue: no line break before it, or after it.
     pub joins_previous: bool,
     pub joins_next: bool,
+    /// It ends in a divert, and so has no line break of its own.
+    pub runs_on: bool,
     /// Its text has become part of other lines, and nothing leads to it.
     pub is_absorbed: bool,
 }
@@ -87,6 +89,8 @@ pub struct Flow {
     pub labels: HashMap<String, (Place, usize)>,
     /// For a label that a guard reads, the variable that is set as play passes it.
     pub visited: HashMap<String, String>,
+    /// The places at which a line that runs on is ended.
+    pub line_breaks: HashSet<Place>,
     /// What has been said about the next line before its text.
     pub pending: Node,
     /// Yarn's rule; in Ink an effect waits for the next line.
@@ -231,6 +235,10 @@ impl Flow {
     /// a jump would miss them.
     pub fn share_body(&mut self) {
         self.chosen = None;
+    }
+
+    pub fn break_line(&mut self) {
+        self.line_breaks.insert(self.here);
     }
 
     /// Gives this place one more name. False if that is taken.

@@ -8,7 +8,7 @@ const MAX_PIECES: usize = 64;
 /// Gives each line the text that is glued on after it, and marks the beats that are used up.
 pub fn join_lines(flow: &mut Flow, leads_to: &mut Vec<Option<usize>>) {
     let pieces: Vec<_> = (0..flow.beats.len())
-        .map(|beat| glued_after(&flow.beats, beat, leads_to))
+        .map(|beat| glued_after(flow, beat, leads_to))
         .collect();
     mark_absorbed(flow, &pieces, leads_to);
     // Choices remember their use by node, so all the lines that end in one piece share its choices.
@@ -58,20 +58,24 @@ pub fn join_lines(flow: &mut Flow, leads_to: &mut Vec<Option<usize>>) {
 }
 
 /// The beats that are printed on the same line as this one.
-fn glued_after(beats: &[Beat], first: usize, leads_to: &[Option<usize>]) -> Vec<usize> {
+fn glued_after(flow: &Flow, first: usize, leads_to: &[Option<usize>]) -> Vec<usize> {
+    let beats = &flow.beats;
     let mut beat = &beats[first];
+    let mut runs_on = beat.runs_on;
     let (mut pieces, mut glued, mut is_sticky) = (Vec::new(), 0, beat.joins_next);
     while pieces.len() < MAX_PIECES && !beats[first].is_silent() {
         let Some(next) = leads_to[beat.next] else {
             break;
         };
+        runs_on &= !flow.line_breaks.contains(&beat.next);
         beat = &beats[next];
         pieces.push(next);
         is_sticky |= beat.joins_previous;
         if beat.is_silent() {
             is_sticky |= beat.joins_next;
-        } else if is_sticky {
-            (glued, is_sticky) = (pieces.len(), beat.joins_next);
+            runs_on |= beat.runs_on;
+        } else if is_sticky || runs_on {
+            (glued, is_sticky, runs_on) = (pieces.len(), beat.joins_next, beat.runs_on);
         } else {
             break;
         }

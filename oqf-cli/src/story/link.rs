@@ -149,7 +149,13 @@ fn resolve(flow: &mut Flow, dialect: &Dialect) -> Vec<Option<usize>> {
                 }
             };
         };
-        trail.into_iter().for_each(|place| leads_to[place] = beat);
+        // A place that leads through a line break is one too.
+        let mut breaks = flow.line_breaks.contains(&at);
+        for place in trail.into_iter().rev() {
+            leads_to[place] = beat;
+            breaks |= flow.line_breaks.contains(&place);
+            flow.line_breaks.extend(breaks.then_some(place));
+        }
     }
     leads_to
 }

@@ -303,7 +303,10 @@ impl Reader {
             }
         }
         if prints {
-            self.flow.echo(&printed).joins_next = content.joins_next || content.divert.is_some();
+            let beat = self.flow.echo(&printed);
+            (beat.joins_next, beat.runs_on) = (content.joins_next, content.divert.is_some());
+        } else if content.divert.is_none() {
+            self.flow.break_line();
         }
         content.divert.into_iter().for_each(|to| self.divert(to));
         Ok(())
@@ -328,7 +331,7 @@ impl Reader {
             }
             let beat = self.flow.say(&words);
             beat.joins_previous = content.joins_previous;
-            beat.joins_next = content.joins_next || content.divert.is_some();
+            (beat.joins_next, beat.runs_on) = (content.joins_next, content.divert.is_some());
         }
         content.divert.into_iter().for_each(|to| self.divert(to));
     }
