@@ -85,7 +85,12 @@ impl<'a> Speller<'a> {
             TableFormat::Json => serde_json::Value::from(value).to_string(),
             TableFormat::Csv => {
                 let value = formula::guard(value);
-                if value.contains(['"', '\r', '\n', char::from(self.table.columns.delimiter)]) {
+                if value.contains([
+                    '"',
+                    '\r',
+                    '\n',
+                    char::from(self.table.columns.separator.delimiter),
+                ]) {
                     format!("\"{}\"", value.replace('"', "\"\""))
                 } else {
                     value
@@ -151,7 +156,7 @@ impl<'a> Speller<'a> {
         let mut cells = vec![""; columns.width()];
         cells[of_words.unwrap_or(columns.text)] = words;
         cells[columns.key] = key;
-        cells.join(&char::from(columns.delimiter).to_string())
+        columns.separator.join(&cells)
     }
 
     /// Marks a translation as made from an older source.

@@ -67,6 +67,15 @@ fn a_spreadsheet_keeps_its_dialect_and_its_translations() {
 }
 
 #[test]
+fn a_sheet_with_a_space_after_each_comma_keeps_them() {
+    let table = "key, text\nq.a.title, New\nq.a.journal, Same\nq.b.title, More; words\n";
+    assert_eq!(
+        merged("strings.en.csv", "key, text\nq.a.title, Old\n"),
+        table
+    );
+}
+
+#[test]
 fn a_differing_text_is_replaced_only_where_it_cannot_be_a_translation() {
     let table = r#"{"q.a.title": "Old"}"#;
     assert!(merged("strings.en.json", table).starts_with(r#"{"q.a.title": "New","#));

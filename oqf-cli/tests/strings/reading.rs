@@ -35,6 +35,7 @@ fn csv_dialects_read_alike() {
         "a,\"x, \"\"y\"\"; z\"\nb,\"=1\n2\"",
         "Key;Text\r\na;\"x, \"\"y\"\"; z\"\r\n;\r\n\r\nb;\"'=1\r\n2\"\r\n",
         "sep=;\r\n\"key\";\"text\";\r\n\"a\";\"x, \"\"y\"\"; z\";\r\n\"b\";\"'=1\n2\";\r\n",
+        "key, text\na, \"x, \"\"y\"\"; z\"\nb,\"'=1\n2\"\n",
         "key\ttext\r a \tx, \"y\"; z\rb\t\"'=1\n2\"\r",
     ] {
         assert_eq!(read(Csv, text), "a=x, \"y\"; z|b==1\n2", "{text:?}");
@@ -52,7 +53,7 @@ fn broken_csv_names_its_row() {
         "1: this quote is not closed",
     );
     assert_refused(Csv, "a,x\nb,\"é", "2: this quote is not closed");
-    assert_refused(Csv, "key, text\na, x\n", "1: a space follows");
+    assert_refused(Csv, "key, words\na, x\n", "1: a space follows");
     assert_refused(Csv, "a,x\n,y\n", "2: this text has no key");
 }
 
@@ -124,7 +125,7 @@ proptest! {
 
     #[test]
     fn every_place_lies_on_a_character(
-        text in r#"([,;"\\\r\n<>/&é'=\u{feff}]|msgid |msgstr |msgctxt |#,|<trans-unit id='a'>|<source>|</source>|sep=|key|text|<ph>|</ph>){0,14}"#,
+        text in r#"([,;"\\\r\n<>/&é'=\u{feff}]|msgid |msgstr |msgctxt |#,|<trans-unit id='a'>|<source>|</source>|sep=|key, text\n| |key|text|<ph>|</ph>){0,14}"#,
     ) {
         for format in [Csv, Json, Po, Xliff] {
             let spans = match Table::read(format, None, 0, &text) {

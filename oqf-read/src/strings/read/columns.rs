@@ -53,9 +53,31 @@ const LANGUAGES: &[[&str; 3]] = &[
     ["zh", "chinese", "中文"],
 ];
 
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Separator {
+    pub delimiter: u8,
+    /// One space follows it, as the header `key, text` shows.
+    pub has_space: bool,
+}
+
+impl Separator {
+    pub(super) fn bare(delimiter: u8) -> Self {
+        let has_space = false;
+        Self {
+            delimiter,
+            has_space,
+        }
+    }
+
+    pub fn join(self, cells: &[&str]) -> String {
+        let space = if self.has_space { " " } else { "" };
+        cells.join(&format!("{}{space}", char::from(self.delimiter)))
+    }
+}
+
 #[derive(Clone, Debug, Default)]
 pub struct Columns {
-    pub delimiter: u8,
+    pub separator: Separator,
     pub key: usize,
     pub text: usize,
     /// One with a heading such as `source`.
@@ -64,15 +86,19 @@ pub struct Columns {
 }
 
 impl Columns {
-    pub(super) fn unnamed(delimiter: u8) -> Self {
+    pub(super) fn unnamed(separator: Separator) -> Self {
         Self {
-            delimiter,
+            separator,
             text: 1,
             ..Self::default()
         }
     }
 
-    pub(super) fn under(header: &[Text], delimiter: u8, locale: Option<&str>) -> Parsed<Self> {
+    pub(super) fn under(
+        header: &[Text],
+        separator: Separator,
+        locale: Option<&str>,
+    ) -> Parsed<Self> {
         let key = find(header, KEYS).unwrap_or(0);
         let text = match named_texts(header, key, locale) {
             named if named.is_empty() => possible_texts(header, key),
@@ -86,7 +112,7 @@ impl Columns {
             return Err(fault(header[text].span, message));
         }
         Ok(Self {
-            delimiter,
+            separator,
             key,
             text,
             source: find(header, SOURCES).filter(|source| *source != text),

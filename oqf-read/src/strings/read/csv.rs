@@ -2,7 +2,7 @@
 
 use csv_core::{ReadFieldResult, ReaderBuilder};
 
-use super::columns::{Columns, is_header, is_plain_header};
+use super::columns::{Columns, Separator, is_header, is_plain_header};
 use super::{Entry, Source, Table, fault, formula};
 use crate::model::{Span, Text};
 use crate::parse_error::{Parsed, error};
@@ -16,14 +16,14 @@ const MAX_TITLE_ROWS: usize = 10;
 type Row = Vec<Text>;
 
 pub(super) fn read(source: Source, locale: Option<&str>) -> Parsed<Table> {
-    let (start, delimiter) = dialect(source.text, locale);
-    let mut rows = rows(source, start, delimiter)?;
+    let (start, separator) = dialect(source.text, locale);
+    let mut rows = rows(source, start, separator)?;
     let columns = match header_of(&rows, locale) {
         Some(at) => {
             let header = rows.drain(..=at).next_back().unwrap_or_default();
-            Columns::under(&header, delimiter, locale)?
+            Columns::under(&header, separator, locale)?
         }
-        None => Columns::unnamed(delimiter),
+        None => Columns::unnamed(separator),
     };
     let entries = rows.into_iter().map(|row| entry(source, row, &columns));
     Ok(Table {
@@ -74,7 +74,7 @@ fn check_width(source: Source, row: &Row, columns: &Columns) -> Parsed<()> {
     let whole = row[0].span.to(row[filled - 1].span);
     let quoting = format!(
         "a text that holds {:?} goes in double quotes",
-        char::from(columns.delimiter)
+        char::from(columns.separator.delimiter)
     );
     let is_short = row.len() <= columns.key.max(columns.text);
     if width == 2 && (is_short || filled > width) {
@@ -101,7 +101,7 @@ fn check_width(source: Source, row: &Row, columns: &Columns) -> Parsed<()> {
 
 /// Where the rows start, and their delimiter: Excel's `sep=` line names it, or the header shows it,
 /// or it ends the first key.
-fn dialect(text: &str, locale: Option<&str>) -> (usize, u8) {
+fn dialect(text: &str, locale: Option<&str>) -> (usize, Separator) {
     if let [
         b's',
         b'e',
@@ -112,24 +112,31 @@ fn dialect(text: &str, locale: Option<&str>) -> (usize, u8) {
         ..,
     ] = text.as_bytes()
     {
-        return (5, *named);
+        return (5, Separator::bare(*named));
     }
     let of_header = |line: &str| {
-        DELIMITERS.into_iter().find(|&delimiter| {
+        DELIMITERS.into_iter().find_map(|delimiter| {
             let cells = line.split(char::from(delimiter));
-            let cells = cells.map(|cell| Text::new(cell.trim_matches('"'), Span::default()));
-            is_plain_header(&Vec::from_iter(cells), locale)
+            let has_space = cells.clone().skip(1).all(|cell| cell.starts_with(' '));
+            let cells = cells.map(|cell| Text::new(cell.trim_matches(['"', ' ']), Span::default()));
+            is_plain_header(&Vec::from_iter(cells), locale).then_some(Separator {
+                delimiter,
+                has_space,
+            })
         })
     };
     let lines = text.split(['\r', '\n']).filter(|line| !line.is_empty());
     let shown = lines.take(MAX_TITLE_ROWS).find_map(of_header);
     let first = || text.bytes().find(|byte| DELIMITERS.contains(byte));
-    (0, shown.or_else(first).unwrap_or(b','))
+    (
+        0,
+        shown.unwrap_or_else(|| Separator::bare(first().unwrap_or(b','))),
+    )
 }
 
-fn rows(source: Source, mut at: usize, delimiter: u8) -> Parsed<Vec<Row>> {
+fn rows(source: Source, mut at: usize, separator: Separator) -> Parsed<Vec<Row>> {
     let input = source.text.as_bytes();
-    let mut reader = ReaderBuilder::new().delimiter(delimiter).build();
+    let mut reader = ReaderBuilder::new().delimiter(separator.delimiter).build();
     let mut output = vec![0; input.len() + 1];
     let (mut rows, mut row) = (Vec::new(), Vec::new());
     let (mut start, mut written) = (at, 0);
@@ -163,6 +170,8 @@ fn rows(source: Source, mut at: usize, delimiter: u8) -> Parsed<Vec<Row>> {
             if row.iter().any(|cell| is_filled(cell)) {
                 rows.push(row);
             }
+        } else if separator.has_space && input.get(at) == Some(&b' ') {
+            at += 1;
         }
         (start, written) = (at, 0);
     }
