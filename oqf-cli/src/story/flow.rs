@@ -1,6 +1,6 @@
 //! A script's flow of control, built line by line. Both importers drive it.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use oqf_build::model::{Choice, Conversation, Emit, Entry, Node, SetFlag};
 
@@ -37,6 +37,8 @@ pub struct Beat {
     /// Ink's glue: no line break before it, or after it.
     pub joins_previous: bool,
     pub joins_next: bool,
+    /// It ends in a divert, and so has no line break of its own.
+    pub runs_on: bool,
     /// Its text has become part of other lines, and nothing leads to it.
     pub is_absorbed: bool,
 }
@@ -52,6 +54,8 @@ pub struct Branch {
     pub choice: Choice,
     /// As written; all must hold.
     pub guards: Vec<String>,
+    /// For each name in the guards, the labels that it may mean, nearest first.
+    pub labels: HashMap<String, Vec<String>>,
     pub line: usize,
     pub body: Place,
     /// Reported already. Its body stays, as nodes that nothing leads to.
@@ -83,6 +87,10 @@ pub struct Flow {
     pub beats: Vec<Beat>,
     /// Each with its conversation.
     pub labels: HashMap<String, (Place, usize)>,
+    /// For a label that a guard reads, the variable that is set as play passes it.
+    pub visited: HashMap<String, String>,
+    /// The places at which a line that runs on is ended.
+    pub line_breaks: HashSet<Place>,
     /// What has been said about the next line before its text.
     pub pending: Node,
     /// Yarn's rule; in Ink an effect waits for the next line.
@@ -223,10 +231,22 @@ impl Flow {
         self.labels.insert(label, place).is_none()
     }
 
-    /// Gives this place one more name, unless that is taken.
-    pub fn alias(&mut self, label: String) {
+    /// Lets jumps lead into the body that has just begun. Its effects cannot be the choice's, since
+    /// a jump would miss them.
+    pub fn share_body(&mut self) {
+        self.chosen = None;
+    }
+
+    pub fn break_line(&mut self) {
+        self.line_breaks.insert(self.here);
+    }
+
+    /// Gives this place one more name. False if that is taken.
+    pub fn alias(&mut self, label: String) -> bool {
+        let is_free = !self.labels.contains_key(&label);
         let place = (self.here, self.conversation);
         self.labels.entry(label).or_insert(place);
+        is_free
     }
 
     /// Begins a choice's body. It joins the open group of its depth, or opens one.

@@ -6,8 +6,8 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 /// `key=value|…`, or the line and message of the error.
-fn read(format: TableFormat, text: &str) -> String {
-    match Table::read(format, 0, text) {
+pub fn read(format: TableFormat, text: &str) -> String {
+    match Table::read(format, Some("fr"), 0, text) {
         Ok(table) => {
             let pairs = table
                 .entries
@@ -23,7 +23,7 @@ fn read(format: TableFormat, text: &str) -> String {
 }
 
 #[track_caller]
-fn assert_refused(format: TableFormat, text: &str, start: &str) {
+pub fn assert_refused(format: TableFormat, text: &str, start: &str) {
     let result = read(format, text);
     assert!(result.starts_with(start), "{text:?} gave {result}");
 }
@@ -35,6 +35,7 @@ fn csv_dialects_read_alike() {
         "a,\"x, \"\"y\"\"; z\"\nb,\"=1\n2\"",
         "Key;Text\r\na;\"x, \"\"y\"\"; z\"\r\n;\r\n\r\nb;\"'=1\r\n2\"\r\n",
         "sep=;\r\n\"key\";\"text\";\r\n\"a\";\"x, \"\"y\"\"; z\";\r\n\"b\";\"'=1\n2\";\r\n",
+        "key, text\na, \"x, \"\"y\"\"; z\"\nb,\"'=1\n2\"\n",
         "key\ttext\r a \tx, \"y\"; z\rb\t\"'=1\n2\"\r",
     ] {
         assert_eq!(read(Csv, text), "a=x, \"y\"; z|b==1\n2", "{text:?}");
@@ -52,8 +53,7 @@ fn broken_csv_names_its_row() {
         "1: this quote is not closed",
     );
     assert_refused(Csv, "a,x\nb,\"é", "2: this quote is not closed");
-    assert_refused(Csv, "text,key\nx,a\n", "1: the column of keys");
-    assert_refused(Csv, "key, text\na, x\n", "1: a space follows");
+    assert_refused(Csv, "key, words\na, x\n", "1: a space follows");
     assert_refused(Csv, "a,x\n,y\n", "2: this text has no key");
 }
 
@@ -87,7 +87,7 @@ fn broken_po_names_its_line() {
     assert_refused(Po, "msgid \"a\"\nmsgstr “b”", "2: expected `msgctxt`");
 }
 
-fn xliff(units: &str) -> String {
+pub fn xliff(units: &str) -> String {
     format!("<xliff version='1.2'><file><body>\n{units}</body></file></xliff>")
 }
 
@@ -125,10 +125,10 @@ proptest! {
 
     #[test]
     fn every_place_lies_on_a_character(
-        text in r#"([,;"\\\r\n<>/&é'=\u{feff}]|msgid |msgstr |msgctxt |#,|<trans-unit id='a'>|<source>|</source>|sep=){0,14}"#,
+        text in r#"([,;"\\\r\n<>/&é'=\u{feff}]|msgid |msgstr |msgctxt |#,|<trans-unit id='a'>|<source>|</source>|sep=|key, text\n| |key|text|<ph>|</ph>){0,14}"#,
     ) {
         for format in [Csv, Json, Po, Xliff] {
-            let spans = match Table::read(format, 0, &text) {
+            let spans = match Table::read(format, None, 0, &text) {
                 Ok(table) => table.entries.iter().flat_map(|one| [one.key.span, one.value().span]).collect(),
                 Err(finding) => vec![finding.labels[0].span],
             };
