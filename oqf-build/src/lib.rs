@@ -28,6 +28,6 @@ pub mod pipeline;
 #[doc(hidden)]
 pub use oqf_model::{code, config, finding, limits, model, nearest, wording};
 #[doc(hidden)]
-pub use oqf_prove::prove;
+pub use oqf_prove as prove;
 #[doc(hidden)]
 pub use oqf_read::{files, read, report, strings, vars};

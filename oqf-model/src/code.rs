@@ -157,6 +157,7 @@ codes! {
     Softlock = "softlock", StrictError;
     MissableQuest = "missable-quest", Error;
     OfferOutlivesUnlock = "offer-outlives-unlock", StrictWarning;
+    ProverFault = "prover-fault", StrictError;
     ProofIncomplete = "proof-incomplete", StrictError;
     // Dialogue: `follows_quests` goes by the first of these.
     DuplicateNodeId = "duplicate-node-id", Error;

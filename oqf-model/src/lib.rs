@@ -14,5 +14,4 @@ pub mod model;
 pub mod nearest;
 pub mod parallel;
 pub mod parse_error;
-pub mod sort;
 pub mod wording;

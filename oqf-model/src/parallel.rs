@@ -1,7 +1,7 @@
 //! Jobs that have nothing to do with each other, shared among a few threads.
 
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Mutex, OnceLock, PoisonError};
 use std::thread;
 
 /// Each thread may hold a search of the largest size.
@@ -9,58 +9,43 @@ const MOST_THREADS: usize = 4;
 /// Fewer jobs than this are done sooner than a thread is started.
 const JOBS_A_THREAD: usize = 16;
 
-/// The results are in the jobs' order. `progress` is told how many jobs have been begun.
-pub fn map<J: Sync, R: Send>(
-    jobs: &[J],
-    run: impl Fn(&J) -> R + Sync,
-    progress: &mut dyn FnMut(usize),
-) -> Vec<R> {
+/// The results are in the jobs' order.
+pub fn map<J: Sync, R: Send>(jobs: &[J], run: impl Fn(&J) -> R + Sync) -> Vec<R> {
     let slots = Vec::from_iter(jobs.iter().map(|_| Mutex::new(None)));
-    let fill = |at: usize| {
+    share(jobs.len(), jobs.len() / JOBS_A_THREAD, &|at| {
         let result = run(&jobs[at]);
         *slots[at].lock().unwrap_or_else(PoisonError::into_inner) = Some(result);
-    };
-    share(jobs.len(), &fill, progress);
-    let take = |slot: Mutex<Option<R>>| slot.into_inner().ok().flatten();
-    Vec::from_iter(
-        slots
-            .into_iter()
-            .map(|slot| take(slot).expect("every job has run")),
-    )
+    });
+    slots.into_iter().map(taken).collect()
 }
 
-fn share(jobs: usize, run: &(dyn Fn(usize) + Sync), progress: &mut dyn FnMut(usize)) {
+/// Runs two jobs, side by side if `is_large`.
+pub fn join<A: Send, B: Send>(is_large: bool, first: impl Fn() -> A + Sync, second: impl Fn() -> B + Sync) -> (A, B) {
+    let slots = (Mutex::new(None), Mutex::new(None));
+    share(2, 1 + usize::from(is_large), &|at| match at {
+        0 => *slots.0.lock().unwrap_or_else(PoisonError::into_inner) = Some(first()),
+        _ => *slots.1.lock().unwrap_or_else(PoisonError::into_inner) = Some(second()),
+    });
+    (taken(slots.0), taken(slots.1))
+}
+
+fn taken<R>(slot: Mutex<Option<R>>) -> R {
+    slot.into_inner().ok().flatten().expect("every job has run")
+}
+
+fn share(jobs: usize, useful_threads: usize, run: &(dyn Fn(usize) + Sync)) {
+    static CORES: OnceLock<usize> = OnceLock::new();
+    let cores = || *CORES.get_or_init(|| thread::available_parallelism().map_or(1, usize::from));
+    let threads = if useful_threads > 1 { useful_threads.min(cores()).min(MOST_THREADS) } else { 1 };
     let next = AtomicUsize::new(0);
-    let work = |progress: &mut dyn FnMut(usize)| {
-        loop {
-            let at = next.fetch_add(1, Ordering::Relaxed);
-            if at >= jobs {
-                return;
-            }
-            progress(at);
-            run(at);
-        }
-    };
-    let threads = match jobs / JOBS_A_THREAD {
-        0 | 1 => 1,
-        useful => thread::available_parallelism()
-            .map_or(1, usize::from)
-            .min(useful)
-            .min(MOST_THREADS),
-    };
+    let work = || std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed)).take_while(|&at| at < jobs).for_each(run);
     thread::scope(|scope| {
         // If a thread cannot be started, the others do its share.
-        let spawn = |_| {
-            thread::Builder::new()
-                .spawn_scoped(scope, || work(&mut |_| {}))
-                .ok()
-        };
+        let spawn = |_| thread::Builder::new().spawn_scoped(scope, work).ok();
         let others: Vec<_> = (1..threads).filter_map(spawn).collect();
-        work(progress);
+        work();
         for other in others {
-            other
-                .join()
-                .unwrap_or_else(|panic| std::panic::resume_unwind(panic));
+            other.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
         }
     });
 }

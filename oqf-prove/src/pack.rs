@@ -83,7 +83,7 @@ fn attempt(subject: Subject<'_>, request: &Request, each: &mut dyn FnMut(QuestPr
         let rest = proved.contains(&false).then(|| without_unproved(subject.pack, &mut proved));
         let pack = rest.as_ref().unwrap_or(subject.pack);
         let write = || subject.table.filter(|_| rest.is_none()).map_or_else(|| Cow::Owned(oqf_table::write_bare(pack)), Cow::Borrowed);
-        let (model, table) = crate::parallel::join(|| semantics::lower(pack, &config.game, &spoken), write);
+        let (model, table) = crate::parallel::join(pack.quests.len() > request.tuning.small_pack, || semantics::lower(pack, &config.game, &spoken), write);
         let table = Table::read(&table).expect("a table that was just written");
         let mut prover = Prover::new(&model, table, config.budget, &request.tuning, &request.cancel);
         prover.run();

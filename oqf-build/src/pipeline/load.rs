@@ -145,7 +145,7 @@ impl Loader {
             }
             Some(opened)
         };
-        parallel::map(&Vec::from_iter((first..).zip(batch)), open, &mut |_| {})
+        parallel::map(&Vec::from_iter((first..).zip(batch)), open)
     }
 
     fn add(&mut self, found: &Found, opened: Opened) {

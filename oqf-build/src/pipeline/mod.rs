@@ -10,7 +10,7 @@ use crate::config::Config;
 use crate::files::{self, PackError, Sources};
 use crate::finding::Finding;
 use crate::model::Pack;
-use crate::prove::{self, Proofs, QuestProof, Subject};
+use crate::prove::{self, Cancelled, Proofs, QuestProof, Request, Subject};
 use crate::vars::{self, Var};
 use crate::{check, exits, ir, lower, report, strings, table};
 use load::Loader;
@@ -33,6 +33,8 @@ pub struct Compilation {
     pub table: Vec<u8>,
     /// One for each quest id, in pack order, if [`Options::keep`] asks for them.
     pub proofs: Option<Vec<QuestProof>>,
+    /// How many quests were not proved, since they or quests that they read have errors.
+    pub unproved: usize,
 }
 
 impl Compilation {
@@ -41,20 +43,13 @@ impl Compilation {
         self.findings.iter().filter(at_level).count()
     }
 
-    /// Proves the pack, for those who want more than its findings. `progress` is told how many
-    /// quests have been searched.
-    pub fn prove<R>(
-        &self,
-        progress: &mut dyn FnMut(usize),
-        read: impl FnOnce(&Proofs<'_, '_, '_>) -> R,
-    ) -> R {
-        prove::pack(self.subject(&self.lowered()), progress, read)
-    }
-
-    /// The saves of an older version that this one would strand.
-    #[cfg(feature = "diff")]
-    pub fn stranded_saves(&self, old: &Compilation) -> prove::Strandings {
-        prove::stranded_saves(old.subject(&old.lowered()), self.subject(&self.lowered()))
+    /// Proves a pack that was compiled without proofs. `each` is given the quests' proofs one at a
+    /// time, as far as the request wants them. The findings are at their final levels, in report order.
+    pub fn prove(&self, request: &Request, each: &mut dyn FnMut(QuestProof)) -> Result<Proofs, Cancelled> {
+        let mut proofs = prove::prove(self.subject(&self.lowered()), request, each)?;
+        self.config.apply_levels(&self.pack, &mut proofs.findings);
+        report::sort(&mut proofs.findings);
+        Ok(proofs)
     }
 
     fn lowered(&self) -> ir::Pack<'_> {
@@ -133,13 +128,11 @@ fn lower_and_prove(compilation: &mut Compilation, options: &Options) {
     if options.skip_proofs {
         return;
     }
-    let (kept, findings) = prove::pack(compilation.subject(&ir), &mut |_| {}, |proofs| {
-        let proof = |index| proofs.quest(index, options.keep == Keep::Playthroughs);
-        let kept =
-            (options.keep != Keep::Findings).then(|| (0..ir.quests.len()).map(proof).collect());
-        (kept, proofs.findings())
-    });
-    compilation.proofs = kept;
+    let (mut kept, request) = (Vec::new(), Request { wanted: options.keep, ..Request::default() });
+    let proofs = prove::prove(compilation.subject(&ir), &request, &mut |proof| kept.push(proof));
+    let Proofs { findings, unproved } = proofs.expect("nothing else holds the request");
+    compilation.proofs = (options.keep != Keep::Findings).then_some(kept);
+    compilation.unproved = unproved;
     compilation.findings.extend(findings);
 }
 

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use crate::code::Code;
 use crate::config::{Config, Game, Setting};
 use crate::finding::Finding;
+pub use crate::prove::Wanted as Keep;
 
 /// How to compile, beyond what the pack's `oqf.toml` says.
 #[derive(Clone, Debug, Default)]
@@ -23,17 +24,8 @@ pub struct Options {
     pub skip_checks: bool,
     pub skip_proofs: bool,
     pub skip_table: bool,
+    /// How much of the proofs the [`Compilation`](super::Compilation) holds.
     pub keep: Keep,
-}
-
-/// How much of the proofs a [`Compilation`](super::Compilation) holds.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Keep {
-    #[default]
-    Findings,
-    Verdicts,
-    /// In a long campaign these cost far more than the proofs do.
-    Playthroughs,
 }
 
 impl Options {

@@ -5,6 +5,7 @@ use std::process::ExitCode;
 
 use oqf_build::code::Level;
 use oqf_build::pipeline::{self, Options};
+use oqf_build::prove::{Request, Wanted};
 use oqf_build::report::Reporter;
 
 use crate::failure::{Exit, Failure};
@@ -43,14 +44,6 @@ pub fn run(args: Args) -> Exit {
         ..Options::default()
     };
     let compilation = pipeline::compile(&args.paths, &options)?;
-    let reporter = Reporter::new(&compilation.sources);
-    for error in compilation
-        .findings
-        .iter()
-        .filter(|finding| finding.level == Level::Error)
-    {
-        output::warn(&reporter.one_line(error));
-    }
     let ids = || compilation.pack.quests().map(|quest| quest.id.as_str());
     if let Some(id) = args
         .quest
@@ -59,25 +52,29 @@ pub fn run(args: Args) -> Exit {
     {
         return Err(Failure::no_quest(id, ids()));
     }
-    let progress = Progress::new(ids().count());
-    compilation.prove(&mut |done| progress.show("searching", done), |proofs| {
-        let chosen = proofs
-            .ids()
-            .enumerate()
-            .filter(|(_, id)| args.quest.as_deref().is_none_or(|only| only == *id));
-        let quests = chosen.map(|(index, _)| {
-            progress.show("replaying", index);
-            let proof = proofs.quest(index, true);
+    let request = Request { wanted: Wanted::Playthroughs, only: args.quest.clone(), ..Request::default() };
+    let (progress, mut proved) = (Progress::new(ids().count()), Vec::new());
+    output::stream(|out| {
+        let (mut written, mut count) = (if args.json { json::open(out) } else { Ok(()) }, 0);
+        let proofs = compilation.prove(&request, &mut |proof| {
             progress.make_way();
-            proof
-        });
-        output::stream(|out| {
-            if args.json {
-                json::write(out, quests)
-            } else {
-                text::write(out, quests)
+            if written.is_ok() {
+                let write = if args.json { json::write } else { text::write };
+                written = write(out, &proof, count == 0);
             }
-        })
+            count += 1;
+            progress.show(count);
+            // Nobody is reading any more.
+            if written.is_err() {
+                request.cancel.cancel();
+            }
+        });
+        proved = proofs.unwrap_or_default().findings;
+        written.and_then(|()| if args.json { json::close(out) } else { Ok(()) })
     })?;
-    Ok(ExitCode::from(u8::from(compilation.has_errors())))
+    drop(progress);
+    let reporter = Reporter::new(&compilation.sources);
+    let errors = compilation.findings.iter().chain(&proved).filter(|it| it.level == Level::Error);
+    let shown = errors.inspect(|error| output::warn(&reporter.one_line(error)));
+    Ok(ExitCode::from(u8::from(shown.count() > 0)))
 }

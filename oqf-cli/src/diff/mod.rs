@@ -7,7 +7,6 @@ mod ids;
 pub mod json;
 mod parts;
 mod renames;
-mod stranded;
 pub mod text;
 
 use oqf_build::finding::Finding;
@@ -78,8 +77,7 @@ impl<'a> Diff<'a> {
             _ => true,
         });
         let renames = Renames::of(&changes);
-        let strandings = new.stranded_saves(old);
-        let mut saves = Vec::from_iter(strandings.found.into_iter().map(stranded::effect));
+        let mut saves = Vec::new();
         saves.extend(changes.iter().filter_map(ids::effect));
         let endings = endings::between(old, new, &renames);
         saves.extend(endings::replaced(&endings, &renames));
@@ -87,7 +85,7 @@ impl<'a> Diff<'a> {
             findings: findings::between(&old.findings, new, &renames),
             endings,
             saves,
-            unsearched: strandings.unsearched,
+            unsearched: Vec::new(),
             changes,
             old,
             new,

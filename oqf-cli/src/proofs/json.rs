@@ -9,13 +9,17 @@ use serde_json::{Map, Value, json};
 use super::Reliance;
 use crate::output;
 
-pub fn write(out: &mut dyn Write, quests: impl Iterator<Item = QuestProof>) -> io::Result<()> {
-    out.write_all(b"{\"quests\": {")?;
-    for (nth, proof) in quests.enumerate() {
-        let separator = if nth == 0 { "" } else { "," };
-        let entry = format!("{}: {}", Value::from(proof.id.as_str()), quest(&proof));
-        write!(out, "{separator}\n  {}", output::defused(&entry))?;
-    }
+pub fn open(out: &mut dyn Write) -> io::Result<()> {
+    out.write_all(b"{\"quests\": {")
+}
+
+pub fn write(out: &mut dyn Write, proof: &QuestProof, is_first: bool) -> io::Result<()> {
+    let separator = if is_first { "" } else { "," };
+    let entry = format!("{}: {}", Value::from(proof.id.as_str()), quest(proof));
+    write!(out, "{separator}\n  {}", output::defused(&entry))
+}
+
+pub fn close(out: &mut dyn Write) -> io::Result<()> {
     out.write_all(b"\n}}\n")
 }
 
@@ -39,6 +43,7 @@ fn quest(proof: &QuestProof) -> Value {
         add_loss(&mut quest, "missable", missable);
     }
     quest.insert("never_settles".into(), proof.never_settles.into());
+    quest.insert("reasons".into(), proof.reasons.iter().cloned().collect());
     quest.into()
 }
 

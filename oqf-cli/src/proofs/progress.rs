@@ -31,13 +31,13 @@ impl Progress {
         }
     }
 
-    pub fn show(&self, stage: &str, done: usize) {
+    pub fn show(&self, done: usize) {
         if self.due.get().is_some_and(|due| due <= Instant::now()) {
             self.due.set(Some(Instant::now() + INTERVAL));
             self.visible.set(true);
             let _ = write!(
                 io::stderr(),
-                "{CLEAR}{stage}: {done} of {} quests",
+                "{CLEAR}replaying: {done} of {} quests",
                 self.total
             );
         }

@@ -11,19 +11,10 @@ use super::Reliance;
 /// How many of the things that the game must do are listed on one line.
 const MOST_LISTED: usize = 12;
 
-pub fn write(out: &mut dyn Write, quests: impl Iterator<Item = QuestProof>) -> io::Result<()> {
-    for (nth, proof) in quests.enumerate() {
-        let mut page = Page(if nth == 0 {
-            Vec::new()
-        } else {
-            vec![String::new()]
-        });
-        page.quest(&proof);
-        page.0
-            .iter()
-            .try_for_each(|line| writeln!(out, "{}", printable(line)))?;
-    }
-    Ok(())
+pub fn write(out: &mut dyn Write, proof: &QuestProof, is_first: bool) -> io::Result<()> {
+    let mut page = Page(Vec::from_iter((!is_first).then(String::new)));
+    page.quest(proof);
+    page.0.iter().try_for_each(|line| writeln!(out, "{}", printable(line)))
 }
 
 struct Page(Vec<String>);
@@ -47,7 +38,12 @@ impl Page {
             .iter()
             .for_each(|outcome| self.outcome(outcome));
         proof.steps.iter().for_each(|step| self.step(step));
-        self.loss(&proof.softlock, "get stuck");
+        let can_be = |failed: bool| proof.outcomes.iter().any(|it| it.failed == failed && it.reachable != Some(false));
+        match (can_be(false), can_be(true), proof.softlock.verdict) {
+            (false, false, _) => self.say(1, "can never be finished; `oqf validate` tells why"),
+            (false, true, Some(false)) => self.say(1, "cannot be won: it always ends in a failure"),
+            _ => self.loss(&proof.softlock, "get stuck"),
+        }
         if let Some(missable) = &proof.missable {
             self.loss(missable, "be missed");
         }

@@ -350,8 +350,9 @@ impl Prover<'_> {
                     break;
                 }
                 self.stage.reset();
-                let mut judge = |planner: &mut Planner<'_, '_>, trial: usize, start| losses.confirm(facts, planner, places[trial], start);
-                find::sweep(&mut planner(&mut self.stage, facts), &mut trials, &mut judge);
+                find::sweep(&mut planner(&mut self.stage, facts), &mut trials, &mut |planner, trial, start| {
+                    losses.confirm(facts, planner, places[trial], start)
+                });
             }
             for (at, suspicion) in suspects {
                 if losses.all[at].answer == Answer::Open {

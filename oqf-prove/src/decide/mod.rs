@@ -20,7 +20,7 @@ use rustc_hash::FxHashMap;
 pub use answer::{Answer, Obstacle};
 pub use facts::Facts;
 pub use judge::Outlook;
-pub use losses::{Loss, Losses, Stake};
+pub use losses::{Losses, Stake};
 
 use crate::find::{Planner, Stage};
 use crate::refute::search;

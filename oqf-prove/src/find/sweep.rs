@@ -174,7 +174,7 @@ impl Sweeper<'_, '_, '_> {
                 Task::Script(script) => {
                     for act in &script.acts {
                         match act {
-                            Act::Pursue(guard) => supports(stage, relaxation, guard, &mut needs),
+                            Act::Pursue(guard) => _ = supports(stage, relaxation, guard, &mut needs),
                             Act::Send { input, .. } => transitions.extend(relaxation.first([*input])),
                             Act::Wait { .. } => {}
                         }

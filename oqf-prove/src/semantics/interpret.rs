@@ -188,11 +188,8 @@ impl<'i> Interpreter<'i> {
             at.next_rule += 1;
             let guard = self.system.guard(rule);
             // Nearly every rule fails at its first test, which is of its unit.
-            if let [Node::Test(first), ..] = guard
-                && first.var == unit
-                && !first.passes(at.run.values.as_slice()[unit as usize])
-                || at.moved == Some(unit)
-            {
+            let state = at.run.values.as_slice()[unit as usize];
+            if matches!(guard, [Node::Test(first), ..] if first.var == unit && !first.passes(state)) || at.moved == Some(unit) {
                 continue;
             }
             let truth = self.truth(&at.run.values, guard);

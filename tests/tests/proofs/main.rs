@@ -8,12 +8,11 @@ mod properties;
 mod reports;
 
 mod shapes;
-mod stranded;
 
 use oqf::{Pack, Runtime, playthrough::Line};
 
 use oqf_build::pipeline::{Compilation, Options, compile_files};
-use oqf_build::prove::QuestProof;
+use oqf_build::prove::{QuestProof, Request, Tuning, Wanted};
 
 /// Compiles one file, with the text of an `oqf.toml` if that is not empty.
 fn compile(source: &str, settings: &str) -> Compilation {
@@ -25,11 +24,16 @@ fn compile(source: &str, settings: &str) -> Compilation {
 }
 
 fn proofs(compilation: &Compilation, playthroughs: bool) -> Vec<QuestProof> {
-    compilation.prove(&mut |_| {}, |proofs| {
-        (0..proofs.ids().count())
-            .map(|quest| proofs.quest(quest, playthroughs))
-            .collect()
-    })
+    tuned_proofs(compilation, playthroughs, Tuning::default())
+}
+
+fn tuned_proofs(compilation: &Compilation, playthroughs: bool, tuning: Tuning) -> Vec<QuestProof> {
+    let wanted = if playthroughs { Wanted::Playthroughs } else { Wanted::Verdicts };
+    let (request, mut proofs) = (Request { wanted, tuning, ..Request::default() }, Vec::new());
+    let findings = compilation.prove(&request, &mut |proof| proofs.push(proof)).unwrap().findings;
+    let fault = findings.iter().find(|it| it.code == oqf_build::Code::ProverFault);
+    assert_eq!(fault, None);
+    proofs
 }
 
 /// Each proof finding as its code, and `quest` or `quest#step`, sorted.

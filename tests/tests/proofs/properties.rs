@@ -8,11 +8,11 @@ use oqf::QuestStatus;
 use oqf::playthrough::Line;
 use oqf_build::Code;
 use oqf_build::pipeline::{Options, compile_files};
-use oqf_build::prove::{Loss, QuestProof, Verdict};
+use oqf_build::prove::{Loss, Method, QuestProof, Tuning, Verdict};
 
 use crate::arbitrary::{Dice, Sample};
 use crate::exhaustive::{Game, Oracle, Sight, Survey};
-use crate::{compile, proofs};
+use crate::{compile, proofs, tuned_proofs};
 
 /// So small that most searches stop short, and the other methods have to answer.
 const SMALL_BUDGETS: [u64; 2] = [1500, 12_000];
@@ -208,6 +208,14 @@ impl<'a> Audit<'a> {
     }
 }
 
+/// Each method off in turn, and then thresholds so low that a small pack takes the paths of a large one.
+fn tunings() -> impl Iterator<Item = Tuning> {
+    let without = |method| Tuning { off: vec![method], ..Tuning::default() };
+    let as_if_large = Tuning { quick_search: 40, horizon: 1, backjump: 1, longest_trimmed: 2, small_pack: 0, ..Tuning::default() };
+    let cramped = Tuning { memory: 6000, widest_slice: 2, ..as_if_large.clone() };
+    Method::ALL.map(without).into_iter().chain([as_if_large, cramped])
+}
+
 /// Shows the pack if the prover panics.
 struct Context(String);
 
@@ -268,6 +276,11 @@ fn audit(seed: u64, most_states: usize, tally: &mut Tally) -> Vec<String> {
         audit.faults[before..]
             .iter_mut()
             .for_each(|it| *it += &format!(" (budget {budget})"));
+    }
+    for tuning in tunings() {
+        let before = audit.faults.len();
+        audit.pack(&tuned_proofs(&compilation, true, tuning.clone()));
+        audit.faults[before..].iter_mut().for_each(|it| *it += &format!(" ({tuning:?})"));
     }
     let faults = Some(audit.faults).filter(|it| !it.is_empty());
     Vec::from_iter(

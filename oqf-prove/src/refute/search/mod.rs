@@ -141,7 +141,7 @@ impl<'t> Tree<'t> {
             _ => key.extend([255].into_iter().chain(number.to_le_bytes())),
         };
         state.values.iter().zip(live).for_each(|(&value, is_live)| push(if is_live { value } else { i64::MIN }));
-        for clocks in &state.clocks {
+        if let Some(clocks) = &state.clocks {
             push(clocks.phase);
             for zone in &clocks.zones {
                 push(zone.clocks.len() as i64);

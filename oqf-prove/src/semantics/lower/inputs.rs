@@ -35,7 +35,7 @@ impl<'a> Lowering<'a> {
     /// Adds to `count` for each input that the objective names, while `live` passes.
     pub(super) fn listen(&mut self, (quest, step): (u32, u32), objective: &ir::Objective<'a>, live: Test, count: Var) {
         let &ir::Objective { kind, subject, topic, target: _ } = objective;
-        let mut add = |this: &mut Self, bound: [Option<Test>; 2], hears| {
+        let add = |this: &mut Self, bound: [Option<Test>; 2], hears| {
             this.require(live);
             bound.into_iter().flatten().for_each(|test| this.require(test));
             let op = if kind == ObjectiveKind::Collect { Op::AddAmount } else { Op::Add(1) };
