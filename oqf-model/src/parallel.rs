@@ -1,7 +1,7 @@
 //! Jobs that have nothing to do with each other, shared among a few threads.
 
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{Mutex, OnceLock, PoisonError};
+use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 use std::thread;
 
 /// Each thread may hold a search of the largest size.
@@ -14,19 +14,24 @@ pub fn map<J: Sync, R: Send>(jobs: &[J], run: impl Fn(&J) -> R + Sync) -> Vec<R>
     let slots = Vec::from_iter(jobs.iter().map(|_| Mutex::new(None)));
     share(jobs.len(), jobs.len() / JOBS_A_THREAD, &|at| {
         let result = run(&jobs[at]);
-        *slots[at].lock().unwrap_or_else(PoisonError::into_inner) = Some(result);
+        *lock(&slots[at]) = Some(result);
     });
     slots.into_iter().map(taken).collect()
 }
 
 /// Runs two jobs, side by side if `is_large`.
-pub fn join<A: Send, B: Send>(is_large: bool, first: impl Fn() -> A + Sync, second: impl Fn() -> B + Sync) -> (A, B) {
-    let slots = (Mutex::new(None), Mutex::new(None));
+pub fn join<A: Send, B: Send>(is_large: bool, first: impl FnOnce() -> A + Send, second: impl FnOnce() -> B + Send) -> (A, B) {
+    let (first, second) = (Mutex::new(Some(first)), Mutex::new(Some(second)));
+    let results = (Mutex::new(None), Mutex::new(None));
     share(2, 1 + usize::from(is_large), &|at| match at {
-        0 => *slots.0.lock().unwrap_or_else(PoisonError::into_inner) = Some(first()),
-        _ => *slots.1.lock().unwrap_or_else(PoisonError::into_inner) = Some(second()),
+        0 => *lock(&results.0) = lock(&first).take().map(|job| job()),
+        _ => *lock(&results.1) = lock(&second).take().map(|job| job()),
     });
-    (taken(slots.0), taken(slots.1))
+    (taken(results.0), taken(results.1))
+}
+
+fn lock<T>(slot: &Mutex<T>) -> MutexGuard<'_, T> {
+    slot.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 fn taken<R>(slot: Mutex<Option<R>>) -> R {

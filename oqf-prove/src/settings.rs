@@ -83,7 +83,7 @@ impl Default for Tuning {
             quick_search: 4000,
             horizon: 12,
             backjump: 100,
-            longest_trimmed: 600,
+            longest_trimmed: 2000,
             small_pack: 40,
         }
     }

@@ -44,19 +44,32 @@ fn game_vars(model: &Model<'_>, quest: u32) -> Vec<Var> {
     vars
 }
 
+/// A trial for each ending of each quest whose steps read a game variable.
+pub(super) fn trials(facts: &super::Facts<'_>, is_wanted: bool) -> Vec<Trial> {
+    let (model, mut trials) = (facts.model, Vec::new());
+    for quest in model.quests().filter(|_| is_wanted) {
+        let vars = game_vars(model, quest);
+        let endings = (0..model.quest(quest).outcomes.len() as u32).map(|at| model.ending(quest, at));
+        trials.extend(endings.filter(|_| !vars.is_empty()).map(|ending| Trial::from(Task::Blind(ending, vars.clone()))));
+    }
+    trials
+}
+
+fn ending(trial: &Trial) -> Event {
+    match trial.task {
+        Task::Blind(ending, _) => ending,
+        _ => unreachable!("each trial is a blind one"),
+    }
+}
+
 impl Prover<'_> {
+    pub(super) fn note_blind(&mut self, met: &Trial) {
+        self.blind.insert(ending(met), self.answer(ending(met)));
+    }
+
     pub(super) fn decide_blind(&mut self) {
-        let (model, mut trials) = (self.facts.model, Vec::new());
-        for quest in model.quests() {
-            let vars = game_vars(model, quest);
-            let endings = (0..model.quest(quest).outcomes.len() as u32).map(|at| model.ending(quest, at));
-            let endings = endings.filter(|&it| !vars.is_empty() && !self.answer(it).is_never());
-            trials.extend(endings.map(|ending| Trial::from(Task::Blind(ending, vars.clone()))));
-        }
-        let ending = |trial: &Trial| match trial.task {
-            Task::Blind(ending, _) => ending,
-            _ => unreachable!("each trial is a blind one"),
-        };
+        let (model, mut trials) = (self.facts.model, trials(&self.facts, true));
+        trials.retain(|trial| !self.blind.contains_key(&ending(trial)) && !self.answer(ending(trial)).is_never());
         let ruled_out = parallel::map(&trials, |trial| rule_out(&self.facts, ending(trial), false));
         self.blind.extend(trials.iter().zip(ruled_out).filter_map(|(trial, it)| Some((ending(trial), Answer::Never(it?)))));
         trials.retain(|trial| !self.blind.contains_key(&ending(trial)));
@@ -87,7 +100,7 @@ impl Prover<'_> {
             let (variant, table) = (model.with_pack(&pack), oqf_table::write_bare(&pack));
             let table = Table::read(&table).expect("a table that was just written");
             let mut prover = Prover::new(&variant, table, facts.budget, facts.tuning, facts.cancel);
-            prover.decide_events();
+            prover.decide_events(false);
             answers.iter_mut().for_each(|it| it.1 = prover.answer(it.0));
         }
         answers.into_iter().for_each(|(ending, answer)| _ = self.blind.entry(ending).or_insert(answer));

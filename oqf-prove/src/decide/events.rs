@@ -3,19 +3,28 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::inquiry::{Goal, Inquiry, inquire};
-use super::{Answer, Obstacle, Prover, planner};
-use crate::find::{self, Play, Task, Trial};
+use super::{Answer, Facts, Losses, Obstacle, Prover, blind, planner};
+use crate::find::{self, Play, Stage, Task, Trial};
+use crate::parallel;
 use crate::semantics::*;
 use crate::settings::Method;
 use crate::slice::Surroundings;
 
 impl Prover<'_> {
-    pub(super) fn decide_events(&mut self) {
+    /// With `asks_all`, the work on the other questions is begun alongside.
+    pub(super) fn decide_events(&mut self, asks_all: bool) {
         let model = self.facts.model;
         let mut open = Vec::from_iter(model.quests().flat_map(|quest| model.events(quest)));
         self.rule_out(&mut open);
         self.stage.reset();
-        self.plan(&open);
+        let (facts, stage) = (&self.facts, &mut self.stage);
+        let is_large = model.pack.quests.len() > facts.tuning.small_pack;
+        let examine = || asks_all.then(|| Losses::examine_all(facts)).unwrap_or_default();
+        let (riders, losses) = parallel::join(is_large, || plan(stage, facts, &open, blind::trials(facts, asks_all)), examine);
+        self.losses = losses;
+        for rider in riders.into_iter().filter(|it| it.is_met) {
+            self.note_blind(&rider);
+        }
         // What the planner missed is searched for, causes first, since one answer often settles all that follow.
         while self.rule_out(&mut open) && !self.facts.cancel.is_cancelled() {
             let mut inquiries = self.frontier(&open);
@@ -54,19 +63,6 @@ impl Prover<'_> {
             self.answer(event) == Answer::Open
         });
         !open.is_empty()
-    }
-
-    fn plan(&mut self, events: &[Event]) {
-        if self.facts.tuning.uses(Method::Planner) {
-            // Whatever finishes a step has unlocked it.
-            let finishing = |pair: &[Event]| matches!(*pair, [Event::Unlocks(quest, step), next] if next == Event::Finishes(quest, step));
-            let (last, rest): (Vec<_>, Vec<_>) = (0..events.len()).partition(|&at| events.get(at..at + 2).is_some_and(finishing));
-            for round in [rest, last] {
-                let open = round.into_iter().map(|at| events[at]).filter(|&it| self.stage.seen(it).is_none());
-                let mut trials = Vec::from_iter(open.map(|event| Trial::from(Task::Event(event))));
-                find::sweep(&mut planner(&mut self.stage, &self.facts), &mut trials, &mut |_, _, _| false);
-            }
-        }
     }
 
     /// By quest with open events: the other such quests that it waits for.
@@ -120,8 +116,26 @@ impl Prover<'_> {
             }
             if !waiting.is_empty() {
                 self.stage.go_to(play);
-                self.plan(&waiting);
+                plan(&mut self.stage, &self.facts, &waiting, Vec::new());
             }
         }
     }
+}
+
+/// Has the planner try for events. The `riders` come along on its first sweep, and are given back.
+fn plan<'p>(stage: &mut Stage<'p>, facts: &Facts<'p>, events: &[Event], mut riders: Vec<Trial>) -> Vec<Trial> {
+    if !facts.tuning.uses(Method::Planner) {
+        return riders;
+    }
+    // Whatever finishes a step has unlocked it.
+    let is_implied = |at: usize| matches!(events[at], Event::Unlocks(quest, step) if events.get(at + 1) == Some(&Event::Finishes(quest, step)));
+    for implied in [false, true] {
+        let open = (0..events.len()).filter(|&at| is_implied(at) == implied && stage.seen(events[at]).is_none());
+        let mut trials = Vec::from_iter(open.map(|at| Trial::from(Task::Event(events[at]))));
+        let own = trials.len();
+        trials.extend(riders.drain(..if implied { 0 } else { riders.len() }).map(|it| Trial { is_rider: true, ..it }));
+        find::sweep(&mut planner(stage, facts), &mut trials, &mut |_, _, _| false);
+        riders.extend(trials.drain(own..));
+    }
+    riders
 }

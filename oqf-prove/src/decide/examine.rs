@@ -57,11 +57,8 @@ fn afresh(facts: &Facts<'_>, system: &Indexed, slice: &Slice<'_>, allowance: u64
     };
     let search = || search::losses(&facts.search(system, slice, None), &mut facts.work(system).share(allowance));
     let (script, obstacle) = match (facts.tuning.uses(Method::Search).then(search), slice.gap) {
-        (Some(Losses::Never), None) => {
-            let is_assumed = |&var: &Var| system.variable(var).kind == Kind::Outside { stable: true, ensured: true };
-            return Examined::Never(Method::Search, system.vars().filter(is_assumed).collect());
-        }
-        (Some(Losses::Never), gap) => (None, gap.map(Obstacle::Gap)),
+        (Some(Losses::Never(assumed)), None) => return Examined::Never(Method::Search, assumed),
+        (Some(Losses::Never(_)), gap) => (None, gap.map(Obstacle::Gap)),
         (Some(Losses::Suspected { script, is_sure }), gap) => (Some((script, is_sure)), gap.map(Obstacle::Gap)),
         (Some(Losses::Stopped(stop)), _) => (None, Some(Obstacle::Stopped(stop))),
         (None, _) => (None, Some(Obstacle::Off(Method::Search))),
@@ -86,11 +83,18 @@ pub fn scripts(facts: &Facts<'_>, harms: impl Iterator<Item = Test>, scope: &Gua
         let effect = system.effects(killer).iter().find(|it| it.var == harm.var)?;
         Some(Test::within(harm.var, effect.op.results()))
     };
-    let mut harms = Vec::from_iter(harms.filter_map(for_good));
+    let is_param = |test: &Test| matches!(facts.model.meaning(test.var), Meaning::Path(crate::ir::Variable::Param(..)));
+    let (params, mut harms): (Vec<_>, Vec<_>) = harms.filter_map(for_good).partition(is_param);
+    // Parameters are fixed by the offer, so they are bound first.
+    let binding = |test: Test| system.writers.of(test.var).iter().find_map(|&write| match system.op(write) {
+        Op::Copy(var) => Some(Node::Test(Test { var, ..test })),
+        _ => None,
+    });
+    let bind = Vec::from_iter((!params.is_empty()).then(|| Act::Pursue(params.into_iter().filter_map(binding).collect())));
     harms.sort_by_cached_key(|&harm| relaxation.test_rank(system, harm));
     let harms = Vec::from_iter(harms.into_iter().take(MOST_HARMS).map(|it| Act::Pursue(vec![Node::Test(it)])));
     let enter = [Act::Pursue(scope.to_vec())];
-    let mut orders = vec![[&enter[..], &harms].concat()];
-    orders.extend((!scope.is_empty() && !harms.is_empty()).then(|| [&harms[..], &enter].concat()));
+    let mut orders = vec![[&bind[..], &enter, &harms].concat()];
+    orders.extend((!scope.is_empty() && !harms.is_empty()).then(|| [&bind[..], &harms, &enter].concat()));
     orders.into_iter().map(|acts| Script { acts, is_opening: false }).collect()
 }

@@ -26,11 +26,11 @@ pub struct Facts<'p> {
 
 impl<'p> Facts<'p> {
     pub fn new(model: &'p Model<'p>, budget: u64, tuning: &'p Tuning, cancel: &'p Cancel) -> Self {
-        let relaxation = Relaxation::of(&model.system, &[], Self::excludes(tuning));
+        let relaxation = Relaxation::of(&model.system, &[], Self::uses_exclusions(tuning));
         Self { model, relaxation, budget, tuning, cancel, banned: Vec::new(), shared: Mutex::default() }
     }
 
-    fn excludes(tuning: &Tuning) -> bool {
+    fn uses_exclusions(tuning: &Tuning) -> bool {
         tuning.uses(Method::Exclusions) && tuning.uses(Method::Relaxation)
     }
 
@@ -39,7 +39,7 @@ impl<'p> Facts<'p> {
         let before = self.banned.len();
         self.banned.extend(ids.into_iter().filter(|&id| self.relaxation.can_fire(id)));
         if self.banned.len() > before {
-            self.relaxation = Relaxation::of(&self.model.system, &self.banned, Self::excludes(self.tuning));
+            self.relaxation = Relaxation::of(&self.model.system, &self.banned, Self::uses_exclusions(self.tuning));
         }
     }
 
@@ -86,6 +86,10 @@ impl Surroundings for Facts<'_> {
         let is_impossible = |test| !self.relaxation.is_possible(&self.model.system, test);
         let truth = [false, true].into_iter().find(|&it| is_impossible(if it { test.negated() } else { test }));
         truth.filter(|_| self.tuning.uses(Method::Relaxation))
+    }
+
+    fn excludes(&self, test: Test, dead: Test) -> bool {
+        self.relaxation.excludes(&self.model.system, test, dead)
     }
 
     fn can_fire(&self, id: Id) -> bool {

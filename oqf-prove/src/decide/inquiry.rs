@@ -51,7 +51,7 @@ impl Goal {
     }
 }
 
-/// Gives each open goal an answer.
+/// Gives at least one open goal of each inquiry an answer, and drops those that it leaves open.
 pub fn inquire<'p>(facts: &Facts<'p>, stage: &mut Stage<'p>, inquiries: &mut [Inquiry]) {
     let mut open = Vec::from_iter(0..inquiries.len());
     for round in 0.. {
@@ -60,6 +60,7 @@ pub fn inquire<'p>(facts: &Facts<'p>, stage: &mut Stage<'p>, inquiries: &mut [In
             return;
         }
         let mut found = parallel::map(&open, |&at| leads(facts, &inquiries[at]));
+        trace!(" inquiry round {round}: {} {:?}", open.len(), open.iter().take(6).map(|&at| inquiries[at].quests.iter().map(|&q| facts.model.quest(q).id()).take(8).collect::<Vec<_>>()).collect::<Vec<_>>()); // TRACE
         let (mut trials, mut places) = (Vec::new(), Vec::new());
         for (&at, found) in open.iter().zip(&mut found) {
             for (goal, lead) in found.leads.drain(..) {
@@ -80,7 +81,7 @@ pub fn inquire<'p>(facts: &Facts<'p>, stage: &mut Stage<'p>, inquiries: &mut [In
         let mut trials = places.iter().zip(trials).peekable();
         for (&at, found) in open.iter().zip(found) {
             let own = std::iter::from_fn(|| trials.next_if(|it| it.0.0 == at));
-            let failed = Vec::from_iter(own.filter(|it| !it.1.is_met).flat_map(|it| it.1.failed));
+            let failed = Vec::from_iter(own.filter(|it| !it.1.is_met).map(|it| (it.0.1, it.1.failed)));
             refine(facts, stage, &mut inquiries[at], found, failed, round);
         }
     }
@@ -119,17 +120,23 @@ fn leads(facts: &Facts<'_>, inquiry: &Inquiry) -> Leads {
 }
 
 /// Widens the slice of an inquiry whose scripts failed, or gives up on it.
-fn refine(facts: &Facts<'_>, stage: &mut Stage<'_>, inquiry: &mut Inquiry, found: Leads, failed: Vec<Test>, round: u32) {
+fn refine(facts: &Facts<'_>, stage: &mut Stage<'_>, inquiry: &mut Inquiry, found: Leads, failed: Vec<(usize, Vec<Test>)>, round: u32) {
     for (goal, answer) in &mut inquiry.goals {
         if let (Goal::Event(_), Answer::Open, Some(play)) = (&goal, &answer, goal.witness(stage)) {
             *answer = Answer::Shown(play);
         }
     }
-    let mut open = inquiry.goals.iter_mut().filter(|it| it.1 == Answer::Open).peekable();
-    let quests = &mut inquiry.quests;
-    if open.peek().is_none() || facts.widen(quests, failed, round / 2) || facts.widen(quests, found.outside.iter().copied(), round / 2) {
+    // A wider slice is searched for the earliest goal alone. The others often follow from it.
+    let rank = |goal: &Goal| goal.transitions(facts.model).iter().map(|&id| facts.relaxation.rank(id)).min();
+    let Some(first) = inquiry.goals.iter().enumerate().filter(|it| it.1.1 == Answer::Open).min_by_key(|it| rank(&it.1.0)).map(|it| it.0) else {
         return;
+    };
+    let failed = failed.into_iter().filter(|it| it.0 == first).flat_map(|it| it.1);
+    if facts.widen(&mut inquiry.quests, failed, round / 2) || facts.widen(&mut inquiry.quests, found.outside.iter().copied(), round / 2) {
+        let mut places = 0..;
+        return inquiry.goals.retain(|goal| places.next() == Some(first) || goal.1 != Answer::Open);
     }
+    let open = inquiry.goals.iter_mut().filter(|it| it.1 == Answer::Open);
     let obstacle = match found.gap {
         Some(gap) => Obstacle::Gap(gap),
         None if found.outside.is_empty() => Obstacle::Unconfirmed,

@@ -46,6 +46,8 @@ pub struct Loss {
     pub follows: Option<usize>,
     /// The losses that assumed this one, if it is a lemma.
     dependents: Vec<usize>,
+    /// For one that is shown: the work that a search may take to tell whether another play has it too.
+    allowance: u64,
     round: u32,
     is_thorough: bool,
 }
@@ -56,6 +58,8 @@ pub struct Losses {
     places: FxHashMap<Stake, usize>,
     /// Those to be examined next.
     active: Vec<usize>,
+    /// What the first round left for the engine to try.
+    suspects: Vec<(usize, Suspicion)>,
 }
 
 /// What one round made of a loss, in the model's terms.
@@ -88,6 +92,10 @@ impl Surroundings for Assumptions<'_, '_> {
         self.facts.can_fire(id)
     }
 
+    fn excludes(&self, test: Test, dead: Test) -> bool {
+        self.facts.excludes(test, dead)
+    }
+
     fn is_ensured(&self, test: Test) -> bool {
         let (facts, system) = (self.facts, &self.facts.model.system);
         facts.tuning.uses(Method::Lemmas)
@@ -98,6 +106,19 @@ impl Surroundings for Assumptions<'_, '_> {
 }
 
 impl Losses {
+    /// Asks about every quest, and goes as far as it can without playing.
+    pub(super) fn examine_all(facts: &Facts<'_>) -> Self {
+        let (model, mut losses) = (facts.model, Self::default());
+        for quest in model.quests().filter(|&it| model.causes(Event::Offered(it)).iter().any(|&id| facts.can_fire(id))) {
+            losses.ask(facts, Stake::End(quest));
+            if model.quest(quest).source.ext.is_true(crate::model::Ext::ESSENTIAL) {
+                losses.ask(facts, Stake::Success(quest));
+            }
+        }
+        losses.suspects = losses.suspects(facts);
+        losses
+    }
+
     pub fn get(&self, stake: Stake) -> Option<&Loss> {
         self.places.get(&stake).map(|&at| &self.all[at])
     }
@@ -108,7 +129,7 @@ impl Losses {
         }
         let (query, quests) = question(facts, stake);
         let (answer, dependents) = (Answer::Open, Vec::new());
-        self.all.push(Loss { stake, query, quests, answer, lead_in: 0, follows: None, dependents, round: 0, is_thorough: false });
+        self.all.push(Loss { stake, query, quests, answer, lead_in: 0, follows: None, dependents, allowance: facts.tuning.quick_search, round: 0, is_thorough: false });
         self.places.insert(stake, self.all.len() - 1);
         self.active.push(self.all.len() - 1);
         self.all.len() - 1
@@ -184,7 +205,7 @@ impl Losses {
         let (at, mut lost) = (self.places[&stake], FxHashSet::default());
         let chain = Vec::from_iter([at].into_iter().chain(self.causes(at)));
         chain.into_iter().rev().all(|at| {
-            let is_lost = self.judge(facts, stage, at, &lost, u64::MAX).is_some();
+            let is_lost = self.judge(facts, stage, at, &lost, self.all[at].allowance).is_some();
             if let (true, Stake::Lemma(test)) = (is_lost, self.all[at].stake) {
                 lost.insert(test);
             }
@@ -210,7 +231,8 @@ impl Losses {
             depth if depth <= SHORT_PLAY => own_start.min(1),
             _ => own_start,
         };
-        let allowance = if method == Method::Search { allowance } else { tuning.quick_search * u64::from(is_small) };
+        let allowance = if method == Method::Search { allowance } else { tuning.quick_search * u64::from(is_small && stage.depth() <= SHORT_PLAY) };
+        self.all[at].allowance = allowance;
         if stage.depth() - lead_in <= tuning.longest_trimmed {
             find::trim(stage, lead_in, &mut |stage| self.judge(facts, stage, at, &none, allowance).is_some());
         }
@@ -326,17 +348,16 @@ fn question(facts: &Facts<'_>, stake: Stake) -> (Query, Vec<u32>) {
 
 impl Prover<'_> {
     pub(super) fn decide_losses(&mut self) {
-        let (facts, mut losses) = (&self.facts, Losses::default());
-        for quest in facts.model.quests().filter(|&it| !self.answer(Event::Offered(it)).is_never()) {
-            if self.can_end(quest, |_| true) != Some(false) {
-                losses.ask(facts, Stake::End(quest));
-            }
-            if facts.model.quest(quest).source.ext.is_true(crate::model::Ext::ESSENTIAL) {
-                losses.ask(facts, Stake::Success(quest));
-            }
-        }
+        let (facts, mut losses) = (&self.facts, std::mem::take(&mut self.losses));
+        let matters = |loss: &Loss| match loss.stake {
+            Stake::End(quest) => self.can_end(quest, |_| true) != Some(false),
+            Stake::Success(quest) => !self.answer(Event::Offered(quest)).is_never(),
+            Stake::Lemma(_) => true,
+        };
+        let mut suspects = std::mem::take(&mut losses.suspects);
+        suspects.retain(|it| matters(&losses.all[it.0]));
         loop {
-            let mut suspects = losses.suspects(facts);
+            trace!(" suspects {} of {}: {:?}", suspects.len(), losses.all.len(), suspects.iter().take(6).map(|it| (losses.all[it.0].stake, it.1.obstacle, losses.all[it.0].quests.len(), facts.model.quest(losses.all[it.0].quests[0]).id())).collect::<Vec<_>>()); // TRACE
             if suspects.is_empty() || facts.cancel.is_cancelled() {
                 break;
             }
@@ -359,6 +380,7 @@ impl Prover<'_> {
                     losses.refine(facts, at, suspicion);
                 }
             }
+            suspects = losses.suspects(facts);
         }
         self.losses = losses;
     }

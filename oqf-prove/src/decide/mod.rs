@@ -58,11 +58,19 @@ impl<'p> Prover<'p> {
 
     /// Answers every question, unless some quest never settles. Then only `circles` is filled in.
     pub fn run(&mut self) {
-        self.decide_circles();
+        trace!("before decide_circles"); // TRACE
+self.decide_circles();
+trace!("after"); // TRACE
         if !self.circles.values().any(Answer::is_shown) {
-            self.decide_events();
-            self.decide_blind();
-            self.decide_losses();
+            trace!("before decide_events"); // TRACE
+self.decide_events(true);
+trace!("after"); // TRACE
+            trace!("before decide_blind"); // TRACE
+self.decide_blind();
+trace!("after"); // TRACE
+            trace!("before decide_losses"); // TRACE
+self.decide_losses();
+trace!("after"); // TRACE
         }
     }
 

@@ -89,20 +89,7 @@ pub fn of_offer(prover: &Prover<'_>, quest: u32) -> Blame {
     let source = prover.facts.model.quest(quest);
     match &source.unlock {
         Some(unlock) => of_condition(prover, unlock, quest, None).or_else(|| excluded(prover, |id| prover.facts.model.causes(Event::Offered(quest)).contains(&id))).unwrap_or_else(|| {
-            let is_param = |it: &Variable<'_>| matches!(it, Variable::Param(..));
-            let mut literals = unlock.literals().into_iter();
-            match literals.find(|it| it.atom.variables().iter().any(is_param)) {
-                Some(literal) => Blame::at(
-                    literal.span,
-                    "a parameter has no value until its quest is offered",
-                    "give the parameter a `constraint`, or test it in a step",
-                ),
-                None => Blame::at(
-                    unlock.span(),
-                    "no play makes this hold",
-                    "check the order in which these can come about",
-                ),
-            }
+            Blame::at(unlock.span(), "no play makes this hold", "check the order in which these can come about")
         }),
         None => Blame::at(
             source.source.id.span,
@@ -205,6 +192,7 @@ fn runs_short(model: &Model<'_>, quest: u32, at: u32) -> Option<Blame> {
     let (step, system) = (model.step(quest, at), &model.system);
     let (target, source) = (step.objective?.target.given()?, step.source.objective.as_ref()?);
     let count = crate::semantics::guard::required(system.guard(model.causes(Event::Finishes(quest, at))[0]))
+        .filter(|test| *test == Test::within(test.var, crate::semantics::Range::from(target.into())))
         .find(|test| model.meaning(test.var) == crate::semantics::Meaning::Path(Variable::Count(quest, at)))?;
     let inputs = system.achievers(count).flat_map(|listener| system.parents.of(listener));
     let limit = |&input: &u32| system.effects(input).first().map(|spent| system.variable(spent.var).values.hi);

@@ -44,7 +44,8 @@ impl Trail {
         while let Some(id) = next.filter(|&id| seen.insert(id)) {
             let failing = guard::parts(system.guard(id)).filter(|part| !stage.holds(part));
             let is_possible = |part: &Guard| guard::holds(part, &mut |node| !matches!(node, Node::Test(it) if !outlook.may_pass(*it)));
-            let Some(part) = failing.min_by_key(|part| is_possible(part)) else {
+            let is_cut_off = system.parents.of(id).iter().all(|&it| !is_possible(system.guard(it))) && !system.parents.of(id).is_empty();
+            let Some(part) = failing.min_by_key(|part| is_possible(part)).filter(|part| !is_cut_off || !is_possible(part)) else {
                 next = first_of(&mut system.parents.of(id).iter().copied());
                 continue;
             };

@@ -75,6 +75,9 @@ pub fn never_holds<'a>(
             "compare a variable, not two fixed values",
         );
     };
+    if let (Variable::Param(..), None) = (variable, reader) {
+        return reason("a parameter has no value until its quest is offered".to_owned(), "give the parameter a `constraint`, or test it in a step");
+    }
     if let Some(quest) = variable
         .quest()
         .filter(|&quest| Some(quest) != reader && !allows(Event::Offered(quest)))

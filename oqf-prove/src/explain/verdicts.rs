@@ -113,17 +113,18 @@ pub fn quest_proof(prover: &mut Prover<'_>, index: u32, with_plays: bool) -> Que
     }
     let circles = prover.circles.get(&index).copied().unwrap_or(Answer::Never(crate::Method::Termination));
     proof.never_settles = verdict(prover, circles, &|| "never_settles".to_owned());
+    let is_never_offered = proof.offered == Some(false);
     let stakes = [(Stake::End(index), "softlock", Some(&mut proof.softlock)), (Stake::Success(index), "missable", proof.missable.as_mut())];
     for (stake, key, loss) in stakes {
         let (Some(loss), answer) = (loss, prover.losses.get(stake).map(|it| it.answer)) else { continue };
         let own = answer.map(|answer| verdict(prover, answer, &|| key.to_owned()));
-        loss.verdict = if stake == Stake::End(index) { softlock(prover, index) } else { own.unwrap_or(Some(true)) };
+        loss.verdict = if stake == Stake::End(index) { softlock(prover, index) } else { if is_never_offered { Some(true) } else { own.flatten() } };
         match answer.filter(|_| with_plays && loss.verdict == Some(true)) {
             Some(Answer::Shown(play)) => {
                 loss.playthrough = Some(plays::to_loss(prover, stake, play));
                 loss.reason = Some(loss::why_lost(prover, stake, index).text);
             }
-            None if with_plays && loss.verdict == Some(true) => (loss.playthrough, loss.reason) = (Some(Vec::new()), Some("it is never offered".to_owned())),
+            _ if with_plays && loss.verdict == Some(true) => (loss.playthrough, loss.reason) = (Some(Vec::new()), Some("it is never offered".to_owned())),
             _ => {}
         }
     }

@@ -50,6 +50,7 @@ pub struct Planner<'p, 's> {
     tried: FxHashSet<Id>,
     /// The tests that are being worked toward, and those that could not be.
     taboo: FxHashSet<Test>,
+    sent: FxHashSet<Id>,
     untouchable: Vec<Var>,
     /// The highest value of each number that it has worked to raise.
     records: FxHashMap<Var, i64>,
@@ -68,6 +69,7 @@ impl<'p, 's> Planner<'p, 's> {
             abandoned: FxHashSet::default(),
             tried: FxHashSet::default(),
             taboo: FxHashSet::default(),
+            sent: FxHashSet::default(),
             untouchable: Vec::new(),
             records: FxHashMap::default(),
             patience: 0,
@@ -94,9 +96,11 @@ impl<'p, 's> Planner<'p, 's> {
             return Ok(());
         }
         let (mut via, mut failed, mut blocked) = (Vec::<Test>::new(), Vec::new(), 0);
-        let mut sent = FxHashSet::default();
         self.untouchable = if let Aim::Blind(_, vars) = aim { vars.to_vec() } else { Vec::new() };
-        (self.taboo, self.records, self.patience) = (FxHashSet::default(), FxHashMap::default(), PATIENCE);
+        self.taboo.clear();
+        self.records.clear();
+        self.sent.clear();
+        self.patience = PATIENCE;
         for _ in 0..MOST_MOVES {
             self.tried.clear();
             let next = match (via.last(), aim) {
@@ -119,7 +123,7 @@ impl<'p, 's> Planner<'p, 's> {
                     continue;
                 }
             };
-            let is_new = matches!(next, Move::Send { input, .. } if sent.insert(input));
+            let is_new = matches!(next, Move::Send { input, .. } if self.sent.insert(input));
             self.patience = if is_new { PATIENCE } else { self.patience.checked_sub(1).ok_or(0_usize)? };
             if self.cancel.is_cancelled() || !self.stage.play(&next) {
                 return Err(0);
@@ -148,7 +152,8 @@ impl<'p, 's> Planner<'p, 's> {
     }
 
     fn blocker(&self, test: Test) -> Option<Blocked> {
-        self.system.is_dead(test, self.stage.value(test.var)).then(|| self.stage.changed(test.var))
+        let changed = self.stage.changed(test.var);
+        (changed > 0 && self.system.is_dead(test, self.stage.value(test.var))).then_some(changed)
     }
 
     /// What is hardest to bring about, or likeliest to stay, comes first. What the game can set at will comes last.
@@ -168,8 +173,8 @@ impl<'p, 's> Planner<'p, 's> {
         (least, part.len() > 1)
     }
 
-    /// The guard does not hold. `whole` is the one that it is a part of.
-    fn toward_guard(&mut self, guard: &Guard, whole: &Guard, depth: usize) -> Result<Next, Blocked> {
+    /// The part of a guard to see to first. `None` if it holds.
+    fn most_urgent<'g>(&self, guard: &'g Guard) -> Result<Option<&'g Guard>, Blocked> {
         let (mut first, mut dead): (Option<&Guard>, Option<Blocked>) = (None, None);
         for part in guard::parts(guard).filter(|part| !self.stage.holds(part)) {
             if let [Node::Test(test)] = *part
@@ -177,16 +182,25 @@ impl<'p, 's> Planner<'p, 's> {
             {
                 dead = Some(dead.map_or(at, |other| other.min(at)));
             }
-            if first.is_none_or(|first| self.urgency(part) < self.urgency(first)) {
+            let is_first_sure = |first: &Guard| matches!(first, [Node::Test(it)] if matches!(self.system.variable(it.var).kind, Kind::Step { .. } | Kind::State));
+            if first.is_none_or(|first| !is_first_sure(first) && self.urgency(part) < self.urgency(first)) {
                 first = Some(part);
             }
         }
-        match (dead, first) {
-            (Some(at), _) => Err(at),
-            (None, None) => Err(0),
-            (None, Some(&[Node::Test(test)])) => self.toward_test(test, whole, depth),
-            (None, Some(&[Node::Pair(pair)])) => self.toward_pair(pair, depth),
-            (None, Some(part)) => {
+        dead.map_or(Ok(first), Err)
+    }
+
+    /// The guard does not hold. `whole` is the one that it is a part of.
+    fn toward_guard(&mut self, guard: &Guard, whole: &Guard, depth: usize) -> Result<Next, Blocked> {
+        let first = self.most_urgent(guard)?.ok_or(0_usize)?;
+        self.toward_part(first, whole, depth)
+    }
+
+    fn toward_part(&mut self, part: &Guard, whole: &Guard, depth: usize) -> Result<Next, Blocked> {
+        match *part {
+            [Node::Test(test)] => self.toward_test(test, whole, depth),
+            [Node::Pair(pair)] => self.toward_pair(pair, depth),
+            _ => {
                 if matches!(part[0], Node::AtLeast { need, parts, .. } if need == parts) {
                     return self.toward_guard(&part[1..], whole, depth);
                 }
@@ -267,12 +281,11 @@ impl<'p, 's> Planner<'p, 's> {
         if let Some(source) = copied.filter(|&it| !self.stage.passes(it)) {
             return self.toward_test(source, &[Node::Test(source)], depth);
         }
-        let holds = self.stage.holds(guard);
-        if (!holds || system.transition(id).trigger == Trigger::Reaction) && !self.tried.insert(id) {
+        if !self.tried.insert(id) && !guard.is_empty() {
             return Err(0);
         }
-        if !holds {
-            return self.toward_guard(guard, guard, depth);
+        if let Some(first) = self.most_urgent(guard)? {
+            return self.toward_part(first, guard, depth);
         }
         match system.transition(id).trigger {
             Trigger::Reaction => self.toward_any(system.parents.of(id).iter().copied(), want, depth),

@@ -167,6 +167,11 @@ impl<'s> Stage<'s> {
         self.changed[self.model.system.variables.len() + quest as usize] as usize
     }
 
+    /// Whether the latest move left the game as it was.
+    pub fn did_nothing(&self) -> bool {
+        self.trunk.last().is_some_and(|frame| frame.place == self.game.place() && self.marks[frame.marks..].iter().all(|it| it.2.is_none()))
+    }
+
     /// How long a running timer has left.
     pub fn time_left(&self, timer: Var) -> Option<i64> {
         let (row, engine) = (self.model.timer_row(&self.t, timer)?, self.engine());

@@ -30,6 +30,8 @@ pub enum Task {
 pub struct Trial {
     pub task: Task,
     pub is_met: bool,
+    /// It is only tried on the first sweep.
+    pub is_rider: bool,
     /// A test that a script pursued in vain.
     pub failed: Vec<Test>,
 }
@@ -49,7 +51,7 @@ type Entry = (u32, bool, u32, Item);
 
 impl From<Task> for Trial {
     fn from(task: Task) -> Self {
-        Self { task, is_met: false, failed: Vec::new() }
+        Self { task, is_met: false, is_rider: false, failed: Vec::new() }
     }
 }
 
@@ -65,7 +67,8 @@ pub fn sweep<'s>(planner: &mut Planner<'_, 's>, trials: &mut [Trial], judge: Jud
         let before = pending.len();
         sweeper.run(&pending, sweeper.planner.tuning.backjump, true);
         sweeper.planner.stage.go_to(base);
-        pending.retain(|&at| !sweeper.is_met(at));
+        pending.retain(|&at| !sweeper.is_met(at) && !sweeper.trials[at].is_rider);
+        trace!("  sweep {before} -> {}", pending.len()); // TRACE
         if (before - pending.len()) * WORTHWHILE < before && !std::mem::take(&mut is_first) {
             break;
         }
@@ -73,12 +76,13 @@ pub fn sweep<'s>(planner: &mut Planner<'_, 's>, trials: &mut [Trial], judge: Jud
     for at in pending.into_iter().chain(alone) {
         let is_script = matches!(sweeper.trials[at].task, Task::Script(_));
         for with_waypoints in [true, false].into_iter().take(1 + usize::from(is_script)) {
-            if !sweeper.is_met(at) {
+            if !sweeper.is_met(at) && !sweeper.trials[at].is_rider {
                 sweeper.run(&[at], usize::MAX, with_waypoints && !is_opening(&sweeper.trials[at]));
                 sweeper.planner.stage.go_to(base);
             }
         }
     }
+    if sweeper.trials.len() > 1 { trace!("  singles done"); } // TRACE
     (0..sweeper.trials.len()).for_each(|at| _ = sweeper.is_met(at));
 }
 
@@ -101,28 +105,40 @@ impl Sweeper<'_, '_, '_> {
     fn run(&mut self, pending: &[usize], backjump: usize, with_waypoints: bool) {
         let schedule = self.schedule(pending, with_waypoints);
         self.planner.abandoned = FxHashSet::default();
-        for visit in schedule.chunk_by(|left, right| (left.0, left.1) == (right.0, right.1)) {
+        let system = &self.planner.stage.model.system;
+        let mut visits = schedule.chunk_by(|left, right| (left.0, left.1) == (right.0, right.1)).peekable();
+        while let Some(visit) = visits.next() {
+            if self.planner.cancel.is_cancelled() {
+                break;
+            }
             let start = self.planner.stage.depth();
             self.planner.stage.lowest = start;
-            for &(.., item) in visit.iter().take_while(|_| !self.planner.cancel.is_cancelled()).collect::<Vec<_>>() {
+            for &(.., item) in visit {
                 let least = start.saturating_sub(backjump);
                 match item {
-                    Item::Trial(at) => self.trials[at as usize].is_met = self.is_met(at as usize) || self.attempt(at as usize, least),
+                    Item::Trial(at) => self.trials[at as usize].is_met = self.is_met(at as usize) || self.attempt(at as usize, least, pending.len() == 1),
                     Item::Waypoint(test) => {
                         if !self.planner.pursue(Aim::Holds(&[Node::Test(test)]), least) {
-                            self.planner.abandoned.extend(self.planner.stage.model.system.achievers(test));
+                            self.planner.abandoned.extend(system.achievers(test));
                         }
                     }
                 }
             }
-            if let (.., Item::Trial(_)) = visit[0] {
+            // The last trial may have ended the quest just as later goals need it.
+            let is_as_needed = |next: &&[Entry]| {
+                let is_ending = |test: Test| test.inside && test.range.lo >= CLOSED && system.variable(test.var).kind == Kind::State;
+                next[0].0 == visit[0].0 && next.iter().all(|it| matches!(it.3, Item::Waypoint(test) if is_ending(test) && self.planner.stage.passes(test)))
+            };
+            if let (.., Item::Trial(first)) = visit[0]
+                && !(matches!(self.trials[first as usize].task, Task::Event(_)) && visits.peek().is_some_and(is_as_needed))
+            {
                 self.planner.stage.back_to(self.planner.stage.lowest);
             }
         }
         self.planner.abandoned.clear();
     }
 
-    fn attempt(&mut self, at: usize, least: usize) -> bool {
+    fn attempt(&mut self, at: usize, least: usize, is_alone: bool) -> bool {
         let (planner, Trial { task, failed, .. }) = (&mut *self.planner, &mut self.trials[at]);
         let script = match task {
             Task::Event(event) => return planner.pursue(Aim::Event(*event), least),
@@ -143,8 +159,8 @@ impl Sweeper<'_, '_, '_> {
         let (mut checks, mut is_judged) = (0, false);
         for (nth, act) in script.acts.iter().enumerate() {
             let is_done = planner.act(act, if nth == 0 { least } else { usize::MAX });
-            if let (Act::Pursue(guard), false, true) = (act, is_done, failed.is_empty()) {
-                failed.extend(guard::tests(guard).filter(|&test| !planner.stage.passes(test)));
+            if let (Act::Pursue(guard), false, true) = (act, is_done, is_alone && failed.is_empty()) {
+                *failed = first_failing(planner, guard);
             }
             is_judged = planner.stage.circles || is_done && matches!(act, Act::Pursue(_)) && checks < EARLY_CHECKS;
             checks += usize::from(is_judged);
@@ -187,6 +203,7 @@ impl Sweeper<'_, '_, '_> {
         }
         self.planned.resize(system.transitions.len(), 0);
         self.pass += 1;
+        let mut left_open = Vec::new();
         while let Some(id) = transitions.pop().filter(|_| with_waypoints) {
             if std::mem::replace(&mut self.planned[id as usize], self.pass) == self.pass {
                 continue;
@@ -200,10 +217,26 @@ impl Sweeper<'_, '_, '_> {
                     && (system.is_stable(test) || matches!(system.variable(test.var).kind, Kind::State | Kind::Step { .. }))
                 {
                     schedule.push(entry(support, Item::Waypoint(test)));
+                    left_open.extend((owner == system.transition(id).owner).then_some((owner, visits[id as usize])));
                 }
                 transitions.push(support);
             }
             transitions.extend(relaxation.first(system.parents.of(id).iter().copied()));
+        }
+        // A quest that is left open finishes the steps that would fail meanwhile, unless a goal needs them to.
+        left_open.sort_unstable_by_key(|&(quest, visit)| (quest, std::cmp::Reverse(visit)));
+        left_open.dedup_by_key(|it| it.0);
+        for (quest, until) in left_open {
+            for (at, _) in (0..).zip(&stage.model.quest(quest).steps).filter(|it| it.1.outcome.is_none()) {
+                let [done, failed] = [DONE, FAILED].map(|state| Test::is(stage.model.step_state(quest, at), state));
+                let mut failures = system.achievers(failed).peekable();
+                if failures.peek().is_some()
+                    && failures.all(|id| self.planned[id as usize] != self.pass)
+                    && let Some(finish) = relaxation.first(system.achievers(done)).filter(|&it| relaxation.visits[it as usize] < until)
+                {
+                    schedule.push(entry(finish, Item::Waypoint(done)));
+                }
+            }
         }
         schedule.sort_unstable();
         schedule.dedup();
@@ -239,6 +272,18 @@ fn supports(stage: &Stage<'_>, relaxation: &Relaxation, guard: &Guard, needs: &m
         }
     }
     last
+}
+
+/// The tests of the first part of a guard that cannot be met along with those before it.
+fn first_failing(planner: &mut Planner<'_, '_>, guard: &Guard) -> Vec<Test> {
+    let (depth, mut end) = (planner.stage.depth(), 0);
+    let is_only = guard::parts(guard).nth(1).is_none();
+    let failing = guard::parts(guard).find(|part| {
+        end += part.len();
+        is_only || !planner.pursue(Aim::Holds(&guard[..end]), usize::MAX)
+    });
+    planner.stage.back_to(depth);
+    guard::tests(failing.unwrap_or_default()).collect()
 }
 
 /// Whether the variables have been null ever since the quest was first accepted.

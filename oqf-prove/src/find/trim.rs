@@ -2,6 +2,8 @@
 
 use super::{Move, Stage};
 
+const FEW_LINES: usize = 50;
+
 /// Shortens the stage's play after its first `from` moves, so that it still `is_met`, and no one line
 /// can be left out. The stage is left at the end of the shorter play.
 pub fn trim<'s>(stage: &mut Stage<'s>, from: usize, is_met: &mut dyn FnMut(&mut Stage<'s>) -> bool) {
@@ -10,7 +12,10 @@ pub fn trim<'s>(stage: &mut Stage<'s>, from: usize, is_met: &mut dyn FnMut(&mut 
     while std::mem::take(&mut is_shorter) {
         for at in (0..moves.len()).rev() {
             stage.back_to(from + at);
-            if play_on(stage, &moves[at + 1..]) && is_met(stage) {
+            // In a long play, a line is taken to be needed as soon as a later one does nothing without it.
+            let is_needed = |stage: &Stage<'_>| moves.len() > FEW_LINES && stage.did_nothing();
+            let plays = moves[at + 1..].iter().all(|next| play_on(stage, std::slice::from_ref(next)) && !is_needed(stage));
+            if plays && is_met(stage) {
                 // Dropping one line can make a later one needless.
                 is_shorter |= at + 1 < moves.len();
                 moves.remove(at);

@@ -10,9 +10,10 @@
 //! right by induction on a play, as the relaxation is. This is the landmark analysis of planners, and
 //! it sees that chapter 80 cannot begin before chapter 60 has ended, however many lie between.
 //!
-//! Only tests that cross from one quest to another are followed. A search deals with the rest.
+//! Only tests that cross from one quest to another are followed, and that the reader is open. A search
+//! deals with the rest.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::relaxation::{Relaxation, start};
 use crate::semantics::*;
@@ -28,10 +29,27 @@ impl Set {
 /// The words of a bit set that are not zero, each after its index.
 type Words = Vec<(u32, u64)>;
 
+/// The sets, once the fixpoint has ended.
+#[derive(Default)]
+pub struct Excluded {
+    bits: FxHashMap<Test, u32>,
+    after: Vec<Set>,
+    pool: Vec<Words>,
+}
+
+impl Excluded {
+    /// Whether a test is dead after a transition, in every play.
+    pub fn is_dead_after(&self, id: Id, test: Test) -> bool {
+        self.bits.get(&test).is_some_and(|&bit| has(&self.pool[self.after[id as usize].0 as usize], bit))
+    }
+}
+
 pub struct Exclusions<'e> {
     system: &'e Indexed,
     /// The tests that are followed, each with its bit.
     bits: FxHashMap<Test, u32>,
+    /// Those of them that another quest reads.
+    crossing: FxHashSet<Test>,
     /// The tests that each transition kills, itself or by a reaction that always follows.
     kills: FxHashMap<Id, Vec<Test>>,
     is_on: bool,
@@ -43,11 +61,19 @@ pub struct Exclusions<'e> {
 impl<'e> Exclusions<'e> {
     pub fn new(system: &'e Indexed, is_on: bool) -> Self {
         let (mut bits, mut kills) = (FxHashMap::default(), FxHashMap::<Id, Vec<Test>>::default());
+        let mut crossing = FxHashSet::default();
         for id in system.ids() {
-            let owner = system.transition(id).owner;
-            for test in guard::tests(system.guard(id)) {
-                let bit = bits.len() as u32;
-                if system.variable(test.var).owner == owner && owner != WORLD || bits.contains_key(&test) {
+            let (owner, guard) = (system.transition(id).owner, system.guard(id));
+            let is_foreign = |test: &Test| system.variable(test.var).owner != owner || owner == WORLD;
+            if !guard::tests(guard).any(|test| is_foreign(&test)) {
+                continue;
+            }
+            for test in guard::tests(guard) {
+                let (bit, is_status) = (bits.len() as u32, test == Test::is(test.var, OPEN) && system.variable(test.var).kind == Kind::State);
+                if is_foreign(&test) {
+                    crossing.insert(test);
+                }
+                if !is_foreign(&test) && !is_status || bits.contains_key(&test) {
                     continue;
                 }
                 bits.insert(test, bit);
@@ -61,14 +87,14 @@ impl<'e> Exclusions<'e> {
             }
         }
         let (after, pool) = (vec![Set::EMPTY; system.transitions.len()], vec![Vec::new()]);
-        Self { system, bits, kills, is_on, after, pool, unions: FxHashMap::default() }
+        Self { system, bits, crossing, kills, is_on, after, pool, unions: FxHashMap::default() }
     }
 
     /// By transition: whether it sets off the killing of a test that passes only for a while.
     pub fn threats(&self) -> Vec<bool> {
         let system = self.system;
         let mut threats = vec![false; system.transitions.len()];
-        let killing = self.kills.iter().filter(|(_, tests)| tests.iter().any(|&it| !system.is_stable(it)));
+        let killing = self.kills.iter().filter(|(_, tests)| tests.iter().any(|it| self.crossing.contains(it) && !system.is_stable(*it)));
         let mut pending: Vec<Id> = killing.map(|(&id, _)| id).collect();
         let mut seen = threats.clone();
         while let Some(id) = pending.pop() {
@@ -110,7 +136,7 @@ impl<'e> Exclusions<'e> {
             dead = self.union(dead, own);
         }
         let is_alive = |node: &Node| match node {
-            Node::Test(test) if system.variable(test.var).owner == system.transition(id).owner => true,
+            Node::Test(test) if matches!(system.variable(test.var).kind, Kind::Step { .. }) && system.variable(test.var).owner == system.transition(id).owner => true,
             Node::Test(test) => !self.contains(dead, test),
             _ => true,
         };
@@ -167,7 +193,11 @@ impl<'e> Exclusions<'e> {
     }
 
     fn contains(&self, set: Set, test: &Test) -> bool {
-        self.bits.get(test).is_some_and(|bit| word(&self.pool[set.0 as usize], bit / 64) >> (bit % 64) & 1 == 1)
+        self.bits.get(test).is_some_and(|&bit| has(&self.pool[set.0 as usize], bit))
+    }
+
+    pub fn finish(self) -> Excluded {
+        Excluded { bits: self.bits, after: self.after, pool: self.pool }
     }
 
     fn union(&mut self, left: Set, right: Set) -> Set {
@@ -214,6 +244,10 @@ pub fn killers(system: &Indexed, test: Test) -> impl Iterator<Item = Id> {
         _ => false,
     };
     system.writers.of(test.var).iter().filter(kills).map(|write| write.by)
+}
+
+fn has(words: &Words, bit: u32) -> bool {
+    word(words, bit / 64) >> (bit % 64) & 1 == 1
 }
 
 fn word(words: &Words, at: u32) -> u64 {

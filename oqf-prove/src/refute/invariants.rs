@@ -37,6 +37,7 @@ pub enum Rest {
     /// No state is stuck, given that these variables outside are ensured.
     Never { assumed: Vec<Var> },
     /// Play may be stuck once these tests pass, each of which rules out something that a guard waits for.
+    /// A quest's parameters are among them, since they decide what it waits for.
     Maybe { harms: Vec<Test> },
     OutOfBudget,
 }
@@ -93,11 +94,11 @@ pub fn can_rest(system: &Indexed, query: &Query, work: &mut Work) -> Rest {
             rest.clauses.cnf.implies(lemma, passes);
         }
     }
-    let Resting { mut clauses, lemmas, .. } = rest;
+    let Resting { mut clauses, lemmas, fates } = rest;
     clauses.tie_values_to_history();
     match clauses.cnf.solve(&Vec::from_iter(lemmas.iter().map(|it| it.1)), work) {
         None => Rest::OutOfBudget,
-        Some(true) => Rest::Maybe { harms: clauses.harms(query) },
+        Some(true) => Rest::Maybe { harms: clauses.harms(query, &fates) },
         Some(false) => {
             let used = lemmas.iter().filter(|it| clauses.cnf.relied_on(it.1));
             Rest::Never { assumed: used.map(|it| it.0).collect() }
@@ -218,7 +219,7 @@ impl<'c> Clauses<'c> {
     }
 
     /// What has become of the variables, in the solution, on which something still waits in vain.
-    fn harms(&self, query: &Query) -> Vec<Test> {
+    fn harms(&self, query: &Query, fates: &[Fate]) -> Vec<Test> {
         let (system, mut harms) = (self.system, Vec::new());
         let now = |var: Var| {
             let (edges, values) = (&self.edges[var as usize], system.variable(var).values);
@@ -231,7 +232,7 @@ impl<'c> Clauses<'c> {
                 let now = now(test.var);
                 let is_harm = match system.variable(test.var).kind {
                     Kind::Outside { stable, .. } => stable && !test.meets(now),
-                    _ => now.lo != system.variable(test.var).initial && !test.meets(system.future(test.var, now)),
+                    _ => now.lo != system.variable(test.var).initial && !test.meets(system.future_under(test.var, now, |id| fates[id as usize] != Fate::Idle)),
                 };
                 harms.extend(is_harm.then_some(Test::within(test.var, now)));
             }
@@ -249,7 +250,10 @@ impl<'c> Clauses<'c> {
                 _ => {}
             }
         }
+        let params = system.effects.iter().filter(|it| matches!(it.op, Op::Copy(_)));
+        let params = Vec::from_iter(params.map(|it| Test::within(it.var, now(it.var))));
         consider(query.holds.as_deref().unwrap_or_default(), &|_| false);
+        harms.extend(params.into_iter().filter(|it| !it.passes(0)));
         harms.sort_unstable();
         harms.dedup();
         harms

@@ -10,7 +10,7 @@
 
 use std::collections::VecDeque;
 
-use super::exclusions::{Exclusions, Set};
+use super::exclusions::{Excluded, Exclusions, Set};
 use crate::semantics::*;
 
 /// The rank of a transition that never fires.
@@ -23,6 +23,7 @@ pub struct Relaxation {
     pub visits: Vec<u32>,
     /// Those that are possible test by test, each with a test that it needs and that is ruled out on the way to it.
     pub excluded: Vec<(Id, Test)>,
+    dead: Excluded,
 }
 
 struct Fixpoint<'f> {
@@ -49,7 +50,7 @@ impl Relaxation {
         let exclusions = Exclusions::new(system, with_exclusions);
         let mut fixpoint = Fixpoint {
             system,
-            found: Relaxation { ranks: vec![NEVER; count], visits: vec![0; count], excluded: Vec::new() },
+            found: Relaxation { ranks: vec![NEVER; count], visits: vec![0; count], excluded: Vec::new(), dead: Excluded::default() },
             threats: exclusions.threats(),
             exclusions,
             is_queued: vec![false; count],
@@ -69,7 +70,7 @@ impl Relaxation {
             }
         }
         fixpoint.run();
-        let mut found = fixpoint.found;
+        let mut found = Relaxation { dead: fixpoint.exclusions.finish(), ..fixpoint.found };
         found.excluded.retain(|it| found.ranks[it.0 as usize] == NEVER);
         found
     }
@@ -98,6 +99,12 @@ impl Relaxation {
 
     pub fn is_possible(&self, system: &Indexed, test: Test) -> bool {
         test.meets(start(system, test.var)) || system.achievers(test).any(|id| self.can_fire(id))
+    }
+
+    /// Whether one test is dead whenever another passes.
+    pub fn excludes(&self, system: &Indexed, test: Test, dead: Test) -> bool {
+        let mut achievers = system.achievers(test).filter(|&id| self.can_fire(id));
+        !test.meets(start(system, test.var)) && achievers.all(|id| self.dead.is_dead_after(id, dead))
     }
 
     pub fn may_hold(&self, system: &Indexed, guard: &Guard) -> bool {

@@ -113,11 +113,16 @@ impl Indexed {
 
     /// A range that a variable never leaves, once it has one of these values.
     pub fn future(&self, var: Var, now: Range) -> Range {
+        self.future_under(var, now, |_| true)
+    }
+
+    /// Likewise, as long as only those that `can_fire` do.
+    pub fn future_under(&self, var: Var, now: Range, can_fire: impl Fn(Id) -> bool) -> Range {
         let (mut future, values) = (self.drift(var, now), self.variable(var).values);
         loop {
             let before = future;
             for &write in self.writers.of(var) {
-                if let Some(image) = self.op(write).image(future) {
+                if let Some(image) = self.op(write).image(future).filter(|_| can_fire(write.by)) {
                     future = future.hull(image);
                 }
                 if future.lo <= values.lo && values.hi <= future.hi {

@@ -29,8 +29,8 @@ pub struct Run {
     pub started: Vec<Var>,
     /// What it took the rest of the pack to bring about.
     pub assumed: Vec<Node>,
-    /// Set if it came back to a state that it was in: where in `fired` its last pass begins.
-    pub circles: Option<usize>,
+    /// It came to a state that it, or another way of settling, has been in.
+    pub circles: bool,
 }
 
 pub struct Interpreter<'i> {
@@ -45,7 +45,6 @@ pub struct Interpreter<'i> {
 struct Pending {
     run: Run,
     next_rule: usize,
-    pass_start: usize,
     /// The unit that moved last in this pass.
     moved: Option<Var>,
 }
@@ -156,14 +155,14 @@ impl<'i> Interpreter<'i> {
 
     /// Each way in which the runs can settle. `pay` is charged for each pass, and stops it all by refusing.
     pub fn settle(&self, runs: Vec<Run>, pay: &mut impl FnMut(usize) -> bool) -> Option<Vec<Run>> {
-        let begin = |run: Run| Pending { next_rule: 0, pass_start: run.fired.len(), moved: None, run };
+        let begin = |run: Run| Pending { next_rule: 0, moved: None, run };
         let mut pending: Vec<Pending> = runs.into_iter().map(begin).collect();
         let (mut settled, mut seen, mut passes) = (Vec::new(), FxHashSet::default(), 0);
         while let Some(at) = pending.pop() {
             if !pay(self.rules.len()) {
                 return None;
             }
-            let Some(Pending { mut run, pass_start, moved, .. }) = self.finish_pass(at, &mut pending) else {
+            let Some(Pending { mut run, moved, .. }) = self.finish_pass(at, &mut pending) else {
                 continue;
             };
             passes += 1;
@@ -171,7 +170,7 @@ impl<'i> Interpreter<'i> {
             if moved.is_none() {
                 settled.push(run);
             } else if is_wary && !seen.insert(history(&run)) {
-                run.circles = Some(pass_start);
+                run.circles = true;
                 settled.push(run);
             } else {
                 pending.push(begin(run));

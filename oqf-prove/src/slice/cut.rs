@@ -55,8 +55,9 @@ pub fn cut<'a>(model: &Model<'a>, quests: &[u32], query: &Query, around: &dyn Su
     }
     guards.sort_unstable_by_key(|it| it.0);
     cutter.slice.sources = guards.iter().map(|it| it.0).collect();
+    let implied = cutter.implications(&nodes);
     for (id, range) in guards {
-        cutter.write(id, &nodes[range]);
+        cutter.write(id, &nodes[range], &implied);
     }
     cutter.link();
     let mut slice = cutter.slice;
@@ -165,12 +166,33 @@ impl Cutter<'_, '_> {
         self.slice.system.add_variable(Kind::Outside { stable, ensured }, WORLD, 0, Range::new(0, 1))
     }
 
-    fn write(&mut self, id: Id, guard: &Guard) {
+    /// Pairs of variables outside, where the second is 1 whenever the first is, and some guard needs it to be 0.
+    fn implications(&self, nodes: &[Node]) -> Vec<(Var, Var)> {
+        let source = |var: Var| match (&self.slice.origins[var as usize], self.slice.system.variable(var).kind) {
+            (&Origin::Outside(test), Kind::Outside { stable: true, .. }) => Some((var, test)),
+            _ => None,
+        };
+        let mut feared = Vec::from_iter(guard::tests(nodes).filter(|it| !it.inside).filter_map(|it| source(it.var)));
+        feared.sort_unstable();
+        feared.dedup();
+        let mut implied = Vec::new();
+        for (var, test) in self.slice.system.vars().filter(|_| !feared.is_empty()).filter_map(source) {
+            let follows = feared.iter().filter(|it| it.0 != var && self.around.excludes(test, it.1.negated()));
+            implied.extend(follows.map(|it| (var, it.0)));
+        }
+        implied
+    }
+
+    fn write(&mut self, id: Id, guard: &Guard, implied: &[(Var, Var)]) {
         let source = self.model.system.transition(id);
         let owner = self.part(source.owner);
         let Slice { system, origins, .. } = &mut self.slice;
         let inside = |var| self.vars.get(&var).copied().flatten();
         system.nodes.extend_from_slice(guard);
+        for test in guard::required(guard).filter(|test| test.inside && !implied.is_empty()) {
+            let also = implied.iter().filter(|it| it.0 == test.var);
+            system.nodes.extend(also.map(|it| Node::Test(Test::is(it.1, 1))));
+        }
         for &Effect { var: written, op } in self.model.system.effects(id) {
             match (self.vars.get(&written), op) {
                 (Some(&Some(var)), Op::Copy(from)) => {

@@ -40,6 +40,11 @@ pub trait Surroundings {
         true
     }
 
+    /// Whether one test can never pass once another has.
+    fn excludes(&self, _test: Test, _dead: Test) -> bool {
+        false
+    }
+
     /// Whether to assume that play can make a test pass from any state.
     fn is_ensured(&self, _test: Test) -> bool {
         false

@@ -2,9 +2,10 @@
 //!
 //! A copy of an engine costs as much as its pack is large. This costs as much as the inputs changed.
 
+use alloc::boxed::Box;
 use alloc::vec::Vec;
 
-use super::{Engine, Input, Notice, Record, Stamp, State, Step};
+use super::{Bits, Engine, Input, Notice, Record, Stamp, State, Step};
 use crate::table::{Table, traits};
 use crate::{Error, QuestStatus, StepState, Value};
 
@@ -12,7 +13,9 @@ use crate::{Error, QuestStatus, StepState, Value};
 #[derive(Clone, Copy)]
 enum Part {
     Step(u32),
+    Entered(u32),
     Quest(u32),
+    Record(u32),
     Outcome(u32),
     Grant(u32),
     Cell(u32),
@@ -20,13 +23,15 @@ enum Part {
 }
 
 /// A part, with what it held.
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
 enum Held {
-    Step { step: u32, mark: u8, counts: [u32; 2], entered: Stamp },
-    Quest(u32, QuestStatus, Record),
+    Step { step: u32, mark: u8, counts: [u32; 2] },
+    Entered(u32, Stamp),
+    Quest(u32, QuestStatus),
+    Record(u32, Box<Record>),
     Outcome(u32, u8, u32),
     Grant(u32, bool),
-    Cell(u32, Value<'static>),
+    Cell(u32, Box<Value<'static>>),
     Now(Stamp),
 }
 
@@ -38,6 +43,8 @@ pub struct Rewind {
     shadow: State,
     log: Vec<Held>,
     touched: Vec<Part>,
+    /// Room to note the steps that are being put back.
+    is_undone: Bits,
 }
 
 impl Held {
@@ -49,31 +56,28 @@ impl Held {
                 step,
                 mark: marks[step as usize],
                 counts: [counts[step as usize], state.fail_count(t, step)],
-                entered: t.steps.deadline.link(step).map(|timer| entered[timer as usize]).unwrap_or_default(),
             },
-            Part::Quest(quest) => Held::Quest(quest, state.status(t, quest), records[quest as usize]),
+            Part::Entered(timer) => Held::Entered(timer, entered[timer as usize]),
+            Part::Quest(quest) => Held::Quest(quest, state.status(t, quest)),
+            Part::Record(quest) => Held::Record(quest, Box::new(records[quest as usize])),
             Part::Outcome(row) => Held::Outcome(row, marks[t.outcome_mark(row) as usize], outcome_runs[row as usize]),
             Part::Grant(row) => Held::Grant(row, granted.contains(row)),
-            Part::Cell(cell) => Held::Cell(cell, state.value(t, cell).into_owned()),
+            Part::Cell(cell) => Held::Cell(cell, Box::new(state.value(t, cell).into_owned())),
             Part::Now => Held::Now(*now),
         }
     }
 
     fn put(&self, t: &Table<'_>, state: &mut State) {
         match *self {
-            Held::Step { step, mark, counts, entered } => {
+            Held::Step { step, mark, counts } => {
                 (state.marks[step as usize], state.counts[step as usize]) = (mark, counts[0]);
                 if let Some(counter) = t.steps.fail_counter.link(step) {
                     state.fail_counts[counter as usize] = counts[1];
                 }
-                if let Some(timer) = t.steps.deadline.link(step) {
-                    state.entered[timer as usize] = entered;
-                }
             }
-            Held::Quest(quest, status, record) => {
-                state.marks[t.status_mark(quest) as usize] = 1 << status as u8;
-                state.records[quest as usize] = record;
-            }
+            Held::Entered(timer, entered) => state.entered[timer as usize] = entered,
+            Held::Quest(quest, status) => state.marks[t.status_mark(quest) as usize] = 1 << status as u8,
+            Held::Record(quest, ref record) => state.records[quest as usize] = **record,
             Held::Outcome(row, mark, runs) => {
                 (state.marks[t.outcome_mark(row) as usize], state.outcome_runs[row as usize]) = (mark, runs);
             }
@@ -91,7 +95,8 @@ impl Held {
 
 impl Rewind {
     pub fn new(engine: Engine) -> Self {
-        Self { shadow: engine.state.clone(), engine, log: Vec::new(), touched: Vec::new() }
+        let is_undone = Bits::new(engine.state.counts.len() as u32);
+        Self { is_undone, shadow: engine.state.clone(), engine, log: Vec::new(), touched: Vec::new() }
     }
 
     /// Its notices are those of the latest input.
@@ -127,8 +132,11 @@ impl Rewind {
             self.touch_subject(t, self.engine.notices[at]);
         }
         for part in self.touched.drain(..) {
-            self.log.push(Held::of(t, &self.shadow, part));
-            Held::of(t, &self.engine.state, part).put(t, &mut self.shadow);
+            let (before, after) = (Held::of(t, &self.shadow, part), Held::of(t, &self.engine.state, part));
+            if before != after {
+                after.put(t, &mut self.shadow);
+                self.log.push(before);
+            }
         }
         result
     }
@@ -157,7 +165,9 @@ impl Rewind {
                 let then = Stamp { at: at.unwrap_or(now.at), played: now.played.saturating_add(played.unwrap_or(0)) };
                 self.touched.push(Part::Now);
                 for timer in self.engine.agenda.due_by(then) {
-                    self.touched.push(t.timers.step.link(timer).map_or(Part::Quest(t.timers.quest.at(timer)), Part::Step));
+                    // A cooldown or a streak runs out with no change to the state, but the indexes change.
+                    let quest = t.timers.quest.at(timer);
+                    self.log.push(Held::Quest(quest, self.shadow.status(t, quest)));
                 }
             }
             Input::Nothing | Input::Force(..) | Input::Happen(_) => {}
@@ -165,7 +175,7 @@ impl Rewind {
     }
 
     fn touch_quest(&mut self, t: &Table<'_>, quest: u32) {
-        self.touched.push(Part::Quest(quest));
+        self.touched.extend([Part::Quest(quest), Part::Record(quest)]);
         for param in t.quests.params.range(quest) {
             self.touched.extend([t.param_cell(param), t.binding_cell(param)].map(Part::Cell));
         }
@@ -176,6 +186,7 @@ impl Rewind {
             Notice::Offered { quest } | Notice::Withdrawn { quest } => self.touch_quest(t, quest),
             Notice::Step { step, to, .. } => {
                 self.touched.push(Part::Step(step));
+                self.touched.extend(t.steps.deadline.link(step).map(Part::Entered));
                 let rearmed = t.steps.grants.range(step).filter(|_| to == StepState::Locked);
                 self.touched.extend(rearmed.map(|grant| Part::Grant(t.grants.reward.at(grant))));
             }
@@ -188,6 +199,7 @@ impl Rewind {
                 self.touch_quest(t, quest);
                 if t.quests.traits.has(quest, traits::REPEAT) {
                     self.touched.extend(t.quests.steps.range(quest).map(Part::Step));
+                    self.touched.extend(t.quests.steps.range(quest).filter_map(|it| t.steps.deadline.link(it)).map(Part::Entered));
                     self.touched.extend(t.quests.rewards.range(quest).map(Part::Grant));
                 }
             }
@@ -197,10 +209,15 @@ impl Rewind {
     /// Takes back every input since [`Rewind::place`] gave `place`.
     pub fn back_to(&mut self, t: &Table<'_>, place: usize) {
         let (engine, undone) = (&mut self.engine, &self.log[place..]);
+        let mut steps = Vec::new();
         for held in undone.iter().rev() {
             match *held {
-                Held::Step { step, .. } => engine.listen(t, &Step::at(t, step), engine.state.step(step), StepState::Locked),
-                Held::Quest(quest, status, _) => engine.set_status(t, quest, status),
+                Held::Step { step, .. } if !self.is_undone.contains(step) => {
+                    self.is_undone.insert(step);
+                    steps.push(step);
+                    engine.listen(t, &Step::at(t, step), engine.state.step(step), StepState::Locked);
+                }
+                Held::Quest(quest, status) => engine.set_status(t, quest, status),
                 Held::Cell(cell, ref value) => engine.set_value(t, cell, value),
                 _ => {}
             }
@@ -209,26 +226,33 @@ impl Rewind {
         }
         engine.publish_time(t);
         // The indexes are mended once the whole state is as it was.
+        for step in steps {
+            let row = &Step::at(t, step);
+            self.is_undone.remove(step);
+            engine.wake_mark_watchers(t, step);
+            t.steps.deadline.link(step).inspect(|&timer| engine.schedule(t, timer));
+            if engine.open.contains(row.quest(t)) {
+                engine.listen(t, row, StepState::Locked, engine.state.step(step));
+                engine.wake_step(step);
+                engine.wake_dependents(t, row);
+            }
+        }
         for held in undone {
             match *held {
-                Held::Step { step, .. } => {
-                    let row = &Step::at(t, step);
-                    engine.listen(t, row, engine.state.step(step), StepState::Locked);
-                    engine.listen(t, row, StepState::Locked, engine.state.step(step));
-                    engine.wake_step(step);
-                    engine.wake_dependents(t, row);
-                    engine.wake_mark_watchers(t, step);
-                    t.steps.deadline.link(step).inspect(|&timer| engine.schedule(t, timer));
-                }
-                Held::Quest(quest, ..) => {
+                Held::Quest(quest, _) | Held::Record(quest, _) => {
                     engine.set_status(t, quest, engine.state.status(t, quest));
                     engine.publish_record(t, quest);
-                    if engine.open.contains(quest) {
-                        t.quests.steps.range(quest).filter(|&it| !t.steps.traits.has(it, traits::FOLLOWS)).for_each(|it| engine.wake_step(it));
+                }
+                Held::Entered(timer, _) => engine.schedule(t, timer),
+                Held::Outcome(row, ..) => {
+                    engine.wake_mark_watchers(t, t.outcome_mark(row));
+                    // A repeat quest's locked steps were the same after its end, but stopped waiting.
+                    let quest = t.outcomes.quest.at(row);
+                    if t.quests.traits.has(quest, traits::REPEAT) && engine.open.contains(quest) {
+                        t.quests.steps.range(quest).for_each(|step| engine.wake_step(step));
                     }
                 }
-                Held::Outcome(row, ..) => engine.wake_mark_watchers(t, t.outcome_mark(row)),
-                Held::Grant(..) | Held::Cell(..) | Held::Now(_) => {}
+                Held::Step { .. } | Held::Grant(..) | Held::Cell(..) | Held::Now(_) => {}
             }
         }
         self.log.truncate(place);

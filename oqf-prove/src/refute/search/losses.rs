@@ -11,12 +11,13 @@
 
 use super::moves::{Landing, Move, Stage};
 use super::{Edge, Search, Stop, Tree};
-use crate::semantics::{Lists, Script};
+use crate::semantics::{Lists, Script, Var};
 use crate::work::Work;
 
 #[derive(Clone, Debug)]
 pub enum Losses {
-    Never,
+    /// Given that these variables outside are ensured.
+    Never(Vec<Var>),
     /// The nearest state that has no path to the goal, or else the nearest that is not won.
     Suspected { script: Script, is_sure: bool },
     Stopped(Stop),
@@ -31,6 +32,8 @@ struct Graph {
     moves: Vec<(u32, u32)>,
     /// Each landing short of the goal: where from, where to, and its sure move if it has one.
     landings: Vec<(u32, u32, Option<u32>)>,
+    /// Each state, with each ensured variable that is live there.
+    lemmas: Vec<(u32, Var)>,
     won: Vec<u32>,
     /// The states that may meet the goal with their next move.
     hopeful: Vec<u32>,
@@ -46,7 +49,9 @@ pub fn losses(search: &Search<'_>, work: &mut Work) -> Losses {
         };
         let is_settled = state.stage == Stage::Settled;
         graph.in_scope.push(tree.holds(&state, Some(&query.scope)) != Some(false));
-        graph.is_judged.push(is_settled && tree.mover.is_ensured(&state, &tree.mover.live(&state)));
+        let live = tree.mover.live(&state);
+        graph.is_judged.push(is_settled && tree.mover.is_ensured(&state, &live));
+        graph.lemmas.extend(tree.mover.ensured.iter().filter(|&&var| live[var as usize]).map(|&var| (from, var)));
         let holds = tree.holds(&state, query.holds.as_deref());
         graph.won.extend((holds == Some(true)).then_some(from));
         graph.hopeful.extend((holds != Some(false)).then_some(from));
@@ -54,7 +59,7 @@ pub fn losses(search: &Search<'_>, work: &mut Work) -> Losses {
             let (sure, mut open) = (is_sure.then_some(graph.moves.len() as u32), 0);
             let mut lands = false;
             for (landing, Landing { state, run, .. }) in (0..).zip(landings) {
-                if run.circles.is_some() {
+                if run.circles {
                     continue;
                 }
                 let to = tree.add(state, Edge { from, choice, landing });
@@ -98,7 +103,12 @@ pub fn losses(search: &Search<'_>, work: &mut Work) -> Losses {
     let follows = closure(states, scope, |from, pending| pending.extend(targets.of(from)));
     match (0..states).find(|&it| follows[it] && graph.is_judged[it] && !is_won[it]) {
         Some(doubtful) => Losses::Suspected { script: tree.script(doubtful as u32, None), is_sure: false },
-        None => Losses::Never,
+        None => {
+            let mut used = Vec::from_iter(graph.lemmas.iter().filter(|it| follows[it.0 as usize]).map(|it| it.1));
+            used.sort_unstable();
+            used.dedup();
+            Losses::Never(used)
+        }
     }
 }
 

@@ -92,16 +92,15 @@ pub fn reach(search: &Search<'_>, wanted: Wanted, work: &mut Work) -> Reached {
             for (landing, Landing { state, run, .. }) in (0..).zip(landings) {
                 let edge = Edge { from, choice, landing };
                 pending.retain(|&goal| {
-                    let is_met = match (goal, run.circles) {
-                        (Some(id), Some(last_pass)) => wanted == Wanted::Circle && run.fired[last_pass..].contains(&id),
-                        (Some(id), None) => wanted != Wanted::Circle && run.fired.contains(&id),
-                        (None, _) => tree.holds(&state, query.holds.as_deref()) != Some(false),
+                    let is_met = match goal {
+                        Some(id) => run.circles == (wanted == Wanted::Circle) && run.fired.contains(&id),
+                        None => !run.circles && tree.holds(&state, query.holds.as_deref()) != Some(false),
                     };
                     found.extend(is_met.then_some((goal, edge)));
                     !is_met
                 });
                 // A run that comes round again is covered by the one that it meets, or never settles.
-                if run.circles.is_none() {
+                if !run.circles {
                     tree.add(state, edge);
                 }
             }

@@ -58,7 +58,7 @@ pub struct Mover<'m> {
     timeline: Option<Timeline<'m>>,
     inputs: Vec<Id>,
     pub time: Id,
-    ensured: Vec<Var>,
+    pub ensured: Vec<Var>,
 }
 
 impl<'m> Mover<'m> {

@@ -295,12 +295,16 @@ impl<'a> Lowering<'a> {
         let unlocks = rule(self, Range::only(LOCKED), AVAILABLE);
         self.brings(unlocks, Event::Unlocks(index, at));
 
+        // A live step's quest is open. Saying so lets an analysis set that against the step's conditions.
+        let is_open = Vec::from_iter((!only_waits).then_some(Node::Test(Test::is(status, OPEN))));
         self.require(Test::is(state, AVAILABLE));
+        self.require_guard(&is_open);
         fails.as_deref().inspect(|fails| self.forbid(fails));
         self.require_formula(activate.as_deref());
         rule(self, Range::only(AVAILABLE), ACTIVE);
 
         self.require(Test::is(state, ACTIVE));
+        self.require_guard(if outcome.is_none() { &is_open } else { &[] });
         fails.as_deref().inspect(|fails| self.forbid(fails));
         self.require_formula(complete.as_deref());
         objective.as_ref().inspect(|objective| self.require_target(index, objective, count));
@@ -320,6 +324,7 @@ impl<'a> Lowering<'a> {
 
         if let Some(fails) = &fails {
             self.require(Test::within(state, LIVE));
+            self.require_guard(&is_open);
             self.require_guard(fails);
             rule(self, LIVE, FAILED);
         }
