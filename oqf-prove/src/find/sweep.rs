@@ -78,6 +78,7 @@ pub fn sweep<'s>(planner: &mut Planner<'_, 's>, trials: &mut [Trial], judge: Jud
         for with_waypoints in [true, false].into_iter().take(1 + usize::from(is_script)) {
             if !sweeper.is_met(at) && !sweeper.trials[at].is_rider {
                 sweeper.run(&[at], usize::MAX, with_waypoints && !is_opening(&sweeper.trials[at]));
+                if !sweeper.is_met(at) { trace!("   single failed {:?} {:?}", sweeper.trials[at].task, sweeper.trials[at].failed); } // TRACE
                 sweeper.planner.stage.go_to(base);
             }
         }
@@ -119,6 +120,7 @@ impl Sweeper<'_, '_, '_> {
                     Item::Trial(at) => self.trials[at as usize].is_met = self.is_met(at as usize) || self.attempt(at as usize, least, pending.len() == 1),
                     Item::Waypoint(test) => {
                         if !self.planner.pursue(Aim::Holds(&[Node::Test(test)]), least) {
+                            if pending.len() == 1 { trace!("   waypoint {:?} {:?} failed", self.planner.stage.model.meaning(test.var), test.range); } // TRACE
                             self.planner.abandoned.extend(system.achievers(test));
                         }
                     }
