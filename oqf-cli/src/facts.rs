@@ -8,7 +8,7 @@ use oqf_build::model::{
     Reward, Scalar, Step, Text,
 };
 
-use crate::write::{self, infix};
+use crate::write::{self, infix, world};
 
 /// A cell's name and value. A mark's value is `true`.
 #[derive(Debug, Default, PartialEq)]
@@ -74,46 +74,98 @@ impl Facts {
 }
 
 pub fn quest(quest: &Quest) -> Facts {
+    let Quest {
+        version,
+        title,
+        summary,
+        tags,
+        repeat,
+        hidden,
+        giver,
+        unlock,
+        cooldown,
+        expire,
+        ext,
+        // What names it, and the parts that have facts of their own.
+        id: _,
+        params: _,
+        steps: _,
+        rewards: _,
+        damaged: _,
+    } = quest;
     Facts::default()
-        .text("title", Some(&quest.title))
-        .text("summary", quest.summary.as_ref())
-        .with("version", Some(quest.version.to_string()))
-        .ids("tags", &quest.tags)
-        .mark("repeat", quest.repeat)
-        .with("unlock", quest.unlock.as_ref().map(infix::show))
-        .duration("cooldown", quest.cooldown.as_ref())
-        .duration("expire", quest.expire.as_ref())
-        .ext(&quest.ext)
+        .text("title", Some(title))
+        .text("summary", summary.as_ref())
+        .with("version", Some(version.to_string()))
+        .ids("tags", tags)
+        .mark("repeat", *repeat)
+        .mark("hidden", *hidden)
+        .text("giver", giver.as_ref())
+        .with("unlock", unlock.as_ref().map(infix::show))
+        .duration("cooldown", cooldown.as_ref())
+        .duration("expire", expire.as_ref())
+        .ext(ext)
 }
 
 pub fn step(step: &Step) -> Facts {
+    let Step {
+        title,
+        journal,
+        start,
+        unlock,
+        activate,
+        objective,
+        complete,
+        fail_objective,
+        fail,
+        deadline,
+        optional,
+        repeat,
+        outcome,
+        rewards,
+        dialogue,
+        location,
+        actors,
+        ext,
+        counts_while,
+        hidden,
+        takes,
+        gives,
+        sets,
+        id: _,
+    } = step;
     let goal = |objective: Option<&Objective>, rest| {
         infix::show_goal(objective.map(without_count_of_one).as_ref(), rest)
     };
-    let outcome = step.outcome.as_deref();
+    let outcome = outcome.as_deref();
     let ending = outcome.map(|o| format!("{}{}", *o.name, if o.failed { " failed" } else { "" }));
-    let dialogue = step.dialogue.as_ref();
+    let dialogue = dialogue.as_ref();
     let dialogue = dialogue.map(|d| format!("{}:{}", d.provider, *d.reference));
-    let complete = goal(step.objective.as_ref(), step.complete.as_deref());
-    let fail = goal(step.fail_objective.as_deref(), step.fail.as_deref());
+    let complete = goal(objective.as_ref(), complete.as_deref());
+    let fail = goal(fail_objective.as_deref(), fail.as_deref());
     Facts::default()
-        .text("title", Some(&step.title))
-        .text("journal", step.journal.as_ref())
-        .mark("start", step.start)
-        .mark("optional", step.optional)
-        .mark("repeat", step.repeat)
-        .with("unlock", step.unlock.as_ref().map(infix::show))
-        .with("activate", step.activate.as_deref().map(infix::show))
+        .text("title", Some(title))
+        .text("journal", journal.as_ref())
+        .mark("start", *start)
+        .mark("optional", *optional)
+        .mark("repeat", *repeat)
+        .mark("hidden", *hidden)
+        .with("unlock", unlock.as_ref().map(infix::show))
+        .with("activate", activate.as_deref().map(infix::show))
         .with("complete", complete)
+        .with("while", counts_while.as_deref().map(infix::show))
         .with("fail", fail)
-        .duration("deadline", step.deadline.as_deref())
+        .duration("deadline", deadline.as_deref())
         .with("outcome", ending)
         .text("outcome title", outcome.and_then(|o| o.title.as_ref()))
-        .ids("rewards", &step.rewards)
+        .list("takes", takes.iter().map(|take| goods(&take.reward)))
+        .ids("rewards", rewards)
+        .list("gives", gives.iter().map(goods))
+        .with("sets", world::sets_cell(sets).map(|(sets, _)| sets))
         .with("dialogue", dialogue)
-        .text("location", step.location.as_deref())
-        .ids("actors", &step.actors)
-        .ext(&step.ext)
+        .text("location", location.as_deref())
+        .ids("actors", actors)
+        .ext(ext)
 }
 
 fn without_count_of_one(objective: &Objective) -> Objective {
@@ -124,13 +176,23 @@ fn without_count_of_one(objective: &Objective) -> Objective {
     objective
 }
 
-pub fn reward(reward: &Reward) -> Facts {
+fn goods(reward: &Reward) -> String {
     let mut gives = format!("{} {}", reward.kind, *reward.reference);
     let amount = reward.amount.filter(|&amount| amount != 1.0);
     gives.extend(amount.map(|amount| format!(" {}", write::number(amount))));
+    gives.extend(
+        reward
+            .amount_param
+            .as_ref()
+            .map(|name| format!(" {}", name.as_str())),
+    );
+    gives
+}
+
+pub fn reward(reward: &Reward) -> Facts {
     let payload = (!reward.payload.is_empty()).then(|| map(&reward.payload));
     Facts::default()
-        .with("gives", Some(gives))
+        .with("gives", Some(goods(reward)))
         .text("outcome", reward.outcome.as_ref())
         .with("payload", payload)
         .ext(&reward.ext)

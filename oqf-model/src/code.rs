@@ -51,9 +51,12 @@ impl Code {
     /// Whether it is an error of structure, which leaves no sound table to build.
     #[doc(hidden)]
     pub fn is_fatal(self) -> bool {
-        use Code::{MissableQuest, NeverSettles, UnknownGameName};
+        use Code::{ClaimBroken, MissableQuest, NeverSettles, UnknownGameName};
         self.severity() == Severity::Error
-            && !matches!(self, UnknownGameName | NeverSettles | MissableQuest)
+            && !matches!(
+                self,
+                UnknownGameName | NeverSettles | MissableQuest | ClaimBroken
+            )
     }
 
     /// Whether it is about dialogue or translations, which are reported after the quests.
@@ -143,6 +146,16 @@ codes! {
     VarTypeConflict = "var-type-conflict", Warning;
     StraySpace = "stray-space", Error;
     ConstraintInvalid = "constraint-invalid", Warning;
+    StatusAsBoolean = "status-as-boolean", Warning;
+    // The world.
+    DuplicateRecord = "duplicate-record", Error;
+    UnknownCounter = "unknown-counter", Error;
+    CounterInvalid = "counter-invalid", Error;
+    KindInvalid = "kind-invalid", Error;
+    WhileWithoutObjective = "while-without-objective", Error;
+    RewardNeverGranted = "reward-never-granted", Warning;
+    SimilarFlag = "similar-flag", Warning;
+    UnknownPlaceholder = "unknown-placeholder", Warning;
     // The game.
     UnknownGameName = "unknown-game-name", Error;
     SettingsNotRead = "settings-not-read", Warning;
@@ -157,6 +170,11 @@ codes! {
     Softlock = "softlock", StrictError;
     MissableQuest = "missable-quest", Error;
     OfferOutlivesUnlock = "offer-outlives-unlock", StrictWarning;
+    ClaimBroken = "claim-broken", Error;
+    RewardFarm = "reward-farm", Warning;
+    Overdraw = "overdraw", Warning;
+    RememberedObjective = "remembered-objective", Warning;
+    EndingTie = "ending-tie", Warning;
     ProofIncomplete = "proof-incomplete", StrictError;
     // Dialogue: `follows_quests` goes by the first of these.
     DuplicateNodeId = "duplicate-node-id", Error;

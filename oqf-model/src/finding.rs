@@ -19,6 +19,8 @@ pub struct Finding {
     /// The ids of the quest and step concerned. Their spans give the report's order.
     pub quest: Option<Text>,
     pub step: Option<Text>,
+    /// The names of the rewards and records of the world concerned, whose `allow` covers it.
+    pub subjects: Vec<Text>,
     /// Where it is, for the one-line form of a finding that names no quest.
     pub path: Option<String>,
     /// The first is the finding's own place; the others are places involved.
@@ -42,6 +44,7 @@ impl Finding {
             message: message.into(),
             quest: None,
             step: None,
+            subjects: Vec::new(),
             path: None,
             labels: Vec::new(),
             notes: Vec::new(),
@@ -69,6 +72,12 @@ impl Finding {
     pub fn step(mut self, quest: &Quest, step: &Step) -> Self {
         self.step = Some(step.id.clone());
         self.quest(quest)
+    }
+
+    /// Names a reward by its id, or a counter or other record of the world by its name.
+    pub fn about(mut self, subject: &Text) -> Self {
+        self.subjects.push(subject.clone());
+        self
     }
 
     pub fn label(mut self, span: Span, text: impl Into<String>) -> Self {

@@ -18,5 +18,8 @@ pub const QUESTS: usize = 100_000;
 pub const STEPS: usize = 50_000;
 /// Parameters of one quest. The runtime finds each by comparing names.
 pub const PARAMS: usize = 1_000;
+/// Comparisons in one condition. Each takes at most two records of the table, and a record jumps
+/// at most 65,533 ahead.
+pub const COMPARISONS: usize = 32_000;
 /// Parse errors in one file. The rest of it is not read.
 pub const PARSE_ERRORS: usize = 100_000;

@@ -6,7 +6,9 @@ use oqf::{Comparison, ParamType};
 
 use crate::code::Code;
 use crate::finding::Finding;
-use crate::model::{Condition, Conversation, Expr, Pack, Path, Quest, Scalar, Span, Step};
+use crate::model::{
+    Condition, Conversation, Counters, Expr, Pack, Path, Quest, Scalar, Span, Step, WorldRecord,
+};
 use crate::wording::quote;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -49,19 +51,22 @@ struct Inference<'a> {
 /// Every variable that the pack reads, in order of name. Contradictions go into `findings`.
 pub fn infer(pack: &Pack, findings: &mut Vec<Finding>) -> Vec<Var> {
     let mut inference = Inference::default();
+    for (name, declaration) in Counters::of(pack).by_name {
+        inference.vars.entry(name).or_default().first = Some((VarType::Number, declaration.span()));
+    }
     for quest in pack.quests() {
         inference.owner = (Some(quest), None);
         inference.cell(quest.unlock.as_ref());
         for step in &quest.steps {
             inference.owner.1 = Some(step);
-            inference.cell(step.unlock.as_ref());
-            inference.cell(step.activate.as_deref());
-            inference.cell(step.complete.as_deref());
-            inference.cell(step.fail.as_deref());
+            for (_, condition) in step.conditions() {
+                inference.cell(condition);
+            }
         }
     }
     inference.owner = (None, None);
-    for condition in pack.conversations().flat_map(Conversation::conditions) {
+    let spoken = pack.conversations().flat_map(Conversation::conditions);
+    for condition in spoken.chain(pack.world().filter_map(WorldRecord::condition)) {
         inference.node(condition);
     }
     inference.spread();

@@ -134,7 +134,31 @@ impl<'a> Writer<'_, 'a> {
                 }
                 exits.no
             }
+            Formula::AtLeast(least, parts) => self.at_least(*least as usize, parts, exits, owner),
         }
+    }
+
+    /// Records have no memory, so each part is written once for each count that can stand before it.
+    fn at_least(
+        &mut self,
+        least: usize,
+        parts: &[Formula<'a>],
+        exits: Exits,
+        owner: Owner,
+    ) -> Target {
+        if least > parts.len() {
+            return exits.no;
+        }
+        // Where to go after the part in hand, by how many more must hold.
+        let mut onward = vec![exits.no; least + 1];
+        onward[0] = exits.yes;
+        for (at, part) in parts.iter().enumerate().rev() {
+            for needed in (least.saturating_sub(at).max(1)..=least.min(parts.len() - at)).rev() {
+                let (yes, no) = (onward[needed - 1], onward[needed]);
+                onward[needed] = self.formula(part, Exits { yes, no, ..exits }, owner);
+            }
+        }
+        onward[least]
     }
 
     fn literal(&mut self, literal: &Literal<'a>, exits: Exits, owner: Owner) -> Target {

@@ -2,17 +2,44 @@
 
 use oqf::table::{GaugeRow, SymbolKind, link};
 use oqf::{Comparison, Value};
-use oqf_model::ir::{Atom, Formula, Literal, Variable, mirrored};
+use oqf_model::ir::{self, Atom, CounterRef, Effect, Formula, Literal, Variable, mirrored};
 
 use crate::Writer;
 
 impl<'a> Writer<'_, 'a> {
-    /// Adds a row for each variable that must rise to a whole number for `complete` to hold.
-    pub(crate) fn write_gauges(&mut self, complete: &Formula<'a>) {
+    /// Adds a row for each variable that must rise to a whole number for the step to finish.
+    pub(crate) fn write_gauges(&mut self, quest: u32, step: &ir::Step<'a>) {
+        if let Some(complete) = &step.complete {
+            self.gauges_of(complete);
+        }
+        for &take in &step.takes {
+            let effect = &self.pack.quests[quest as usize].rewards[take as usize].effect;
+            if let &Some(Effect::Add {
+                counter: CounterRef::Listed(counter),
+                amount,
+                ..
+            }) = effect
+            {
+                self.rows.gauges.push(GaugeRow {
+                    var: self
+                        .symbols
+                        .row(SymbolKind::Var, self.pack.counters[counter as usize].name),
+                    target: u32::try_from(amount.given().unwrap_or(0)).unwrap_or(u32::MAX),
+                    param: link(
+                        amount
+                            .param()
+                            .map(|param| self.bases[quest as usize].param + param),
+                    ),
+                });
+            }
+        }
+    }
+
+    fn gauges_of(&mut self, complete: &Formula<'a>) {
         match complete {
             Formula::Literal(literal) => self.rows.gauges.extend(self.gauge(literal)),
-            Formula::All(parts) => parts.iter().for_each(|part| self.write_gauges(part)),
-            Formula::Any(_) => {}
+            Formula::All(parts) => parts.iter().for_each(|part| self.gauges_of(part)),
+            Formula::Any(_) | Formula::AtLeast(..) => {}
         }
     }
 

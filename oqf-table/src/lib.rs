@@ -4,6 +4,8 @@
 
 mod conditions;
 mod dialogue;
+mod effects;
+mod former;
 mod gauges;
 mod locales;
 mod objectives;
@@ -11,6 +13,7 @@ mod pool;
 mod quests;
 mod symbols;
 mod watchers;
+mod world;
 
 use oqf::table::{MetaRow, Rows, SymbolKind, link};
 use oqf::{TimeField, engine};
@@ -89,7 +92,8 @@ impl<'p, 'a> Writer<'p, 'a> {
 
     fn finish(mut self) -> Vec<u8> {
         self.write_quests();
-        self.write_former_flags();
+        self.write_world();
+        self.write_former_symbols();
         if self.full {
             self.write_conversations();
         }

@@ -3,8 +3,9 @@
 use oqf::table::*;
 use oqf::{Period, StepState, Value};
 use oqf_model::ir::{self, Atom, Formula, Variable};
+use oqf_model::model;
 
-use crate::{Writer, symbols};
+use crate::Writer;
 
 /// Each position, in the order of its name.
 pub(crate) fn by_name(names: &[&str]) -> Vec<u32> {
@@ -13,7 +14,7 @@ pub(crate) fn by_name(names: &[&str]) -> Vec<u32> {
     order
 }
 
-fn bit(set: bool, bit: u32) -> u32 {
+pub(crate) fn bit(set: bool, bit: u32) -> u32 {
     if set { bit } else { 0 }
 }
 
@@ -28,6 +29,13 @@ fn needs_a_move(formula: &Formula<'_>, quest: u32) -> bool {
         },
         Formula::All(parts) => parts.iter().any(|part| needs_a_move(part, quest)),
         Formula::Any(parts) => parts.iter().all(|part| needs_a_move(part, quest)),
+        Formula::AtLeast(least, parts) => {
+            parts
+                .iter()
+                .filter(|part| !needs_a_move(part, quest))
+                .count()
+                < *least as usize
+        }
     }
 }
 
@@ -45,7 +53,7 @@ impl<'a> Writer<'_, 'a> {
         for quest in quests {
             quest.each_literal(&mut note_streaks);
         }
-        for guard in self.pack.guards() {
+        for guard in self.pack.guards().chain(self.pack.world_conditions()) {
             guard.each_literal(&mut note_streaks);
         }
         let order = by_name(&quests.iter().map(ir::Quest::id).collect::<Vec<_>>());
@@ -65,26 +73,66 @@ impl<'a> Writer<'_, 'a> {
     }
 
     fn quest(&mut self, index: u32, quest: &ir::Quest<'a>, streak_is_read: bool) -> QuestRow {
-        let source = quest.source;
-        let lapse = quest
-            .cooldown
-            .filter(|it| streak_is_read && !matches!(it.period, Period::Fixed(_)));
+        let ir::Quest {
+            source,
+            repeat,
+            withdraw,
+            giver,
+            unlock,
+            cooldown,
+            expire,
+            params,
+            steps,
+            rewards,
+            outcomes: _,
+            sound: _,
+        } = quest;
+        let model::Quest {
+            version,
+            title,
+            summary,
+            tags,
+            hidden,
+            ext,
+            // Written from their lowered forms.
+            id: _,
+            repeat: _,
+            giver: _,
+            unlock: _,
+            cooldown: _,
+            expire: _,
+            params: _,
+            steps: _,
+            rewards: _,
+            damaged: _,
+        } = *source;
+        let lapse = cooldown.filter(|it| streak_is_read && !matches!(it.period, Period::Fixed(_)));
         let mut row = QuestRow {
             name: self.word(quest.id()),
-            traits: bit(quest.repeat, traits::REPEAT) | bit(quest.withdraw, traits::WITHDRAW),
-            version: self.constant(&source.version.into()),
-            unlock: self.condition(quest.unlock.as_ref(), Some((index, None))),
-            expire: self.timer(quest.expire, TimerRole::Expire, index, None),
-            cooldown: self.timer(quest.cooldown, TimerRole::Cooldown, index, None),
+            traits: bit(*repeat, traits::REPEAT)
+                | bit(*withdraw, traits::WITHDRAW)
+                | bit(*hidden, traits::HIDDEN),
+            version: self.constant(&(*version).into()),
+            unlock: self.condition(unlock.as_ref(), Some((index, None))),
+            expire: self.timer(*expire, TimerRole::Expire, index, None),
+            cooldown: self.timer(*cooldown, TimerRole::Cooldown, index, None),
             lapse: self.timer(lapse, TimerRole::Lapse, index, None),
-            title: self.text(&source.title),
-            summary: self.text_link(&source.summary),
-            ext: self.ext_link(&source.ext),
+            giver: link(
+                giver
+                    .as_ref()
+                    .map(|giver| self.symbols.row(SymbolKind::Actor, giver)),
+            ),
+            title: self.text(title),
+            summary: self.text_link(summary),
+            ext: self.ext_link(ext),
             ..Default::default()
         };
+        let pays_by_param = rewards
+            .iter()
+            .any(|it| it.reference.param().or(it.amount.param()).is_some());
         let order = by_name(&quest.steps.iter().map(ir::Step::id).collect::<Vec<_>>());
-        for (position, step) in quest.steps.iter().enumerate() {
-            let row = self.step(index, step);
+        for (position, step) in steps.iter().enumerate() {
+            let row = self.step(index, step, pays_by_param);
             self.rows.steps.push(StepRow {
                 by_name: order[position],
                 ..row
@@ -93,15 +141,14 @@ impl<'a> Writer<'_, 'a> {
         self.write_dependents(index, quest);
         self.former_ids(index, quest);
         self.outcomes(index, quest);
-        for reward in &quest.rewards {
+        for reward in rewards {
             self.reward(index, reward);
         }
-        for param in &quest.params {
+        for param in params {
             self.param(param);
         }
         if self.full {
-            let tags = source
-                .tags
+            let tags = tags
                 .iter()
                 .map(|tag| self.symbols.row(SymbolKind::Tag, tag));
             self.rows.tags.extend(tags.map(|symbol| TagRow { symbol }));
@@ -113,42 +160,55 @@ impl<'a> Writer<'_, 'a> {
         row
     }
 
-    fn step(&mut self, quest: u32, step: &ir::Step<'a>) -> StepRow {
-        let (source, bases, index) = (
-            step.source,
-            self.bases[quest as usize],
-            self.rows.steps.len() as u32,
-        );
+    fn step(&mut self, quest: u32, step: &ir::Step<'a>, pays_by_param: bool) -> StepRow {
+        let ir::Step {
+            source,
+            start,
+            repeat,
+            unlock,
+            activate,
+            complete,
+            fail,
+            objective,
+            fail_objective,
+            deadline,
+            outcome,
+            grants,
+            // Among its terms.
+            counts_while: _,
+            takes: _,
+            sets: _,
+        } = step;
+        let (bases, index) = (self.bases[quest as usize], self.rows.steps.len() as u32);
         let owner = Some((quest, Some(index)));
-        let follows =
-            matches!(&step.unlock, Some(unlock) if !step.start && needs_a_move(unlock, quest));
-        for reward in &step.grants {
-            self.rows.grants.push(GrantRow {
+        let follows = matches!(unlock, Some(unlock) if !start && needs_a_move(unlock, quest));
+        self.rows
+            .grants
+            .extend(grants.iter().map(|reward| GrantRow {
                 reward: bases.reward + reward,
-            });
-        }
+            }));
         let mut row = StepRow {
             quest,
             place: index - bases.step,
-            traits: bit(step.start, traits::START)
-                | bit(step.repeat, traits::REPEAT)
+            traits: bit(*start, traits::START)
+                | bit(*repeat, traits::REPEAT)
                 | bit(follows, traits::FOLLOWS),
-            unlock: self.condition(step.unlock.as_ref(), owner),
-            activate: self.condition(step.activate.as_deref(), owner),
-            complete: self.condition(step.complete.as_deref(), owner),
-            fail: self.condition(step.fail.as_deref(), owner),
-            deadline: self.timer(step.deadline, TimerRole::Deadline, quest, Some(index)),
-            outcome: link(step.outcome.map(|outcome| bases.outcome + outcome)),
+            unlock: self.condition(unlock.as_ref(), owner),
+            activate: self.condition(activate.as_deref(), owner),
+            complete: self.condition(complete.as_deref(), owner),
+            fail: self.condition(fail.as_deref(), owner),
+            deadline: self.timer(*deadline, TimerRole::Deadline, quest, Some(index)),
+            outcome: link(outcome.map(|outcome| bases.outcome + outcome)),
+            terms: self.terms(step, bases, pays_by_param),
             grants: self.rows.grants.len() as u32,
             name: self.word(step.id()),
-
             ..Default::default()
         };
-        if let Some(objective) = &step.objective {
+        if let Some(objective) = objective {
             row.objective =
                 self.objective(objective, source.objective.as_ref(), bases, index, false) + 1;
         }
-        if let Some(objective) = &step.fail_objective {
+        if let Some(objective) = fail_objective {
             let objective = self.objective(
                 objective,
                 source.fail_objective.as_deref(),
@@ -160,25 +220,8 @@ impl<'a> Writer<'_, 'a> {
             row.fail_counter = self.rows.fail_counters.len() as u32;
         }
         if self.full {
-            row.traits |= bit(source.optional, traits::OPTIONAL);
-            row.title = self.text(&source.title.value);
-            row.journal = self.text_link(&source.journal);
-            row.ext = self.ext_link(&source.ext);
-            if let Some(complete) = &step.complete {
-                self.write_gauges(complete);
-            }
-            if let Some(location) = &source.location {
-                row.location = link(self.symbols.find(SymbolKind::Location, location));
-            }
-            if let Some(dialogue) = &source.dialogue {
-                row.provider = link(Some(self.word(&dialogue.provider)));
-                row.dialogue = link(Some(self.word(&dialogue.reference)));
-            }
-            for actor in &source.actors {
-                self.rows.actors.push(ActorRow {
-                    symbol: self.symbols.row(SymbolKind::Actor, actor),
-                });
-            }
+            self.describe_step(source, &mut row);
+            self.write_gauges(quest, step);
         }
         StepRow {
             actors: self.rows.actors.len() as u32,
@@ -187,55 +230,52 @@ impl<'a> Writer<'_, 'a> {
         }
     }
 
-    fn former_ids(&mut self, index: u32, quest: &ir::Quest<'a>) {
-        let bases = self.bases[index as usize];
-        let whole = FormerIdRow {
-            quest: index,
-            ..Default::default()
-        };
-        self.push_former_ids(quest.source.former_ids(), whole);
-        for (row, step) in (bases.step..).zip(&quest.steps) {
-            self.push_former_ids(
-                step.source.former_ids(),
-                FormerIdRow {
-                    step: row + 1,
-                    ..whole
-                },
-            );
-            if let Some(outcome) = step.outcome {
-                let outcome = link(Some(bases.outcome + outcome));
-                self.push_former_ids(
-                    step.source.former_outcomes(),
-                    FormerIdRow { outcome, ..whole },
-                );
-            }
+    /// Adds what the journal shows.
+    fn describe_step(&mut self, step: &'a model::Step, row: &mut StepRow) {
+        let model::Step {
+            title,
+            journal,
+            optional,
+            hidden,
+            dialogue,
+            location,
+            actors,
+            ext,
+            // Written from their lowered forms.
+            id: _,
+            start: _,
+            unlock: _,
+            activate: _,
+            objective: _,
+            complete: _,
+            counts_while: _,
+            fail_objective: _,
+            fail: _,
+            deadline: _,
+            repeat: _,
+            outcome: _,
+            takes: _,
+            rewards: _,
+            gives: _,
+            sets: _,
+        } = step;
+        row.traits |= bit(*optional, traits::OPTIONAL) | bit(*hidden, traits::HIDDEN);
+        row.title = self.text(title);
+        row.journal = self.text_link(journal);
+        row.ext = self.ext_link(ext);
+        if let Some(location) = location {
+            row.location = link(self.symbols.find(SymbolKind::Location, location));
         }
-        for (row, reward) in (bases.reward..).zip(&quest.rewards) {
-            self.push_former_ids(
-                reward.source.former_ids(),
-                FormerIdRow {
-                    reward: row + 1,
-                    ..whole
-                },
-            );
+        if let Some(dialogue) = dialogue {
+            row.provider = link(Some(self.word(&dialogue.provider)));
+            row.dialogue = link(Some(self.word(&dialogue.reference)));
         }
-    }
-
-    fn push_former_ids(&mut self, ids: impl Iterator<Item = &'a str>, owner: FormerIdRow) {
-        for id in ids {
-            let name = self.word(id);
-            self.rows.former_ids.push(FormerIdRow { name, ..owner });
-        }
-    }
-
-    pub(crate) fn write_former_flags(&mut self) {
-        for &(former, present) in &self.pack.former_flags {
-            let (name, flag) = (
-                self.word(former),
-                self.symbols.row(SymbolKind::Flag, present),
-            );
-            self.rows.former_flags.push(FormerFlagRow { name, flag });
-        }
+        let actors = actors
+            .iter()
+            .map(|actor| self.symbols.row(SymbolKind::Actor, actor));
+        self.rows
+            .actors
+            .extend(actors.map(|symbol| ActorRow { symbol }));
     }
 
     fn timer(
@@ -284,28 +324,7 @@ impl<'a> Writer<'_, 'a> {
         }
     }
 
-    fn reward(&mut self, quest: u32, reward: &ir::Reward<'a>) {
-        let source = reward.source;
-        let first_outcome = self.bases[quest as usize].outcome;
-        let row = RewardRow {
-            quest,
-            name: self.word(&source.id),
-            kind: source.kind as u32,
-            reference: self.word(&source.reference),
-            symbol: link(
-                symbols::named_by(source.kind)
-                    .map(|kind| self.symbols.row(kind, &source.reference)),
-            ),
-            amount: self.constant(&source.amount.unwrap_or(1.0).into()),
-            value: link(reward.sets.as_ref().map(|(_, value)| self.constant(value))),
-            outcome: link(reward.outcome.map(|outcome| first_outcome + outcome)),
-            payload: self.payload_link(&source.payload),
-            ext: self.ext_link(&source.ext),
-        };
-        self.rows.rewards.push(row);
-    }
-
-    fn param(&mut self, param: &'a oqf_model::model::Param) {
+    fn param(&mut self, param: &'a model::Param) {
         let (min, max) = param.bounds();
         let mut bound = |bound: f64| {
             link(
@@ -325,6 +344,11 @@ impl<'a> Writer<'_, 'a> {
                     .as_ref()
                     .map(|constraint| self.word(constraint)),
             ),
+            kind_of: link(
+                self.pack
+                    .kind_of_param(param)
+                    .map(|kind| self.symbols.row(crate::symbols::sort_of(kind), kind.name)),
+            ),
             ext: self.ext_link(&param.ext),
         };
         self.rows.params.push(row);
@@ -335,7 +359,8 @@ impl<'a> Writer<'_, 'a> {
         let rows = &mut self.rows;
         for (step, mark) in rows.steps.iter_mut().zip(&rows.marks) {
             let conditions = step.activate | step.complete | step.fail;
-            let extras = conditions | step.fail_counter | step.deadline | mark.watchers;
+            let extras =
+                conditions | step.fail_counter | step.deadline | step.terms | mark.watchers;
             step.traits |= bit(extras == 0, traits::PLAIN);
         }
         for it in &mut rows.objectives {

@@ -1,8 +1,8 @@
 //! The names that the game and the pack share.
 
 use oqf::table::{EchoRow, KindRow, SymbolKind, SymbolRow, link};
-use oqf::{ObjectiveKind, RewardKind, engine};
-use oqf_model::ir::{self, Slot, Variable};
+use oqf::{ObjectiveKind, ParamType, RewardKind, engine};
+use oqf_model::ir::{self, Effect, GameInput, Slot, Variable};
 use oqf_model::model;
 use rustc_hash::FxHashMap;
 
@@ -29,15 +29,32 @@ pub(crate) fn named_by(kind: RewardKind) -> Option<SymbolKind> {
     }
 }
 
+/// The kind of symbol that a kind's members are.
+pub(crate) fn sort_of(kind: &ir::Kind<'_>) -> SymbolKind {
+    match kind.of {
+        ParamType::Item => SymbolKind::Item,
+        ParamType::Location => SymbolKind::Location,
+        _ => SymbolKind::Actor,
+    }
+}
+
+pub(crate) fn subject_of(input: GameInput<'_>) -> Option<(SymbolKind, &str)> {
+    match input {
+        GameInput::Happen(kind, subject) => Some((SymbolKind::subject_of(kind), subject)),
+        GameInput::TalkAbout(actor, _) => Some((SymbolKind::Actor, actor)),
+        GameInput::Flag(flag) => Some((SymbolKind::Flag, flag)),
+        GameInput::Var(var) => Some((SymbolKind::Var, var)),
+        GameInput::Custom(..) => None,
+    }
+}
+
 impl<'a> Symbols<'a> {
     pub fn gather(pack: &ir::Pack<'a>, source: Option<&'a model::Pack>) -> Self {
         let mut symbols = Self::default();
         for quest in &pack.quests {
             symbols.add_played(quest);
         }
-        for &(_, flag) in &pack.former_flags {
-            symbols.add(SymbolKind::Flag, flag);
-        }
+        symbols.add_world(pack);
         if let Some(source) = source {
             symbols.add_described(source);
             symbols.add_spoken(pack, source);
@@ -61,7 +78,11 @@ impl<'a> Symbols<'a> {
 
     fn add_played(&mut self, quest: &ir::Quest<'a>) {
         quest.each_literal(&mut |literal| self.add_read(literal));
+        if let Some(giver) = &quest.giver {
+            self.add(SymbolKind::Actor, giver.value);
+        }
         for step in &quest.steps {
+            self.add_changed(&step.sets);
             if let Some(objective) = &step.objective {
                 self.add_objective(objective);
             }
@@ -70,9 +91,43 @@ impl<'a> Symbols<'a> {
             }
         }
         for reward in &quest.rewards {
-            if let Some(kind) = named_by(reward.source.kind) {
-                self.add(kind, &reward.source.reference);
+            if let Some((kind, name)) = named_by(reward.kind).zip(reward.reference.given()) {
+                self.add(kind, name);
             }
+        }
+    }
+
+    fn add_changed(&mut self, effects: &[Effect<'a>]) {
+        for effect in effects {
+            if let Effect::SetFlag { flag, .. } = effect {
+                self.add(SymbolKind::Flag, flag);
+            }
+        }
+    }
+
+    fn add_world(&mut self, pack: &ir::Pack<'a>) {
+        for &(_, flag) in &pack.former_flags {
+            self.add(SymbolKind::Flag, flag);
+        }
+        for counter in &pack.counters {
+            self.add(SymbolKind::Var, counter.name);
+        }
+        for kind in &pack.kinds {
+            for name in kind.members.iter().chain([&kind.name]) {
+                self.add(sort_of(kind), name);
+            }
+        }
+        for record in &pack.game {
+            if let Some((kind, name)) = subject_of(record.input) {
+                self.add(kind, name);
+            }
+            if let GameInput::TalkAbout(_, topic) = record.input {
+                self.add(SymbolKind::Topic, topic);
+            }
+            self.add_changed(&record.sets);
+        }
+        for condition in pack.world_conditions() {
+            condition.each_literal(&mut |literal| self.add_read(literal));
         }
     }
 
@@ -99,6 +154,9 @@ impl<'a> Symbols<'a> {
                     symbol.label = symbol.label.or(entry.name.as_deref());
                 }
             }
+        }
+        for (var, _) in source.vars_shown() {
+            self.add(SymbolKind::Var, var);
         }
         for quest in source.quests() {
             for tag in &quest.tags {

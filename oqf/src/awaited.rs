@@ -1,11 +1,11 @@
 //! What a pack counts on its game to do.
 
-use alloc::collections::BTreeSet;
+use alloc::collections::{BTreeMap, BTreeSet};
 use alloc::vec::Vec;
 use core::fmt;
 
 use crate::engine::Bits;
-use crate::table::SymbolKind;
+use crate::table::{SymbolKind, change};
 use crate::{
     ActorId, EventId, FlagId, ItemId, LocationId, ObjectId, ObjectiveKind, Pack, QuestId, StepId,
     TopicId, VarId,
@@ -31,7 +31,7 @@ pub enum Awaited {
     Custom(QuestId, StepId),
     /// [`Runtime::set_flag`](crate::Runtime::set_flag), for a flag that the pack never sets itself
     Flag(FlagId),
-    /// [`Runtime::set_var`](crate::Runtime::set_var)
+    /// [`Runtime::set_var`](crate::Runtime::set_var), for any but a counter that only the pack moves
     Var(VarId),
     /// [`Runtime::bind`](crate::Runtime::bind), for a quest with parameters
     Bind(QuestId),
@@ -39,21 +39,54 @@ pub enum Awaited {
 
 impl Pack {
     /// Every input that the pack waits for, once each. An objective whose subject is a parameter
-    /// shows as its quest's [`Awaited::Bind`]. With the `dialogue` feature, what the pack's own
+    /// shows as its quest's [`Awaited::Bind`], and one that names a kind as each of its members.
+    /// With the `dialogue` feature, what the pack's own
     /// conversations supply is left out.
     pub fn awaited(&self) -> Vec<Awaited> {
         let t = &self.table;
-        let objectives = (0..t.objectives.len()).filter_map(|row| self.awaited_by(row));
-        let mut awaited: BTreeSet<_> = objectives.collect();
+        let mut members: BTreeMap<u32, Vec<u32>> = BTreeMap::new();
+        for symbol in 0..t.symbols.len() {
+            t.kinds_of(symbol)
+                .for_each(|kind| members.entry(kind).or_default().push(symbol));
+        }
+        let mut awaited = BTreeSet::new();
+        for row in 0..t.objectives.len() {
+            let Some(subject) = t.objectives.subject.link(row) else {
+                continue;
+            };
+            let subjects = members
+                .get(&subject)
+                .map_or(core::slice::from_ref(&subject), Vec::as_slice);
+            awaited.extend(
+                subjects
+                    .iter()
+                    .map(|&subject| self.awaited_by(row, subject)),
+            );
+        }
+        for symbol in 0..t.symbols.len() {
+            let verbs = t
+                .symbols
+                .reactions
+                .range(symbol)
+                .map(|row| t.reactions.verb.at(row));
+            let kinds = verbs.filter_map(|verb| ObjectiveKind::ALL.get(verb as usize));
+            awaited.extend(kinds.filter_map(|&kind| self.happening(kind, symbol)));
+        }
         let mut own = Bits::new(t.symbols.len());
         for symbol in (0..t.rewards.len()).filter_map(|row| t.rewards.symbol.link(row)) {
             own.insert(symbol);
+        }
+        for row in (0..t.changes.len()).filter(|&row| t.changes.op.at(row) == change::FLAG) {
+            own.insert(t.changes.target.at(row));
         }
         let flags = t
             .symbols_of(SymbolKind::Flag)
             .filter(|&flag| !own.contains(flag));
         awaited.extend(flags.map(|flag| Awaited::Flag(self.id(flag))));
-        awaited.extend(self.all().map(Awaited::Var));
+        let vars = t
+            .symbols_of(SymbolKind::Var)
+            .filter(|&var| !t.is_own_counter(var));
+        awaited.extend(vars.map(|var| Awaited::Var(self.id(var))));
         let templates = (0..t.quests.len()).filter(|&row| !t.quests.params.range(row).is_empty());
         awaited.extend(templates.map(|quest| Awaited::Bind(self.id(quest))));
         #[cfg(feature = "dialogue")]
@@ -104,23 +137,29 @@ impl Pack {
         );
     }
 
-    fn awaited_by(&self, objective: u32) -> Option<Awaited> {
+    fn awaited_by(&self, objective: u32, subject: u32) -> Awaited {
         let (t, objectives) = (&self.table, &self.table.objectives);
-        let subject = objectives.subject.link(objective);
-        Some(match t.objective_kind(objective) {
-            ObjectiveKind::Kill => Awaited::Kill(self.id(subject?)),
-            ObjectiveKind::Collect => Awaited::Collect(self.id(subject?)),
-            ObjectiveKind::Reach => Awaited::Reach(self.id(subject?)),
-            ObjectiveKind::Talk => {
-                let topic = objectives.topic.link(objective).map(|row| self.id(row));
-                Awaited::Talk(self.id(subject?), topic)
-            }
-            ObjectiveKind::Interact => Awaited::Interact(self.id(subject?)),
-            ObjectiveKind::Event => Awaited::Event(self.id(subject?)),
-            ObjectiveKind::Custom => {
-                let step = objectives.step.at(objective);
-                Awaited::Custom(self.id(t.steps.quest.at(step)), self.id(step))
-            }
+        let step = objectives.step.at(objective);
+        match self.happening(t.objective_kind(objective), subject) {
+            Some(Awaited::Talk(actor, _)) => Awaited::Talk(
+                actor,
+                objectives.topic.link(objective).map(|row| self.id(row)),
+            ),
+            Some(input) => input,
+            None => Awaited::Custom(self.id(t.steps.quest.at(step)), self.id(step)),
+        }
+    }
+
+    /// `None` for `custom`, which goes by its step.
+    fn happening(&self, kind: ObjectiveKind, subject: u32) -> Option<Awaited> {
+        Some(match kind {
+            ObjectiveKind::Kill => Awaited::Kill(self.id(subject)),
+            ObjectiveKind::Collect => Awaited::Collect(self.id(subject)),
+            ObjectiveKind::Reach => Awaited::Reach(self.id(subject)),
+            ObjectiveKind::Talk => Awaited::Talk(self.id(subject), None),
+            ObjectiveKind::Interact => Awaited::Interact(self.id(subject)),
+            ObjectiveKind::Event => Awaited::Event(self.id(subject)),
+            ObjectiveKind::Custom => return None,
         })
     }
 }

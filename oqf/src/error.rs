@@ -12,6 +12,10 @@ pub enum Error {
     NotFinite,
     /// The `amount` of an `item.collected` is not a whole number from 0. Nothing changed.
     BadAmount,
+    /// The variable is a counter that only the pack moves. Nothing changed.
+    PackCounter,
+    /// The variable is a counter, and the value is not a whole number. Nothing changed.
+    NotWhole,
     /// The pack uses time, and the game has not supplied it. Nothing changed.
     ClockNotSet,
     /// The pack uses the play clock, and the game has never advanced it. Nothing changed.
@@ -37,6 +41,8 @@ impl fmt::Display for Error {
             Error::ForeignId => "the id belongs to another pack",
             Error::NotFinite => "a flag or variable cannot be NaN or infinite",
             Error::BadAmount => "a collected `amount` must be a whole number from 0",
+Error::PackCounter => "only the pack moves this counter; `game: adds, takes` in its record lets the game set it",
+Error::NotWhole => "a counter holds only whole numbers",
             Error::ClockNotSet => "the pack uses time: call `set_time` before any other input",
             Error::PlayClockNotSet => {
                 "the pack uses the play clock: call `tick` before any other input, and as play \

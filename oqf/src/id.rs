@@ -124,6 +124,8 @@ ids! {
     FlagId in symbols as Flag;
     /// A game variable: `var::TIME_IS_NIGHT`.
     VarId in symbols as Var;
+    /// A whole number that the runtime keeps: `counter::CURRENCY_GOLD`.
+    CounterId in counters;
     /// Someone to kill or talk to: `actor::SMITH`.
     ActorId in symbols as Actor;
     /// Something to collect: `item::BAIT`.
@@ -149,6 +151,16 @@ impl GlobalId for QuestId {
 
     fn rows(table: &Table<'_>) -> core::ops::Range<u32> {
         0..table.quests.len()
+    }
+}
+
+impl GlobalId for CounterId {
+    fn find(table: &Table<'_>, name: &str) -> Option<u32> {
+        table.find_counter(name)
+    }
+
+    fn rows(table: &Table<'_>) -> core::ops::Range<u32> {
+        0..table.counters.len()
     }
 }
 

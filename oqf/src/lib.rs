@@ -25,6 +25,7 @@
 //! | Report play | [`Runtime::kill`], [`Runtime::collect`], [`Runtime::set_vars`]; with strings, [`ByName`] |
 //! | Supply time | [`Runtime::tick`], [`Runtime::next_due`], [`Calendar`] |
 //! | Draw a journal | [`Runtime::open_quests`], [`Runtime::live_steps`], [`Runtime::title`], [`Runtime::progress`], [`Pack::step`] |
+//! | Read the world | [`Runtime::counter`], [`Runtime::offers_from`], [`Runtime::hand_ins`] |
 //! | Save and load | [`Runtime::save`], [`Runtime::load`] |
 //! | Reload quests while the game runs | [`Runtime::swap`] |
 //! | Test a game | [`playthrough`], [`Pack::assert_can_send`] |
@@ -73,15 +74,15 @@ pub use dialogue::{Choice, ConversationInfo, Speech};
 pub use error::{Error, PackError};
 pub use event::Event;
 pub use id::{
-    ActorId, ConversationId, EventId, FlagId, GlobalId, Id, ItemId, LocaleId, LocationId, NodeId,
-    ObjectId, OutcomeId, QuestId, RewardId, StepId, TagId, TopicId, VarId,
+    ActorId, ConversationId, CounterId, EventId, FlagId, GlobalId, Id, ItemId, LocaleId,
+    LocationId, NodeId, ObjectId, OutcomeId, QuestId, RewardId, StepId, TagId, TopicId, VarId,
 };
 pub use pack::{
-    DialogueBinding, Ids, Labelled, Objective, OutcomeInfo, Pack, ParamInfo, QuestInfo, RewardInfo,
-    Slot, StepInfo,
+    CounterInfo, DialogueBinding, Ids, Labelled, Objective, OutcomeInfo, Pack, ParamInfo,
+    QuestInfo, RewardInfo, Slot, StepInfo,
 };
 pub use period::Period;
-pub use runtime::{ByName, Due, Move, Progress, Runtime, SwapError, Titled};
+pub use runtime::{ByName, Due, HandIn, Move, Progress, Runtime, SwapError, Titled};
 pub use save::{Change, LoadError, Save};
 pub use text::Text;
 #[cfg(feature = "translations")]
@@ -102,5 +103,7 @@ pub mod table;
 pub use crate as __oqf;
 #[doc(hidden)]
 pub use id::Raw;
+#[doc(hidden)]
+pub use text::placeholders;
 #[doc(hidden)]
 pub use vocabulary::{Comparison, TimeField};

@@ -72,6 +72,20 @@ impl fmt::Display for Text {
     }
 }
 
+/// The name in each `{name}` and `{var.NAME}` of a text.
+pub fn placeholders(text: &str) -> impl Iterator<Item = &str> {
+    text.split('{').skip(1).filter_map(placeholder)
+}
+
+/// The name of the placeholder whose `{` comes just before `rest`.
+fn placeholder(rest: &str) -> Option<&str> {
+    let is_var = rest.starts_with("var.");
+    let fits = |c: char| c.is_ascii_alphanumeric() || c == '_' || is_var && matches!(c, '.' | '-');
+    let (name, after) = rest.split_at(rest.find(|c| !fits(c))?);
+    let is_named = name != "var." && name.starts_with(|first: char| !first.is_ascii_digit());
+    (is_named && after.starts_with('}')).then_some(name)
+}
+
 struct Filled<'a> {
     template: &'a str,
     arguments: &'a [(&'static str, Value<'static>)],
@@ -80,11 +94,9 @@ struct Filled<'a> {
 impl Filled<'_> {
     /// The value and the length of the placeholder whose `{` comes just before `rest`.
     fn placeholder(&self, rest: &str) -> Option<(&Value<'static>, usize)> {
-        let end = rest.find(|letter: char| !letter.is_ascii_alphanumeric() && letter != '_')?;
-        let (name, after) = rest.split_at(end);
-        let named = name.starts_with(|first: char| !first.is_ascii_digit());
+        let name = placeholder(rest)?;
         let argument = self.arguments.iter().find(|(known, _)| *known == name)?;
-        (named && after.starts_with('}')).then_some((&argument.1, end + 1))
+        Some((&argument.1, name.len() + 1))
     }
 
     fn write(&self, f: &mut impl fmt::Write) -> fmt::Result {

@@ -69,6 +69,24 @@ impl Event {
                 ];
                 (FLAG_SET.to_string(), fields.into())
             }
+            Event::FlagChanged { quest, flag, value } => {
+                let mut fields =
+                    Vec::from([("flag", flag.as_str().into()), ("value", value.borrowed())]);
+                fields.extend(quest.map(|quest| ("quest", quest.as_str().into())));
+                (FLAG_SET.to_string(), fields)
+            }
+            &Event::CounterChanged { counter, by, value } => {
+                let fields = [
+                    ("counter", counter.as_str().into()),
+                    ("by", by.into()),
+                    ("value", value.into()),
+                ];
+                ("counter.changed".to_string(), fields.into())
+            }
+            &Event::CounterStopped { counter, lost } => {
+                let fields = [("counter", counter.as_str().into()), ("lost", lost.into())];
+                ("counter.stopped".to_string(), fields.into())
+            }
             Event::Dialogue { conversation, what } => what.wire(*conversation),
             Event::Emitted { event, payload, .. } => (event.to_string(), payload.iter().collect()),
             Event::Outcome {

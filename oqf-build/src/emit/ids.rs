@@ -29,6 +29,11 @@ const CONVERSATION: Module = module(
     "The pack's conversations.",
 );
 const NODE: Module = module("node", "NodeId", "The lines of each conversation.");
+const COUNTER: Module = module(
+    "counter",
+    "CounterId",
+    "The numbers that the runtime keeps.",
+);
 const LOCALE: Module = module("locale", "LocaleId", "The languages of the string tables.");
 
 #[rustfmt::skip]
@@ -80,9 +85,18 @@ struct Ids<'t, 'a> {
 
 pub fn module_names() -> impl Iterator<Item = &'static str> {
     let symbols = SYMBOLS.map(|(_, module)| module);
-    let modules = [QUEST, STEP, OUTCOME, REWARD, CONVERSATION, NODE, LOCALE]
-        .into_iter()
-        .chain(symbols);
+    let modules = [
+        QUEST,
+        STEP,
+        OUTCOME,
+        REWARD,
+        CONVERSATION,
+        NODE,
+        COUNTER,
+        LOCALE,
+    ]
+    .into_iter()
+    .chain(symbols);
     modules.map(|module| module.name)
 }
 
@@ -100,6 +114,12 @@ pub fn write(out: &mut Source, table: &Table<'_>, may_repeat: bool) {
         let columns = columns(symbols.name, Title::OptionalText(symbols.label));
         ids.flat(module, columns, table.symbols_of(*kind));
     }
+    let counters = &table.counters;
+    ids.flat(
+        &COUNTER,
+        columns(counters.name, Title::Word(counters.name)),
+        0..counters.len(),
+    );
     let locales = &table.locales;
     let names = columns(locales.name, Title::Word(locales.name));
     ids.flat(&LOCALE, names, 0..locales.len());

@@ -19,7 +19,9 @@ pub fn write(out: &mut Source, table: &Table<'_>) {
         ("EventReward", RewardKind::Event),
     ] {
         let refs = (0..rewards.len())
-            .filter(|&row| rewards.kind.at(row) == kind as u32)
+            .filter(|&row| {
+                rewards.kind.at(row) == kind as u32 && rewards.reference_param.link(row).is_none()
+            })
             .map(|row| table.word(rewards.reference.at(row)));
         let of = format!(
             "/// The one that the event grants, if it grants a reward of this kind.

@@ -15,9 +15,20 @@ It has no default, so the game stops compiling when a quest starts to read anoth
 
 pub fn write(out: &mut Source, table: &Table<'_>, compilation: &Compilation) {
     let rows = table.symbols_of(SymbolKind::Var);
-    let vars = Vec::from_iter(rows.map(|row| table.word(table.symbols.name.at(row))));
+    let all = Vec::from_iter(
+        rows.clone()
+            .map(|row| table.word(table.symbols.name.at(row))),
+    );
+    let named = all
+        .iter()
+        .zip(Scope::of(&all, Style::Constant).names)
+        .zip(rows);
+    let supplied = named.filter(|&(_, row)| !table.is_own_counter(row));
+    let (vars, constants): (Vec<&str>, Vec<_>) = supplied
+        .map(|(named, _)| named)
+        .map(|(&var, constant)| (var, constant))
+        .unzip();
     let fields = Scope::of(&vars, Style::Snake).names;
-    let constants = Scope::of(&vars, Style::Constant).names;
     let kinds = compilation.vars.iter().map(|var| (&*var.name, var.kind));
     let kinds = HashMap::<_, _>::from_iter(kinds);
     let types = vars.iter().map(|var| match kinds.get(var) {

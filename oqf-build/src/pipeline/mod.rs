@@ -58,7 +58,7 @@ impl Compilation {
     }
 
     fn lowered(&self) -> ir::Pack<'_> {
-        lower::pack(&self.pack, &mut self.findings.clone())
+        lower::pack(&self.pack, &self.config, &mut self.findings.clone())
     }
 
     fn subject<'a>(&'a self, pack: &'a ir::Pack<'a>) -> Subject<'a> {
@@ -117,15 +117,22 @@ fn check_model(compilation: &mut Compilation) {
         vars,
         ..
     } = compilation;
+    // The checks read texts in the source locale's words, but are reported first.
+    let mut of_tables = Vec::new();
+    strings::report_misnamed(string_tables, pack, &mut of_tables);
+    pack.locales = strings::compile(string_tables, sources, pack, &config.locale, &mut of_tables);
     check::pack(pack, config, &unread(sources, findings), findings);
     *vars = vars::infer(pack, findings);
-    strings::report_misnamed(string_tables, pack, findings);
-    pack.locales = strings::compile(string_tables, sources, pack, &config.locale, findings);
+    findings.append(&mut of_tables);
 }
 
 /// The stages that read the [`ir`].
 fn lower_and_prove(compilation: &mut Compilation, options: &Options) {
-    let ir = lower::pack(&compilation.pack, &mut compilation.findings);
+    let ir = lower::pack(
+        &compilation.pack,
+        &compilation.config,
+        &mut compilation.findings,
+    );
     exits::check(&ir, &mut compilation.findings);
     if !options.skip_table {
         compilation.table = table::write(&ir, &compilation.pack);

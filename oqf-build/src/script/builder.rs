@@ -115,21 +115,25 @@ impl Builder {
     }
 
     lists! {
-        /// Declares actors that the game has.
-        actors;
-        /// Declares items that the game has.
-        items;
-        /// Declares locations that the game has.
-        locations;
-        /// Declares objects that the game has.
-        objects;
-        /// Declares events that the game sends.
-        events;
-        /// Declares flags that the game itself sets. Every other flag changes only through the pack.
-        flags;
-        /// Declares variables that the game supplies, without their `var.`.
-        vars;
-    }
+            /// Declares actors that the game has.
+            actors;
+            /// Declares items that the game has.
+            items;
+            /// Declares locations that the game has.
+            locations;
+            /// Declares objects that the game has.
+            objects;
+            /// Declares events that the game sends.
+            events;
+    /// Declares currencies that rewards and counters may name.
+            currencies;
+            /// Declares factions that `reputation` rewards and counters may name.
+            factions;
+            /// Declares flags that the game itself sets. Every other flag changes only through the pack.
+            flags;
+            /// Declares variables that the game supplies, without their `var.`.
+            vars;
+        }
 
     /// Declares playthrough lines, such as `kill dragon`, that can happen at most once in a game.
     pub fn once(mut self, lines: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
@@ -137,6 +141,12 @@ impl Builder {
             .into_iter()
             .map(|line| Text::new(line.as_ref(), Span::default()));
         self.options.game.once.extend(lines);
+        self
+    }
+
+    /// Has the proofs let the player abandon any open quest. With `false`, `oqf.toml` decides.
+    pub fn abandon(mut self, possible: bool) -> Self {
+        self.options.game.abandon = possible;
         self
     }
 

@@ -2,9 +2,10 @@
 
 use std::collections::{HashMap, HashSet};
 
-use oqf::{Comparison, RewardKind};
+use oqf::Comparison;
 use oqf_build::model::{Condition, Expr, Pack, Path, Quest, Scalar};
 
+use super::changes::{self, Changers};
 use super::mermaid::{Chart, Shape};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -21,14 +22,15 @@ struct Link<'a> {
     from: &'a str,
     to: &'a str,
     tie: Tie,
-    /// The outcomes, steps and flags that make the link.
+    /// The outcomes, steps, flags and counters that make the link.
     through: Vec<&'a str>,
 }
 
 /// The whole campaign, or with `focus` only what leads to that quest and what it leads to next.
 pub fn chart(pack: &Pack, focus: Option<&str>, never_offered: impl Fn(&Quest) -> bool) -> Chart {
     let mut quests = Vec::from_iter(pack.quests());
-    let mut links = links(&quests);
+    let changers = changes::by_path(pack);
+    let mut links = links(&quests, &changers);
     if let Some(focus) = focus {
         let before = leading_to(focus, &links);
         links.retain(|link| before.contains(link.to) || link.from == focus);
@@ -72,22 +74,13 @@ fn leading_to<'a>(focus: &'a str, links: &[Link<'a>]) -> HashSet<&'a str> {
     found
 }
 
-fn links<'a>(quests: &[&'a Quest]) -> Vec<Link<'a>> {
-    let mut setters: HashMap<&str, Vec<&str>> = HashMap::new();
-    for quest in quests {
-        for reward in quest.rewards.iter().filter(|r| r.kind == RewardKind::Flag) {
-            setters
-                .entry(&reward.reference)
-                .or_default()
-                .push(&quest.id);
-        }
-    }
+fn links<'a>(quests: &[&'a Quest], changers: &'a Changers<'a>) -> Vec<Link<'a>> {
     let mut links: Vec<Link> = Vec::new();
     let (mut positions, mut named) = (HashMap::new(), HashSet::new());
     for quest in quests {
         let to = quest.id.as_str();
         let mut add = |path: &'a str, tie: Tie| {
-            for (from, through) in sources(path, &setters) {
+            for (from, through) in sources(path, changers) {
                 if from == to {
                     continue;
                 }
@@ -114,15 +107,16 @@ fn links<'a>(quests: &[&'a Quest]) -> Vec<Link<'a>> {
         for condition in conditions.filter_map(|(_, condition)| condition) {
             reads(condition, true, &mut |path, _| add(path, Tie::Affects));
         }
+        let taken = quest.steps.iter().flat_map(changes::paths_taken);
+        for (path, _) in taken.filter_map(|path| changers.get_key_value(&path)) {
+            add(path, Tie::Affects);
+        }
     }
     links
 }
 
 /// The quests that can change `path`, each with the name of what changes.
-fn sources<'a>(
-    path: &'a str,
-    setters: &HashMap<&str, Vec<&'a str>>,
-) -> Vec<(&'a str, Option<&'a str>)> {
+fn sources<'a>(path: &'a str, changers: &Changers<'a>) -> Vec<(&'a str, Option<&'a str>)> {
     match Path::parse(path) {
         Ok(Path::Step {
             quest: Some(quest),
@@ -138,8 +132,8 @@ fn sources<'a>(
             vec![(quest, name)]
         }
         Ok(Path::Quest(quest) | Path::Streak(quest)) => vec![(quest, None)],
-        Ok(Path::Flag(flag)) => {
-            let quests = setters.get(flag).into_iter().flatten();
+        Ok(Path::Flag(_) | Path::Var(_)) => {
+            let quests = changers.get(path).into_iter().flatten();
             quests.map(|&quest| (quest, Some(path))).collect()
         }
         _ => Vec::new(),
@@ -152,7 +146,7 @@ fn reads<'a>(condition: &'a Condition, wanted: bool, visit: &mut impl FnMut(&'a 
         Expr::Literal(_) | Expr::List(_) => {}
         Expr::Var(path) => visit(path, wanted),
         Expr::Not(inner) => reads(inner, !wanted, visit),
-        Expr::And(operands) | Expr::Or(operands) => {
+        Expr::And(operands) | Expr::Or(operands) | Expr::AtLeast(_, operands) => {
             operands.iter().for_each(|each| reads(each, wanted, visit));
         }
         Expr::Compare(operator, sides) => {

@@ -1,10 +1,11 @@
 //! Which step of a quest leads to which.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
-use oqf_build::model::{Expr, Pack, Path, Quest, Step};
+use oqf_build::model::{Counters, Expr, Pack, Path, Quest, Step};
 use oqf_build::prove::QuestProof;
 
+use super::changes;
 use super::mermaid::{Chart, Shape};
 
 pub fn chart(pack: &Pack, quest: &Quest, proof: &QuestProof) -> Chart {
@@ -26,6 +27,11 @@ pub fn chart(pack: &Pack, quest: &Quest, proof: &QuestProof) -> Chart {
             }
         }
     }
+    for (from, path, to) in changes_read(pack, quest) {
+        if drawn.insert((from, to)) {
+            chart.edge(from, "-.->", &path, to);
+        }
+    }
     for step in quest.steps.iter().filter(|step| step.optional) {
         chart.dashed(&step.id);
     }
@@ -35,6 +41,40 @@ pub fn chart(pack: &Pack, quest: &Quest, proof: &QuestProof) -> Chart {
         .filter(|step| step.unlocks == Some(false));
     chart.unreachable(dead.map(|step| step.id.as_str()));
     chart
+}
+
+/// Each step that gives or sets a flag or counter, its path, and a step that reads or takes it.
+fn changes_read<'a>(pack: &Pack, quest: &'a Quest) -> Vec<(&'a str, String, &'a str)> {
+    let (counters, mut changers) = (Counters::of(pack), HashMap::<_, Vec<&str>>::new());
+    for step in &quest.steps {
+        let given = step
+            .gives
+            .iter()
+            .filter_map(|reward| changes::path_of(reward, &counters));
+        for path in given.chain(changes::paths_set(step)) {
+            changers.entry(path).or_default().push(&step.id);
+        }
+    }
+    let mut edges = Vec::new();
+    for step in &quest.steps {
+        let mut paths = Vec::from_iter(changes::paths_taken(step));
+        for condition in step.conditions().into_iter().filter_map(|(_, cell)| cell) {
+            condition.walk(&mut |node| {
+                if let Expr::Var(path) = &node.value {
+                    paths.push(path.clone());
+                }
+            });
+        }
+        for path in paths {
+            let others = changers
+                .get(&path)
+                .into_iter()
+                .flatten()
+                .filter(|&&from| from != *step.id);
+            edges.extend(others.map(|&from| (from, path.clone(), step.id.as_str())));
+        }
+    }
+    edges
 }
 
 fn sources(step: &Step) -> Vec<&str> {

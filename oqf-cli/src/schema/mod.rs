@@ -4,6 +4,7 @@
 mod tests;
 
 use oqf::{Comparison, ObjectiveKind, ParamType, RewardKind};
+use oqf_build::model::{Ext, Quest, Step};
 use oqf_build::read::words::LARGEST_INTEGER;
 
 use crate::write::json::{Json, Object};
@@ -93,6 +94,36 @@ fn document(title: &str, root: Shape, definitions: Object) -> String {
 }
 
 fn quest() -> Object {
+    // A new field needs a key here.
+    let Quest {
+        id: _,
+        version: _,
+        title: _,
+        summary: _,
+        tags: _,
+        repeat: _,
+        hidden: _,
+        giver: _,
+        unlock: _,
+        cooldown: _,
+        expire: _,
+        params: _,
+        steps: _,
+        rewards: _,
+        ext: _,
+        damaged: _,
+    } = Quest::default();
+    let world = carried("One record of the world, such as: counter trust  max: 3");
+    let ours = Shape::default()
+        .maybe(
+            Ext::HIDDEN,
+            mark("Left out of the journal until it has ended."),
+        )
+        .maybe(Ext::GIVER, carried("The actor who gives it."));
+    let ext = ext_with(ours).set(
+        "patternProperties",
+        Object::new().set(r"^x-oqf\.world\.[0-9]+$", world),
+    );
     Shape::default()
         .needs("id", id())
         .needs("version", whole(-LARGEST_INTEGER, LARGEST_INTEGER))
@@ -106,7 +137,7 @@ fn quest() -> Object {
         .maybe("params", list(link("param")))
         .needs("steps", list(link("step")))
         .maybe("rewards", list(link("reward")))
-        .maybe("ext", link("ext"))
+        .maybe("ext", ext)
         .closed()
 }
 
@@ -121,6 +152,50 @@ fn param() -> Object {
 }
 
 fn step() -> Object {
+    // A new field needs a key here. `gives` is written as rewards.
+    let Step {
+        id: _,
+        title: _,
+        journal: _,
+        start: _,
+        unlock: _,
+        activate: _,
+        objective: _,
+        complete: _,
+        counts_while: _,
+        fail_objective: _,
+        fail: _,
+        deadline: _,
+        optional: _,
+        repeat: _,
+        hidden: _,
+        outcome: _,
+        takes: _,
+        rewards: _,
+        gives: _,
+        sets: _,
+        dialogue: _,
+        location: _,
+        actors: _,
+        ext: _,
+    } = Step::default();
+    let ours = Shape::default()
+        .maybe(
+            Ext::HIDDEN,
+            mark("Left out of the journal until it is done."),
+        )
+        .maybe(
+            Ext::WHILE,
+            carried("The objective counts only while this infix condition holds."),
+        )
+        .maybe(
+            Ext::TAKES,
+            carried("What is handed in, such as: item pelt 5, currency gold 10"),
+        )
+        .maybe(
+            Ext::SETS,
+            carried("What finishing sets, such as: flag.met, var.trust += 1"),
+        );
     let when = |what| about(link("condition"), what);
     let outcome = Shape::default()
         .needs("name", id())
@@ -146,7 +221,7 @@ fn step() -> Object {
         .maybe("dialogue", dialogue.closed())
         .maybe("location", id())
         .maybe("actors", list(id()))
-        .maybe("ext", link("ext"))
+        .maybe("ext", ext_with(ours))
         .closed()
 }
 
@@ -170,6 +245,10 @@ fn objective() -> Object {
 }
 
 fn reward() -> Object {
+    let ours = Shape::default().maybe(
+        Ext::AMOUNT,
+        about(text(), "The parameter that gives the amount, as $name."),
+    );
     Shape::default()
         .needs("id", id())
         .needs("kind", one_of(RewardKind::ALL.iter().map(|k| k.as_str())))
@@ -177,8 +256,18 @@ fn reward() -> Object {
         .maybe("amount", typed("number").set("default", 1.0))
         .maybe("outcome", about(id(), "Granted with this outcome."))
         .maybe("payload", link("map"))
-        .maybe("ext", link("ext"))
+        .maybe("ext", ext_with(ours))
         .closed()
+}
+
+/// Extension data, with the keys of ours that carry cells.
+fn ext_with(ours: Shape) -> Object {
+    link("ext").set("properties", ours.properties)
+}
+
+/// A value as an outline spells it.
+fn carried(meaning: &str) -> Object {
+    about(link("scalar"), meaning)
 }
 
 fn condition() -> Object {

@@ -51,6 +51,10 @@ fn simplify(conversation: &mut Conversation) {
         node.effects.set.iter_mut().for_each(bare);
         for choice in &mut node.choices {
             choice.effects.set.iter_mut().for_each(bare);
+            choice
+                .condition
+                .iter_mut()
+                .for_each(|condition| _ = condition.spell_out());
             choice.condition.iter_mut().for_each(spell_out_lists);
         }
     }
@@ -124,6 +128,8 @@ impl Syntax {
             Expr::Not(inner) => format!("not {}", operand(inner)),
             Expr::And(operands) => all(operands, " and "),
             Expr::Or(operands) => all(operands, " or "),
+            // `simplify` leaves only those too long to spell out, which then do not read back.
+            Expr::AtLeast(least, operands) => format!("{least} of ({})", all(operands, ", ")),
             Expr::Compare(comparison, sides) => {
                 all(&**sides, &format!(" {} ", comparison.as_str()))
             }

@@ -52,7 +52,7 @@ pub fn link(mut flow: Flow, dialect: &Dialect) -> Imported {
         let conversation = &mut flow.conversations[beat.conversation].0;
         for id in conversation.actor.iter().chain(&beat.node.speaker) {
             let id = id.clone();
-            speakers.add(Entry { id, name: None });
+            speakers.add(Entry::new(id, None));
         }
         conversation.nodes.push(beat.node);
     }

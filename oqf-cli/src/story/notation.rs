@@ -201,6 +201,7 @@ pub fn read_speakers(spelt: &str) -> impl Iterator<Item = Entry> {
         Entry {
             id: text(unescape(split.map_or(item, |split| split.0).trim())),
             name: split.map(|split| unescape(split.1.trim())),
+            ..Entry::default()
         }
     })
 }

@@ -109,6 +109,7 @@ impl Variables {
         Ok(node(match test.value {
             Expr::And(operands) => Expr::And(all(operands)?),
             Expr::Or(operands) => Expr::Or(all(operands)?),
+            Expr::AtLeast(least, operands) => Expr::AtLeast(least, all(operands)?),
             Expr::Not(inner) => Expr::Not(Box::new(self.test(*inner, warnings)?)),
             Expr::Literal(Scalar::Bool(_)) => test.value,
             Expr::Literal(_) | Expr::List(_) => {

@@ -159,10 +159,7 @@ pub fn by_first_use(declared: &[Entry], used: &[&Text]) -> Vec<Entry> {
         .filter(|id| seen.insert(id.as_str()))
         .map(|id| match first.get(id.as_str()) {
             Some(&entry) => entry.clone(),
-            None => Entry {
-                id: id.clone(),
-                name: None,
-            },
+            None => Entry::new(id.clone(), None),
         })
         .collect()
 }

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use oqf::ObjectiveKind;
 use oqf_build::model::{
-    Condition, Dictionaries, Document, Entry, Objective, Quest, Reward, Span, Step, Text,
+    Condition, Dictionaries, Document, Entry, Objective, Outcome, Quest, Reward, Span, Step, Text,
 };
 use oqf_build::read::compact::values::SPECIALS;
 
@@ -94,20 +94,39 @@ struct Writer<'a> {
 
 impl Writer<'_> {
     fn quest(&mut self, quest: &Quest) -> Spelt<()> {
+        let Quest {
+            id,
+            version,
+            title,
+            summary,
+            tags,
+            repeat,
+            unlock,
+            cooldown,
+            expire,
+            params,
+            steps,
+            rewards,
+            ext,
+            damaged: _,
+            // `carried` has moved these.
+            hidden: _,
+            giver: _,
+        } = quest;
         let cells = [
             "Q",
-            filled(&quest.id, "id")?,
-            &quest.version.to_string(),
-            if quest.repeat { "r" } else { "" },
-            &self.tags.cell(&quest.tags)?,
-            &goal(None, quest.unlock.as_ref())?,
-            &quest.title,
-            optional(quest.summary.as_ref(), "summary")?,
-            &duration(quest.cooldown.as_ref())?,
-            &duration(quest.expire.as_ref())?,
+            filled(id, "id")?,
+            &version.to_string(),
+            if *repeat { "r" } else { "" },
+            &self.tags.cell(tags)?,
+            &goal(None, unlock.as_ref())?,
+            title,
+            optional(summary.as_ref(), "summary")?,
+            &duration(cooldown.as_ref())?,
+            &duration(expire.as_ref())?,
         ];
-        cell::owner(&mut self.lines, &cells, quest.id.span, &quest.ext)?;
-        for param in &quest.params {
+        cell::owner(&mut self.lines, &cells, id.span, ext)?;
+        for param in params {
             let cells = [
                 "P",
                 filled(&param.name, "name")?,
@@ -116,11 +135,11 @@ impl Writer<'_> {
             ];
             cell::owner(&mut self.lines, &cells, param.name.span, &param.ext)?;
         }
-        for reward in &quest.rewards {
+        for reward in rewards {
             self.reward(reward)?;
         }
-        let rewards = Positions::of(quest.rewards.iter().map(|reward| &reward.id));
-        (quest.steps.iter()).try_for_each(|step| self.step(step, &rewards))
+        let catalogue = Positions::of(rewards.iter().map(|reward| &reward.id));
+        (steps.iter()).try_for_each(|step| self.step(step, &catalogue))
     }
 
     fn reward(&mut self, reward: &Reward) -> Spelt<()> {
@@ -136,27 +155,54 @@ impl Writer<'_> {
         cell::owner(&mut self.lines, &cells, reward.id.span, &reward.ext)
     }
 
-    fn step(&mut self, step: &Step, rewards: &Positions) -> Spelt<()> {
-        let marks = [(step.start, 's'), (step.optional, 'o'), (step.repeat, 'r')];
+    fn step(&mut self, step: &Step, catalogue: &Positions) -> Spelt<()> {
+        let Step {
+            id,
+            title,
+            journal,
+            start,
+            unlock,
+            activate,
+            objective,
+            complete,
+            fail_objective,
+            fail,
+            deadline,
+            optional,
+            repeat,
+            outcome,
+            rewards,
+            location,
+            actors,
+            ext,
+            dialogue: _,
+            // `carried` has moved these.
+            counts_while: _,
+            hidden: _,
+            takes: _,
+            gives: _,
+            sets: _,
+        } = step;
+        let marks = [(*start, 's'), (*optional, 'o'), (*repeat, 'r')];
         let flags: String = marks.iter().filter(|m| m.0).map(|m| m.1).collect();
         let cells = [
             "S",
-            filled(&step.id, "id")?,
+            filled(id, "id")?,
             &flags,
-            &goal(None, step.unlock.as_ref())?,
-            &goal(None, step.activate.as_deref())?,
-            &goal(step.objective.as_ref(), step.complete.as_deref())?,
-            &goal(step.fail_objective.as_deref(), step.fail.as_deref())?,
-            &outcome(step)?,
-            &rewards.cell(&step.rewards)?,
+            &goal(None, unlock.as_ref())?,
+            &goal(None, activate.as_deref())?,
+            &goal(objective.as_ref(), complete.as_deref())?,
+            &goal(fail_objective.as_deref(), fail.as_deref())?,
+            &ending(outcome.as_deref())?,
+            &catalogue.cell(rewards)?,
             &super::dialogue_ref(step)?.unwrap_or_default(),
-            &self.locations.cell(step.location.as_deref())?,
-            &self.actors.cell(&step.actors)?,
-            filled(&step.title, "step title")?,
-            optional(step.journal.as_ref(), "journal")?,
-            &duration(step.deadline.as_deref())?,
+            &self.locations.cell(location.as_deref())?,
+            &self.actors.cell(actors)?,
+            filled(title, "step title")?,
+            cell::optional(journal.as_ref(), "journal")?,
+            &duration(deadline.as_deref())?,
         ];
-        cell::owner(&mut self.lines, &cells, step.id.span, &step.ext)
+        cell::owner(&mut self.lines, &cells, id.span, ext)
     }
 }
 
@@ -168,8 +214,8 @@ fn duration(text: Option<&Text>) -> Spelt<String> {
     optional(text, "duration").map(super::duration)
 }
 
-fn outcome(step: &Step) -> Spelt<String> {
-    let Some(outcome) = &step.outcome else {
+fn ending(outcome: Option<&Outcome>) -> Spelt<String> {
+    let Some(outcome) = outcome else {
         return Ok(String::new());
     };
     let name = &outcome.name;

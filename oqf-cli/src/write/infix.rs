@@ -42,7 +42,9 @@ fn bare_variable(condition: &Condition) -> Option<&str> {
     match &condition.value {
         Expr::Var(path) => Some(path),
         Expr::Not(inner) => bare_variable(inner),
-        Expr::And(operands) | Expr::Or(operands) => operands.iter().find_map(bare_variable),
+        Expr::And(operands) | Expr::Or(operands) | Expr::AtLeast(_, operands) => {
+            operands.iter().find_map(bare_variable)
+        }
         _ => None,
     }
 }
@@ -93,6 +95,14 @@ fn boolean(out: &mut String, node: &Condition, least: Binding) {
         Expr::Not(inner) => {
             out.push_str("not ");
             return boolean(out, inner, Binding::Not);
+        }
+        Expr::AtLeast(least, operands) => {
+            return out.extend([
+                &least.to_string(),
+                " of (",
+                &Vec::from_iter(operands.iter().map(show)).join(", "),
+                ")",
+            ]);
         }
         Expr::Compare(operator, sides) => return comparison(out, *operator, sides),
         // Reads back as a comparison, so it is shown as something that does not read at all.

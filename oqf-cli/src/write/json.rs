@@ -173,6 +173,7 @@ impl From<&Condition> for Json {
             Expr::Not(inner) => ("!", Self::list([&**inner])),
             Expr::And(operands) => ("and", Self::list(operands)),
             Expr::Or(operands) => ("or", Self::list(operands)),
+            Expr::AtLeast(..) => unreachable!("`carried` spells these out"),
             Expr::Compare(operator, sides) => (operator.as_str(), Self::list(&**sides)),
         };
         Object::new().set(operator, operands).into()

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use oqf_build::model::{Document, Entry, Quest, Text};
 
+use super::world;
 use crate::facts::{self, Facts};
 
 /// The facts that are shown as headings and paragraphs, not in lists.
@@ -13,6 +14,14 @@ pub fn document(document: &Document) -> String {
     let mut blocks = Vec::new();
     for quest in &document.quests {
         self::quest(&mut blocks, quest);
+    }
+    if !document.world.is_empty() {
+        let line =
+            |record| code(&world::line(record).unwrap_or_else(|_| record.name().to_string()));
+        blocks.extend([
+            "# World".to_owned(),
+            bullets(document.world.iter().map(line)),
+        ]);
     }
     let lists = &document.dictionaries;
     let dictionaries = [
@@ -88,16 +97,27 @@ fn endings(quest: &Quest) -> impl Iterator<Item = String> {
 }
 
 fn entry(entry: &Entry) -> String {
-    match &entry.name {
-        Some(name) => format!("{} — {}", code(&entry.id), escape(name)),
-        None => code(&entry.id),
-    }
+    let mut line = code(&entry.id);
+    line.extend(
+        entry
+            .name
+            .as_ref()
+            .map(|name| format!(" — {}", escape(name))),
+    );
+    line.extend(entry.mortal.as_ref().map(|_| "; mortal"));
+    line.extend(
+        entry
+            .kinds
+            .iter()
+            .map(|kind| format!("; is {}", code(kind))),
+    );
+    line
 }
 
 fn cells(facts: &Facts) -> impl Iterator<Item = String> {
     let listed = facts.0.iter().filter(|f| !PROSE.contains(&f.0.as_str()));
     listed.map(|(name, value)| match name.as_str() {
-        "start" | "optional" | "repeat" => name.clone(),
+        "start" | "optional" | "repeat" | "hidden" => name.clone(),
         "outcome title" => format!("{name}: {}", escape(value)),
         _ => format!("{}: {}", escape(name), code(value)),
     })

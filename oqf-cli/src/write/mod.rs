@@ -17,7 +17,7 @@ mod proofread;
 pub mod quest_json;
 #[cfg(test)]
 mod tests;
-mod world;
+pub mod world;
 
 use oqf::Period;
 use oqf_build::model::{Dialogue, Document, Span, Step};
@@ -77,6 +77,7 @@ pub fn dialogue(
     source_text: &str,
     source: Spelling,
 ) -> Spelt<String> {
+    let dialogue = &carried::pack_dialogue(dialogue)?;
     if target == Spelling::Json {
         return Ok(with_schema(
             dialogue_json::document(dialogue),

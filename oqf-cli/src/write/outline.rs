@@ -12,7 +12,7 @@ use oqf_build::read::outline::{Record, plain};
 use super::cell::filled;
 use super::comments::Comment;
 use super::lines::Lines;
-use super::{INDENT, Spelt, infix};
+use super::{INDENT, Spelt, infix, world};
 
 /// The longest piece of a text that is cut into lines.
 const TEXT_WIDTH: usize = 84;
@@ -24,8 +24,7 @@ pub fn document(document: &Document, comments: &[Comment]) -> Spelt<String> {
         writer.0.gap();
     }
     for record in &document.world {
-        let (line, span) = super::world::line(record)?;
-        writer.0.push(&line, span);
+        writer.0.push(&world::line(record)?, record.name().span);
     }
     if !declared && document.world.is_empty() && document.quests.is_empty() {
         writer.0.push("outline 1", Span::default());
@@ -49,8 +48,12 @@ impl Writer {
         .map(|id| id.span)
         .filter(|span| span.end > span.start)
         .collect();
-        let is_declared =
-            |entry: &&Entry| entry.name.is_some() || !mentions.contains(&entry.id.span);
+        let is_declared = |entry: &&Entry| {
+            entry.name.is_some()
+                || entry.mortal.is_some()
+                || !entry.kinds.is_empty()
+                || !mentions.contains(&entry.id.span)
+        };
         let lists = &document.dictionaries;
         let mut any = false;
         for (kind, entries) in [
@@ -60,9 +63,7 @@ impl Writer {
             ("tag", &lists.tags),
         ] {
             for entry in entries.iter().filter(is_declared) {
-                let mut line = format!("{kind} {}", id(&entry.id)?);
-                append(&mut line, "name", entry.name.as_deref().map(quoted));
-                self.0.push(&line, entry.id.span);
+                self.0.push(&world::entry(kind, entry)?, entry.id.span);
                 any = true;
             }
         }
@@ -70,22 +71,44 @@ impl Writer {
     }
 
     fn quest(&mut self, quest: &Quest) -> Spelt<()> {
-        let head = format!("quest {}", id(&quest.id)?);
-        self.head(head, &quest.id, &[(quest.repeat, "repeat")]);
-        self.cell("version", &quest.version.to_string(), Span::default());
-        self.title(&quest.title, &quest.id);
-        self.text("summary: ", quest.summary.as_ref());
-        self.ids("tags", &quest.tags)?;
-        self.goal("unlock", None, quest.unlock.as_ref())?;
-        self.duration("cooldown", quest.cooldown.as_ref())?;
-        self.duration("expire", quest.expire.as_ref())?;
-        self.ext(Record::Quest, &quest.ext);
-        if !(quest.params.is_empty() && quest.rewards.is_empty()) {
+        let Quest {
+            id: name,
+            version,
+            title,
+            summary,
+            tags,
+            repeat,
+            hidden,
+            giver,
+            unlock,
+            cooldown,
+            expire,
+            params,
+            steps,
+            rewards,
+            ext,
+            damaged: _,
+        } = quest;
+        self.head(
+            format!("quest {}", id(name)?),
+            name,
+            &[(*repeat, "repeat"), (*hidden, "hidden")],
+        );
+        self.cell("version", &version.to_string(), Span::default());
+        self.title(title, name);
+        self.text("summary: ", summary.as_ref());
+        self.ids("tags", tags)?;
+        self.ids("giver", giver.as_slice())?;
+        self.goal("unlock", None, unlock.as_ref())?;
+        self.duration("cooldown", cooldown.as_ref())?;
+        self.duration("expire", expire.as_ref())?;
+        self.ext(Record::Quest, ext);
+        if !(params.is_empty() && rewards.is_empty()) {
             self.0.gap();
         }
-        quest.params.iter().try_for_each(|p| self.param(p))?;
-        quest.rewards.iter().try_for_each(|r| self.reward(r))?;
-        quest.steps.iter().try_for_each(|step| self.step(step))
+        params.iter().try_for_each(|param| self.param(param))?;
+        rewards.iter().try_for_each(|reward| self.reward(reward))?;
+        steps.iter().try_for_each(|step| self.step(step))
     }
 
     fn param(&mut self, param: &Param) -> Spelt<()> {
@@ -98,13 +121,11 @@ impl Writer {
     }
 
     fn reward(&mut self, reward: &Reward) -> Spelt<()> {
-        let reference = match reward.reference.parse::<f64>() {
-            Ok(_) => quoted(&reward.reference),
-            Err(_) => id(&reward.reference)?,
-        };
-        let (name, kind) = (id(&reward.id)?, reward.kind);
-        let mut line = format!("reward {name}  gives: {kind} {reference}");
-        line.extend(reward.amount.map(|n| format!(" {}", super::number(n))));
+        let mut line = format!(
+            "reward {}  gives: {}",
+            id(&reward.id)?,
+            world::goods(reward)?
+        );
         let outcome = reward.outcome.as_ref().map(id).transpose()?;
         append(&mut line, "outcome", outcome);
         self.0.push(&line, reward.id.span);
@@ -116,45 +137,84 @@ impl Writer {
     }
 
     fn step(&mut self, step: &Step) -> Spelt<()> {
-        let name = filled(&step.id, "id")?;
+        let Step {
+            id: own,
+            title,
+            journal,
+            start,
+            unlock,
+            activate,
+            objective,
+            complete,
+            counts_while,
+            fail_objective,
+            fail,
+            deadline,
+            optional,
+            repeat,
+            hidden,
+            outcome,
+            takes,
+            rewards,
+            gives,
+            sets,
+            dialogue,
+            location,
+            actors,
+            ext,
+        } = step;
+        let name = filled(own, "id")?;
         let head = match plain::is_id(name, "") && !plain::is_keyword(name) {
             true => name.to_owned(),
-            false => format!("step {}", id(&step.id)?),
+            false => format!("step {}", id(own)?),
         };
-        let marks = [
-            (step.start, "start step"),
-            (step.optional, "optional"),
-            (step.repeat, "repeat"),
-        ];
-        self.head(head, &step.id, &marks);
-        self.title(&step.title, &step.id);
-        self.text("journal: ", step.journal.as_ref());
-        self.goal("unlock", None, step.unlock.as_ref())?;
-        self.goal("activate", None, step.activate.as_deref())?;
-        self.goal(
-            "complete",
-            step.objective.as_ref(),
-            step.complete.as_deref(),
-        )?;
-        self.goal("fail", step.fail_objective.as_deref(), step.fail.as_deref())?;
-        self.duration("deadline", step.deadline.as_deref())?;
-        if let Some(outcome) = &step.outcome {
+        self.head(
+            head,
+            own,
+            &[
+                (*start, "start step"),
+                (*optional, "optional"),
+                (*repeat, "repeat"),
+                (*hidden, "hidden"),
+            ],
+        );
+        self.title(title, own);
+        self.text("journal: ", journal.as_ref());
+        self.goal("unlock", None, unlock.as_ref())?;
+        self.goal("activate", None, activate.as_deref())?;
+        self.goal("complete", objective.as_ref(), complete.as_deref())?;
+        self.goal("while", None, counts_while.as_deref())?;
+        self.goal("fail", fail_objective.as_deref(), fail.as_deref())?;
+        self.duration("deadline", deadline.as_deref())?;
+        self.maybe(
+            "takes",
+            world::goods_cell(takes.iter().map(|take| &take.reward))?,
+        );
+        self.maybe("gives", world::goods_cell(gives.iter())?);
+        self.maybe("sets", world::sets_cell(sets));
+        if let Some(outcome) = outcome {
             let mut value = id(&outcome.name)?;
             value.extend(outcome.failed.then_some(" failed"));
             value.extend(outcome.title.as_ref().map(|t| format!(" {}", quoted(t))));
             self.cell("outcome", &value, outcome.name.span);
         }
-        self.ids("rewards", &step.rewards)?;
-        if let (Some(text), Some(dialogue)) = (super::dialogue_ref(step)?, &step.dialogue) {
+        self.ids("rewards", rewards)?;
+        if let (Some(text), Some(dialogue)) = (super::dialogue_ref(step)?, dialogue) {
             self.cell("dialogue", &word(&text, ":#"), dialogue.reference.span);
         }
         self.ids(
             "location",
-            step.location.as_deref().map_or(&[], std::slice::from_ref),
+            location.as_deref().map_or(&[], std::slice::from_ref),
         )?;
-        self.ids("actors", &step.actors)?;
-        self.ext(Record::Step, &step.ext);
+        self.ids("actors", actors)?;
+        self.ext(Record::Step, ext);
         Ok(())
+    }
+
+    fn maybe(&mut self, name: &str, cell: Option<(String, Span)>) {
+        if let Some((value, span)) = cell {
+            self.cell(name, &value, span);
+        }
     }
 
     fn head(&mut self, mut line: String, id: &Text, marks: &[(bool, &str)]) {
@@ -205,14 +265,8 @@ impl Writer {
         objective: Option<&Objective>,
         condition: Option<&Condition>,
     ) -> Spelt<()> {
-        if let Some(text) = infix::goal(objective, condition)? {
-            let span = (objective.map(|o| o.kind.span)).or(condition.map(|c| c.span));
-            let value = match plain::is_infix(&text) {
-                true => text,
-                false => enclosed(&text, '`'),
-            };
-            self.cell(name, &value, span.unwrap_or_default());
-        }
+        let span = (objective.map(|o| o.kind.span)).or(condition.map(|c| c.span));
+        self.maybe(name, goal(objective, condition)?.zip(span));
         Ok(())
     }
 
@@ -221,6 +275,21 @@ impl Writer {
             self.0.push(&format!("{INDENT}{cell}"), span);
         }
     }
+}
+
+/// A cell's value, in backticks if it needs them.
+pub(super) fn goal(
+    objective: Option<&Objective>,
+    condition: Option<&Condition>,
+) -> Spelt<Option<String>> {
+    let text = infix::goal(objective, condition)?;
+    Ok(text.map(|text| {
+        if plain::is_infix(&text) {
+            text
+        } else {
+            enclosed(&text, '`')
+        }
+    }))
 }
 
 pub(super) fn ext_cells(record: Record, ext: &Ext) -> impl Iterator<Item = (String, Span)> {

@@ -20,20 +20,39 @@ pub fn document(document: &Document) -> String {
 }
 
 fn quest(quest: &Quest) -> Object {
+    let Quest {
+        id,
+        version,
+        title,
+        summary,
+        tags,
+        repeat,
+        unlock,
+        cooldown,
+        expire,
+        params,
+        steps,
+        rewards,
+        ext,
+        damaged: _,
+        // `carried` has moved these.
+        hidden: _,
+        giver: _,
+    } = quest;
     Object::new()
-        .set("id", &quest.id)
-        .set("version", Json::Leaf(quest.version.to_string()))
-        .set("title", &quest.title)
-        .maybe("summary", quest.summary.as_ref())
-        .list("tags", &quest.tags)
-        .mark("repeat", quest.repeat)
-        .maybe("unlock", quest.unlock.as_ref())
-        .maybe("cooldown", duration(quest.cooldown.as_ref()))
-        .maybe("expire", duration(quest.expire.as_ref()))
-        .list("params", quest.params.iter().map(param))
-        .set("steps", Json::list(quest.steps.iter().map(step)))
-        .list("rewards", quest.rewards.iter().map(reward))
-        .ext(&quest.ext)
+        .set("id", id)
+        .set("version", Json::Leaf(version.to_string()))
+        .set("title", title)
+        .maybe("summary", summary.as_ref())
+        .list("tags", tags)
+        .mark("repeat", *repeat)
+        .maybe("unlock", unlock.as_ref())
+        .maybe("cooldown", duration(cooldown.as_ref()))
+        .maybe("expire", duration(expire.as_ref()))
+        .list("params", params.iter().map(param))
+        .set("steps", Json::list(steps.iter().map(step)))
+        .list("rewards", rewards.iter().map(reward))
+        .ext(ext)
 }
 
 fn param(param: &Param) -> Object {
@@ -45,41 +64,68 @@ fn param(param: &Param) -> Object {
 }
 
 fn step(step: &Step) -> Object {
-    let outcome = step.outcome.as_ref().map(|outcome| {
+    let Step {
+        id,
+        title,
+        journal,
+        start,
+        unlock,
+        activate,
+        objective,
+        complete,
+        fail_objective,
+        fail,
+        deadline,
+        optional,
+        repeat,
+        outcome,
+        rewards,
+        dialogue,
+        location,
+        actors,
+        ext,
+        // `carried` has moved these.
+        counts_while: _,
+        hidden: _,
+        takes: _,
+        gives: _,
+        sets: _,
+    } = step;
+    let outcome = outcome.as_ref().map(|outcome| {
         Object::new()
             .set("name", &outcome.name)
             .mark("failed", outcome.failed)
             .maybe("title", outcome.title.as_ref())
     });
-    let dialogue = step.dialogue.as_ref().map(|dialogue| {
+    let dialogue = dialogue.as_ref().map(|dialogue| {
         Object::new()
             .set("provider", dialogue.provider.as_str())
             .set("ref", &dialogue.reference)
     });
-    let fail_objective = step.fail_objective.as_deref().map(objective);
+    let fail_objective = fail_objective.as_deref().map(goal);
     Object::new()
-        .set("id", &step.id)
-        .set("title", &step.title)
-        .maybe("journal", step.journal.as_ref())
-        .mark("start", step.start)
-        .maybe("unlock", step.unlock.as_ref())
-        .maybe("activate", step.activate.as_deref())
-        .maybe("objective", step.objective.as_ref().map(objective))
-        .maybe("complete", step.complete.as_deref())
+        .set("id", id)
+        .set("title", title)
+        .maybe("journal", journal.as_ref())
+        .mark("start", *start)
+        .maybe("unlock", unlock.as_ref())
+        .maybe("activate", activate.as_deref())
+        .maybe("objective", objective.as_ref().map(goal))
+        .maybe("complete", complete.as_deref())
         .maybe("failObjective", fail_objective)
-        .maybe("fail", step.fail.as_deref())
-        .maybe("deadline", duration(step.deadline.as_deref()))
-        .mark("optional", step.optional)
-        .mark("repeat", step.repeat)
+        .maybe("fail", fail.as_deref())
+        .maybe("deadline", duration(deadline.as_deref()))
+        .mark("optional", *optional)
+        .mark("repeat", *repeat)
         .maybe("outcome", outcome)
-        .list("rewards", &step.rewards)
+        .list("rewards", rewards)
         .maybe("dialogue", dialogue)
-        .maybe("location", step.location.as_deref())
-        .list("actors", &step.actors)
-        .ext(&step.ext)
+        .maybe("location", location.as_deref())
+        .list("actors", actors)
+        .ext(ext)
 }
 
-fn objective(objective: &Objective) -> Object {
+fn goal(objective: &Objective) -> Object {
     let kind = objective.kind.value;
     let object = Object::new()
         .set("kind", kind.as_str())

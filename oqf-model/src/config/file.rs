@@ -14,8 +14,9 @@ use crate::wording::quote;
 
 const KEYS: [&str; 5] = ["strict", "budget", "locale", "levels", "game"];
 #[rustfmt::skip]
-const LISTS: [&str; 8] = [
-    "actors", "items", "locations", "objects", "events", "flags", "vars", "once",
+const GAME_KEYS: [&str; 11] = [
+    "actors", "items", "locations", "objects", "events", "currencies", "factions", "flags", "vars",
+    "once", "abandon",
 ];
 
 pub fn read(text: &str, file: FileId, findings: &mut Vec<Finding>) -> Config {
@@ -92,7 +93,7 @@ impl Reader<'_> {
                 self.config.locale = self.typed(value, locale, "a locale such as \"en\"")?.into();
             }
             "levels" => self.each(value, Self::level)?,
-            "game" => self.each(value, Self::list)?,
+            "game" => self.each(value, Self::game)?,
             _ => return Err(self.unknown(key, one_of(&key.name, KEYS))),
         }
         Ok(())
@@ -125,9 +126,13 @@ impl Reader<'_> {
             .map_err(|message| error(self.span(key.span), message, help))
     }
 
-    fn list(&mut self, key: &Key, value: &Value) -> Parsed<()> {
-        if !LISTS.contains(&&*key.name) {
-            return Err(self.unknown(key, one_of(&key.name, LISTS)));
+    fn game(&mut self, key: &Key, value: &Value) -> Parsed<()> {
+        if !GAME_KEYS.contains(&&*key.name) {
+            return Err(self.unknown(key, one_of(&key.name, GAME_KEYS)));
+        }
+        if key.name == "abandon" {
+            self.config.game.abandon = self.typed(value, value.as_bool(), "`true` or `false`")?;
+            return Ok(());
         }
         let mut names = Vec::new();
         for member in self.typed(value, value.as_array(), "a list of strings")? {
@@ -135,8 +140,8 @@ impl Reader<'_> {
             let name = Text::new(name, self.span(member.span));
             if key.name != "once" {
                 names.push(name.value);
-            } else if once(&name).or_report(self.findings).is_some() {
-                self.config.game.once.push(name);
+            } else {
+                self.config.game.add_once(&name).or_report(self.findings);
             }
         }
         let game = &mut self.config.game;
@@ -146,6 +151,8 @@ impl Reader<'_> {
             "locations" => game.locations = Some(names),
             "objects" => game.objects = Some(names),
             "events" => game.events = Some(names),
+            "currencies" => game.currencies = Some(names),
+            "factions" => game.factions = Some(names),
             "flags" => game.flags = Some(names),
             "vars" => game.vars = Some(names),
             _ => {}
@@ -174,7 +181,7 @@ impl Reader<'_> {
         let name = &*key.name;
         let help = if KEYS.contains(&name) {
             "move it to the top of the file, above every `[heading]`".to_owned()
-        } else if LISTS.contains(&name) {
+        } else if GAME_KEYS.contains(&name) {
             "move it under `[game]`".to_owned()
         } else if Code::from_name(name).is_some() {
             "move it under `[levels]`".to_owned()
@@ -205,10 +212,10 @@ impl Reader<'_> {
 }
 
 /// Checks one of the `once` lines.
-pub(super) fn once(line: &Text) -> Parsed<()> {
+pub(super) fn once(line: &Text) -> Parsed<Line> {
     let help = "give one input as a playthrough spells it, such as \"kill dragon\"";
     match Line::parse(line) {
-        Ok(Some(Line::Happen { .. } | Line::Custom { .. } | Line::Flag(..))) => Ok(()),
+        Ok(Some(line @ (Line::Happen { .. } | Line::Custom { .. } | Line::Flag(..)))) => Ok(line),
         Ok(_) => {
             let message = format!(
                 "{} is not something that can be limited to once",

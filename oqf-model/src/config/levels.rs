@@ -5,7 +5,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::{Config, Setting};
 use crate::code::{Code, Level, Severity};
 use crate::finding::Finding;
-use crate::model::{Ext, Pack, Span};
+use crate::model::{Counter, Ext, Pack, Span};
 
 impl Config {
     pub fn setting(&self, code: Code) -> Option<Setting> {
@@ -29,7 +29,11 @@ impl Config {
         let (allowed, allowed_within) = (allowed(pack), allowed_by_steps(pack));
         findings.retain_mut(|finding| {
             let code = finding.code;
-            let mut owners = finding.quest.iter().chain(&finding.step);
+            let mut owners = finding
+                .quest
+                .iter()
+                .chain(&finding.step)
+                .chain(&finding.subjects);
             let is_meant = finding.level == Level::Warning
                 && owners.any(|id| allowed.contains(&(id.span, id.as_str(), code)));
             if let (Level::Warning, Some(quest), None) =
@@ -52,16 +56,20 @@ impl Config {
     }
 }
 
-/// The codes that each quest and step allows, by its id and the place of that.
+/// The codes that each quest, step, reward and counter allows, by its id and the place of that.
 fn allowed(pack: &Pack) -> FxHashSet<(Span, &str, Code)> {
     let mut allowed = FxHashSet::default();
     for quest in pack.quests() {
         let steps = quest.steps.iter().map(|step| (&step.id, &step.ext));
-        for (id, ext) in steps.chain([(&quest.id, &quest.ext)]) {
+        let rewards = quest.rewards.iter().map(|reward| (&reward.id, &reward.ext));
+        for (id, ext) in steps.chain(rewards).chain([(&quest.id, &quest.ext)]) {
             if !ext.0.is_empty() {
                 allowed.extend(codes(ext).map(|code| (id.span, id.as_str(), code)));
             }
         }
+    }
+    for Counter { name, ext, .. } in pack.counters() {
+        allowed.extend(codes(ext).map(|code| (name.span, name.as_str(), code)));
     }
     allowed
 }

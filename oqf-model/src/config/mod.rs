@@ -3,9 +3,11 @@
 mod file;
 mod levels;
 
+use oqf::playthrough::Line;
+
 use crate::code::Code;
 use crate::finding::Finding;
-use crate::model::Text;
+use crate::model::{Spanned, Text};
 pub use file::read;
 
 /// The locale that a pack is written in, unless its settings name another.
@@ -70,14 +72,27 @@ pub struct Game {
     pub locations: Option<Vec<String>>,
     pub objects: Option<Vec<String>>,
     pub events: Option<Vec<String>>,
+    pub currencies: Option<Vec<String>>,
+    pub factions: Option<Vec<String>>,
     /// The flags that the game itself sets.
     pub flags: Option<Vec<String>>,
     pub vars: Option<Vec<String>>,
     /// Playthrough lines that can happen at most once in a game. A build script's have no span.
     pub once: Vec<Text>,
+    /// The same lines as they read, once they have been checked.
+    pub once_lines: Vec<Spanned<Line>>,
+    /// Proofs let the player abandon any open quest.
+    pub abandon: bool,
 }
 
 impl Game {
+    fn add_once(&mut self, line: &Text) -> crate::parse_error::Parsed<()> {
+        self.once_lines
+            .push(Spanned::new(file::once(line)?, line.span));
+        self.once.push(line.clone());
+        Ok(())
+    }
+
     /// Adds the lists that a build script gives. Its bad `once` lines become `findings`.
     pub fn extend(&mut self, more: &Game, findings: &mut Vec<Finding>) {
         let lists = [
@@ -86,6 +101,8 @@ impl Game {
             (&mut self.locations, &more.locations),
             (&mut self.objects, &more.objects),
             (&mut self.events, &more.events),
+            (&mut self.currencies, &more.currencies),
+            (&mut self.factions, &more.factions),
             (&mut self.flags, &more.flags),
             (&mut self.vars, &more.vars),
         ];
@@ -94,9 +111,10 @@ impl Game {
                 list.get_or_insert_default().extend_from_slice(more);
             }
         }
+        self.abandon |= more.abandon;
         for line in &more.once {
-            match file::once(line) {
-                Ok(()) => self.once.push(line.clone()),
+            match self.add_once(line) {
+                Ok(()) => {}
                 Err(finding) => findings.push(Finding {
                     labels: Vec::new(),
                     ..finding.note("the build script gives this `once` line")

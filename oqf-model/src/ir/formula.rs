@@ -9,6 +9,8 @@ pub enum Formula<'a> {
     Literal(Literal<'a>),
     All(Vec<Formula<'a>>),
     Any(Vec<Formula<'a>>),
+    /// At least this many of the parts hold. It may be 0, or more than there are.
+    AtLeast(u32, Vec<Formula<'a>>),
 }
 
 /// One comparison as written, or its opposite.
@@ -159,13 +161,16 @@ impl<'a> Formula<'a> {
             Formula::Literal(literal) => Formula::Literal(literal.negation()),
             Formula::All(parts) => Formula::Any(negate(parts)),
             Formula::Any(parts) => Formula::All(negate(parts)),
+            Formula::AtLeast(least, parts) => {
+                Formula::AtLeast(opposite_least(*least, parts.len()), negate(parts))
+            }
         }
     }
 
     pub fn each_literal<'s>(&'s self, visit: &mut impl FnMut(&'s Literal<'a>)) {
         match self {
             Formula::Literal(literal) => visit(literal),
-            Formula::All(parts) | Formula::Any(parts) => {
+            Formula::All(parts) | Formula::Any(parts) | Formula::AtLeast(_, parts) => {
                 for part in parts {
                     part.each_literal(visit);
                 }
@@ -176,13 +181,18 @@ impl<'a> Formula<'a> {
     pub fn each_literal_mut(&mut self, visit: &mut impl FnMut(&mut Literal<'a>)) {
         match self {
             Formula::Literal(literal) => visit(literal),
-            Formula::All(parts) | Formula::Any(parts) => {
+            Formula::All(parts) | Formula::Any(parts) | Formula::AtLeast(_, parts) => {
                 for part in parts {
                     part.each_literal_mut(visit);
                 }
             }
         }
     }
+}
+
+/// Fewer than `least` of the parts hold exactly when at least this many do not.
+pub fn opposite_least(least: u32, parts: usize) -> u32 {
+    (parts as u32 + 1).saturating_sub(least)
 }
 
 /// The operator that says the same with its sides swapped.

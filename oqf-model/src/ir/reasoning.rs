@@ -61,6 +61,9 @@ impl<'a> Formula<'a> {
             Formula::Literal(literal) => return truth(literal),
             Formula::All(parts) => (parts, false),
             Formula::Any(parts) => (parts, true),
+            Formula::AtLeast(least, parts) => {
+                return parts.iter().filter(|part| part.holds(truth)).count() >= *least as usize;
+            }
         };
         for part in parts {
             if part.holds(truth) == decisive {
@@ -111,6 +114,11 @@ impl<'a> Formula<'a> {
             }
             (Formula::All(own), Formula::All(other)) | (Formula::Any(own), Formula::Any(other)) => {
                 own.len() == other.len()
+                    && own.iter().zip(other).all(|(own, other)| own.is_like(other))
+            }
+            (Formula::AtLeast(least, own), Formula::AtLeast(same, other)) => {
+                least == same
+                    && own.len() == other.len()
                     && own.iter().zip(other).all(|(own, other)| own.is_like(other))
             }
             _ => false,

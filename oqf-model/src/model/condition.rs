@@ -17,6 +17,8 @@ pub enum Expr {
     Not(Box<Condition>),
     And(Vec<Condition>),
     Or(Vec<Condition>),
+    /// `N of (…)`, which only infix text can spell.
+    AtLeast(u32, Vec<Condition>),
     Compare(Comparison, Box<[Condition; 2]>),
 }
 
@@ -34,11 +36,20 @@ impl Condition {
         1 + self.children().iter().map(Self::depth).max().unwrap_or(0)
     }
 
+    pub fn children_mut(&mut self) -> &mut [Condition] {
+        match &mut self.value {
+            Expr::Literal(_) | Expr::List(_) | Expr::Var(_) => &mut [],
+            Expr::Not(inner) => std::slice::from_mut(inner),
+            Expr::And(operands) | Expr::Or(operands) | Expr::AtLeast(_, operands) => operands,
+            Expr::Compare(_, sides) => &mut sides[..],
+        }
+    }
+
     pub fn children(&self) -> &[Condition] {
         match &self.value {
             Expr::Literal(_) | Expr::List(_) | Expr::Var(_) => &[],
             Expr::Not(inner) => std::slice::from_ref(inner),
-            Expr::And(operands) | Expr::Or(operands) => operands,
+            Expr::And(operands) | Expr::Or(operands) | Expr::AtLeast(_, operands) => operands,
             Expr::Compare(_, sides) => &sides[..],
         }
     }

@@ -84,10 +84,23 @@ impl Conversation {
         self.actor.iter().chain(of_nodes)
     }
 
+    /// What players read: its title, and each line and choice.
+    pub fn texts(&self) -> impl Iterator<Item = &Text> {
+        let lines = self.nodes.iter().flat_map(|node| {
+            std::iter::once(&node.text).chain(node.choices.iter().map(|choice| &choice.text))
+        });
+        self.title.iter().chain(lines)
+    }
+
     /// The condition of every choice that has one.
     pub fn conditions(&self) -> impl Iterator<Item = &Condition> {
         let choices = self.nodes.iter().flat_map(|node| &node.choices);
         choices.filter_map(|choice| choice.condition.as_ref())
+    }
+
+    pub fn conditions_mut(&mut self) -> impl Iterator<Item = &mut Condition> {
+        let choices = self.nodes.iter_mut().flat_map(|node| &mut node.choices);
+        choices.filter_map(|choice| choice.condition.as_mut())
     }
 
     /// The effects of every node and choice, in reading order.

@@ -2,7 +2,7 @@
 
 use oqf::{ObjectiveKind, ParamType, RewardKind};
 
-use super::{Condition, Ext, Map, Spanned, Text, WorldRecord};
+use super::{Condition, Effect, Ext, Map, Spanned, Take, Text, WorldRecord};
 
 /// One quest file.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -10,6 +10,8 @@ pub struct Document {
     pub dictionaries: Dictionaries,
     pub world: Vec<WorldRecord>,
     pub quests: Vec<Quest>,
+    /// A parse error may have cost it a record of the world.
+    pub lost_world: bool,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -24,6 +26,10 @@ pub struct Dictionaries {
 pub struct Entry {
     pub id: Text,
     pub name: Option<String>,
+    /// For a `mortal` actor, the flag that its death sets.
+    pub mortal: Option<Text>,
+    /// What an actor, item or location also counts as.
+    pub kinds: Vec<Text>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -34,6 +40,8 @@ pub struct Quest {
     pub summary: Option<Text>,
     pub tags: Vec<Text>,
     pub repeat: bool,
+    pub hidden: bool,
+    pub giver: Option<Text>,
     pub unlock: Option<Condition>,
     /// Durations stay text, since an invalid one parses. [`oqf::Period::parse`] reads them.
     pub cooldown: Option<Text>,
@@ -65,13 +73,19 @@ pub struct Step {
     pub activate: Option<Box<Condition>>,
     pub objective: Option<Objective>,
     pub complete: Option<Box<Condition>>,
+    /// The `while` cell.
+    pub counts_while: Option<Box<Condition>>,
     pub fail_objective: Option<Box<Objective>>,
     pub fail: Option<Box<Condition>>,
     pub deadline: Option<Box<Text>>,
     pub optional: bool,
     pub repeat: bool,
+    pub hidden: bool,
     pub outcome: Option<Box<Outcome>>,
+    pub takes: Vec<Take>,
     pub rewards: Vec<Text>,
+    pub gives: Vec<Reward>,
+    pub sets: Vec<Effect>,
     pub dialogue: Option<Box<DialogueRef>>,
     pub location: Option<Box<Text>>,
     pub actors: Vec<Text>,
@@ -116,8 +130,11 @@ pub struct DialogueRef {
 pub struct Reward {
     pub id: Text,
     pub kind: RewardKind,
+    /// `$name` is a parameter.
     pub reference: Text,
     pub amount: Option<f64>,
+    /// An amount given as `$name`, with its `$`.
+    pub amount_param: Option<Box<Text>>,
     pub outcome: Option<Text>,
     pub payload: Map,
     pub ext: Ext,
@@ -126,13 +143,57 @@ pub struct Reward {
 impl Document {
     /// For an error that puts the whole file in doubt.
     pub fn mark_damaged(&mut self) {
+        self.lost_world = true;
         for quest in &mut self.quests {
             quest.damaged = true;
         }
     }
 }
 
+impl Dictionaries {
+    /// The lists whose entries can be of a kind.
+    pub fn of_things(&self) -> [(ParamType, &Vec<Entry>); 3] {
+        [
+            (ParamType::Actor, &self.actors),
+            (ParamType::Location, &self.locations),
+            (ParamType::Item, &self.items),
+        ]
+    }
+}
+
+impl Entry {
+    /// Adds what another entry with its id says.
+    pub fn absorb(
+        &mut self,
+        Entry {
+            id: _,
+            name,
+            mortal,
+            kinds,
+        }: Entry,
+    ) {
+        self.name = self.name.take().or(name);
+        self.mortal = self.mortal.take().or(mortal);
+        self.kinds.extend(kinds);
+    }
+
+    pub fn new(id: Text, name: Option<String>) -> Self {
+        Self {
+            id,
+            name,
+            ..Self::default()
+        }
+    }
+}
+
 impl Quest {
+    /// Its catalogue, and then the rewards in its steps' own cells.
+    pub fn all_rewards(&self) -> impl Iterator<Item = &Reward> + Clone {
+        self.rewards
+            .iter()
+            .chain(self.steps.iter().flat_map(Step::own_rewards))
+    }
+
     pub fn former_ids(&self) -> impl Iterator<Item = &str> {
         self.ext.words(Ext::WAS)
     }
@@ -174,6 +235,26 @@ impl Quest {
 }
 
 impl Reward {
+    /// One with no id yet, and an amount of one.
+    pub fn new(kind: RewardKind, reference: Text) -> Self {
+        Self {
+            id: Text::default(),
+            kind,
+            reference,
+            amount: None,
+            amount_param: None,
+            outcome: None,
+            payload: Map::new(),
+            ext: Ext::default(),
+        }
+    }
+
+    /// The counter that it moves if there is one, unless a parameter gives its ref.
+    pub fn counter_name(&self) -> Option<String> {
+        let is_given = !self.reference.starts_with('$');
+        is_given.then(|| format!("{}.{}", self.kind, *self.reference))
+    }
+
     pub fn former_ids(&self) -> impl Iterator<Item = &str> {
         self.ext.words(Ext::WAS)
     }
@@ -190,12 +271,23 @@ impl Step {
     }
 
     /// The step's conditions, under their cell names.
-    pub fn conditions(&self) -> [(&'static str, Option<&Condition>); 4] {
+    pub fn conditions(&self) -> [(&'static str, Option<&Condition>); 5] {
         [
             ("unlock", self.unlock.as_ref()),
             ("activate", self.activate.as_deref()),
             ("complete", self.complete.as_deref()),
             ("fail", self.fail.as_deref()),
+            ("while", self.counts_while.as_deref()),
+        ]
+    }
+
+    pub fn conditions_mut(&mut self) -> [Option<&mut Condition>; 5] {
+        [
+            self.unlock.as_mut(),
+            self.activate.as_deref_mut(),
+            self.complete.as_deref_mut(),
+            self.fail.as_deref_mut(),
+            self.counts_while.as_deref_mut(),
         ]
     }
 }

@@ -46,8 +46,23 @@ impl Ext {
     pub const SHARED: &str = "x-oqf.shared";
     pub const WAS: &str = "x-oqf.was";
     pub const WITHDRAW: &str = "x-oqf.withdraw";
+
+    // What the model has a place for, and compact and JSON files do not.
+    pub const AMOUNT: &str = "x-oqf.amount";
+    pub const GIVER: &str = "x-oqf.giver";
+    pub const HIDDEN: &str = "x-oqf.hidden";
+    /// A `complete` condition with an `N of` that its longhand does not show.
+    pub const PROGRESS: &str = "x-oqf.progress";
+    pub const SETS: &str = "x-oqf.sets";
+    pub const TAKES: &str = "x-oqf.takes";
+    pub const WHILE: &str = "x-oqf.while";
     /// With a number after it, on any quest of a file: one of the file's records of the world.
     pub const WORLD: &str = "x-oqf.world.";
+
+    pub fn remove(&mut self, key: &str) -> Option<(Text, ExtValue)> {
+        let at = self.0.iter().position(|(name, _)| name.value == key)?;
+        Some(self.0.remove(at))
+    }
 
     pub fn get(&self, key: &str) -> Option<&ExtValue> {
         let entry = self.0.iter().find(|(name, _)| name.value == key);

@@ -25,7 +25,7 @@ impl<'w> Blockers<'_, '_, 'w> {
         }
         while let Some(unmet) = pending.pop() {
             match unmet {
-                Formula::Any(parts) => pending.extend(parts),
+                Formula::Any(parts) | Formula::AtLeast(_, parts) => pending.extend(parts),
                 Formula::All(parts) => pending.extend(
                     parts
                         .into_iter()

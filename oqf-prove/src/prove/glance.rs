@@ -27,7 +27,7 @@ fn gather(steps: usize, joins: impl Fn(usize, &[bool]) -> bool) -> Vec<bool> {
 
 /// What must hold, each in its turn, for a step to finish.
 fn needs<'s, 'w>(step: &'s Step<'w>) -> impl Iterator<Item = &'s Formula<'w>> {
-    let [unlock, activate, complete, _] = step.conditions();
+    let [unlock, activate, complete, _, _] = step.conditions();
     [unlock.filter(|_| !step.start), activate, complete]
         .into_iter()
         .flatten()
@@ -55,7 +55,7 @@ pub fn always_ends(world: &World<'_>, index: u32) -> bool {
     let only_waits_for = |step: u32| {
         let step = world.step(index, step);
         match step.conditions() {
-            [unlock, None, None, _] if !step.can_fail() && goes_forward(step) => unlock,
+            [unlock, None, None, _, _] if !step.can_fail() && goes_forward(step) => unlock,
             _ => None,
         }
     };

@@ -224,7 +224,7 @@ fn without_unproved<'w>(whole: &World<'w>, proved: &mut [bool]) -> ir::Pack<'w> 
         quest
             .rewards
             .iter_mut()
-            .for_each(|reward| reward.sets = None);
+            .for_each(|reward| reward.effect = None);
     }
     pack
 }

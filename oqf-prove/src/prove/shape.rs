@@ -37,7 +37,7 @@ impl<'w> Shape<'w> {
                 .key
                 .push(step.start as u8 | (step.repeat as u8) << 1 | ending << 2);
             shape.timer(step.deadline);
-            let [unlock, activate, complete, fail] = step.conditions();
+            let [unlock, activate, complete, fail, _] = step.conditions();
             shape.condition(unlock);
             shape.condition(activate);
             shape.condition(complete);
@@ -149,7 +149,7 @@ impl<'w> Shape<'w> {
     fn formula(&mut self, formula: &Formula<'w>) {
         let literal = match formula {
             Formula::Literal(literal) => literal,
-            Formula::All(parts) | Formula::Any(parts) => {
+            Formula::All(parts) | Formula::Any(parts) | Formula::AtLeast(_, parts) => {
                 self.key.push(if matches!(formula, Formula::All(_)) {
                     1
                 } else {
@@ -241,8 +241,7 @@ impl<'w> Shape<'w> {
     fn rewards(&mut self, quest: &Quest<'w>) {
         for (index, reward) in (0..).zip(&quest.rewards) {
             let Some((flag, value)) = reward
-                .sets
-                .as_ref()
+                .sets()
                 .filter(|(flag, _)| self.names.contains(&Variable::Flag(flag)))
             else {
                 continue;

@@ -76,7 +76,7 @@ impl<'w> World<'w> {
     pub fn new(pack: &'w Pack<'w>, table: &'w [u8], rules: &'w Rules<'w>) -> Self {
         let mut writers = FxHashMap::<_, (Vec<Writer<'_>>, bool)>::default();
         for (index, quest) in (0..).zip(&pack.quests) {
-            if quest.rewards.iter().all(|reward| reward.sets.is_none()) {
+            if quest.rewards.iter().all(|reward| reward.sets().is_none()) {
                 continue;
             }
             let steps = (0..)
@@ -92,8 +92,8 @@ impl<'w> World<'w> {
                 .iter()
                 .filter_map(|it| Some((it, Variable::Reached(index, it.outcome?))));
             for (reward, by) in by_step.chain(by_outcome) {
-                if let Some((flag, value)) = &reward.sets {
-                    let (list, differ) = writers.entry(*flag).or_default();
+                if let Some((flag, value)) = reward.sets() {
+                    let (list, differ) = writers.entry(flag).or_default();
                     *differ |= list.last().is_some_and(|it| it.value != *value);
                     list.push(Writer {
                         by,

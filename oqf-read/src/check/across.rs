@@ -13,8 +13,8 @@ impl<'a> Checker<'a, '_> {
     pub(super) fn event_collisions(&mut self) {
         let mut senders: FxHashMap<&str, Vec<(&Quest, &Reward)>> = FxHashMap::default();
         for declared in self.index.quests.iter().filter(|it| !it.quest.damaged) {
-            for reward in &declared.quest.rewards {
-                if matches!(reward.kind, RewardKind::Event) {
+            for reward in declared.quest.all_rewards() {
+                if reward.kind == RewardKind::Event && !reward.reference.starts_with('$') {
                     senders
                         .entry(&reward.reference)
                         .or_default()
@@ -38,7 +38,7 @@ impl<'a> Checker<'a, '_> {
                         "rename one, or mark a reward `shared` (ext `x-oqf.shared`) if that is \
                          meant",
                     );
-                self.report(quest, finding);
+                self.report(quest, finding.about(&reward.id).about(&again.id));
             }
         }
     }

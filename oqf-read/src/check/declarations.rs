@@ -6,7 +6,7 @@ use super::index::{Declared, Known};
 use super::{Checker, Owner, the_quest};
 use crate::code::Code;
 use crate::finding::Finding;
-use crate::model::{List, Text};
+use crate::model::{List, Step, Text};
 use crate::wording::named;
 
 impl<'a> Checker<'a, '_> {
@@ -29,6 +29,22 @@ impl<'a> Checker<'a, '_> {
                 quest,
                 duplicate(Code::DuplicateRewardId, "reward id", &reward.id, &first.id),
             );
+        }
+        for given in quest.steps.iter().flat_map(Step::own_rewards) {
+            if let Some(record) = own.rewards.find(&given.id) {
+                let finding = duplicate(
+                    Code::DuplicateRewardId,
+                    "reward id",
+                    &quest.rewards[record as usize].id,
+                    &given.id,
+                );
+                self.report(
+                    quest,
+                    finding.note(
+                        "what a step gives or takes is named after the step, the kind and the ref",
+                    ),
+                );
+            }
         }
         for (param, first) in repeats(&quest.params, &own.params, |param| &param.name) {
             self.report(
@@ -111,7 +127,10 @@ impl<'a> Checker<'a, '_> {
                         .label(first.span, "first granted here")
                         .note("a reward is granted once a run, so the later step gives nothing")
                         .help("give each step a reward with an id of its own");
-                    self.report((quest, step), finding);
+                    self.report(
+                        (quest, step),
+                        finding.about(&quest.rewards[reward as usize].id),
+                    );
                 }
             }
         }
@@ -155,7 +174,7 @@ fn repeats<'t, T>(items: &'t [T], names: &List, name: fn(&T) -> &Text) -> Vec<(&
     items.iter().enumerate().filter_map(repeat).collect()
 }
 
-fn duplicate(code: Code, what: &str, name: &Text, first: &Text) -> Finding {
+pub(super) fn duplicate(code: Code, what: &str, name: &Text, first: &Text) -> Finding {
     Finding::new(code, format!("the {what} {} is already taken", named(name)))
         .label(name.span, "declared again here")
         .label(first.span, "first declared here")

@@ -19,7 +19,7 @@ const STEP: Holder = (
     "step",
     &[Ext::ALLOW, Ext::CLOCK, Ext::OUTCOME_WAS, Ext::WAS],
 );
-const REWARD: Holder = ("reward", &[Ext::SHARED, Ext::WAS]);
+const REWARD: Holder = ("reward", &[Ext::ALLOW, Ext::SHARED, Ext::WAS]);
 const PARAM: Holder = ("parameter", &[]);
 
 impl<'a> Checker<'a, '_> {
@@ -91,6 +91,12 @@ fn faults(ext: &Ext, key: &Text, value: &ExtValue, (owner, keys): Holder) -> Vec
     };
     let wanted = match key.as_str() {
         Ext::EXTRA => return Vec::new(),
+        Ext::PROGRESS if owner == STEP.0 => {
+            return vec![(
+                format!("{} is no longer what `complete` says", quote(key)),
+                "remove it".to_owned(),
+            )];
+        }
         key if !keys.contains(&key) => {
             let help = match keys {
                 [] => "remove it".to_owned(),
@@ -115,6 +121,23 @@ fn faults(ext: &Ext, key: &Text, value: &ExtValue, (owner, keys): Holder) -> Vec
         format!("{} cannot take this value", quote(key)),
         format!("write {wanted}"),
     )]
+}
+
+/// The faults of `allow` on a record that belongs to no quest.
+pub(super) fn unallowable(ext: &Ext) -> impl Iterator<Item = Finding> {
+    let keys = ext
+        .0
+        .iter()
+        .map(|(key, _)| key)
+        .filter(|key| key.value == Ext::ALLOW);
+    keys.flat_map(|key| {
+        let faults = ext.words(Ext::ALLOW).filter_map(not_allowable);
+        faults.map(|(message, help)| {
+            Finding::new(Code::ExtValueInvalid, message)
+                .label(key.span, "this has no effect")
+                .help(help)
+        })
+    })
 }
 
 fn not_allowable(word: &str) -> Option<(String, String)> {

@@ -6,6 +6,7 @@ use super::reads::{Dependents, Edge, Reads};
 use crate::code::Code;
 use crate::cycles;
 use crate::finding::Finding;
+use crate::model::{OwnName, Step};
 use crate::wording::named;
 
 /// A message lists at most this many of a cycle's steps, since each of them gets one.
@@ -63,7 +64,7 @@ impl<'a> Checker<'a, '_> {
     pub(super) fn ends(&mut self, own: &Declared<'a>, readers: &[Dependents], reads: &Reads) {
         let quest = own.quest;
         for (position, step) in quest.steps.iter().enumerate() {
-            if step.outcome.is_none() && (readers[position].any || !step.rewards.is_empty()) {
+            if step.outcome.is_none() && (readers[position].any || has_effects(step)) {
                 continue;
             }
             let key = (quest.id.as_str(), step.id.as_str());
@@ -90,7 +91,12 @@ impl<'a> Checker<'a, '_> {
                         .label(reader, "but this waits for the step")
                         .help(help)
                 }
-                (None, _) if !(near.any || far.any || reads.by_quests.contains(&key)) => {
+                (None, _)
+                    if !(near.any
+                        || far.any
+                        || reads.by_others.contains(&key)
+                        || self.index.homes.is_read(key.0, OwnName::Step(key.1))) =>
+                {
                     let id = named(&step.id);
                     let message =
                         format!("step {id} has no outcome, no rewards and nothing depends on it");
@@ -103,4 +109,11 @@ impl<'a> Checker<'a, '_> {
             self.report((quest, step), finding);
         }
     }
+}
+
+fn has_effects(step: &Step) -> bool {
+    !(step.rewards.is_empty()
+        && step.gives.is_empty()
+        && step.takes.is_empty()
+        && step.sets.is_empty())
 }

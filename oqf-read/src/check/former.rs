@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use super::{Checker, Owner};
 use crate::code::Code;
 use crate::finding::Finding;
-use crate::model::{Pack, Quest, Span, Text};
+use crate::model::{InputKind, Pack, Quest, Span, Text};
 use crate::wording::named;
 
 /// One former id, and the present id that claims it.
@@ -48,11 +48,30 @@ impl<'a> Checker<'a, '_> {
             .flags()
             .flat_map(|flag| claims(flag.former_ids(), &flag.name, None));
         self.settle_claims("flag", of_flags, || {
-            let declared = pack.flags().map(|flag| bearer(&flag.name));
-            pack.flags_read()
+            let stated = pack
+                .game_records()
+                .filter(|it| it.input == InputKind::Flag)
+                .map(|it| &it.subject);
+            let declared = pack
+                .flags()
+                .map(|flag| &flag.name)
+                .chain(stated)
+                .map(bearer);
+            pack.reads("flag.")
                 .into_iter()
                 .chain(pack.flag_setters().map(bearer))
                 .chain(declared)
+        });
+
+        let of_counters = pack
+            .counters()
+            .flat_map(|counter| claims(counter.former_ids(), &counter.name, None));
+        let counters = &self.index.counters.by_name;
+        self.settle_claims("counter", of_counters, || {
+            let declared = counters
+                .iter()
+                .map(|(&name, declaration)| (name, declaration.span()));
+            pack.reads("var.").into_iter().chain(declared)
         });
     }
 
@@ -66,7 +85,7 @@ impl<'a> Checker<'a, '_> {
         let of_rewards = rewards()
             .flat_map(|reward| claims(reward.former_ids(), &reward.id, Some(quest.into())));
         self.settle_claims("reward", of_rewards, || {
-            rewards().map(|reward| bearer(&reward.id))
+            quest.all_rewards().map(|reward| bearer(&reward.id))
         });
 
         let endings = || steps().filter_map(|step| Some((step, &step.outcome.as_ref()?.name)));

@@ -2,20 +2,27 @@
 
 use std::cell::OnceCell;
 
+use oqf::ParamType;
+use oqf::playthrough::Line;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::code::Code;
 use crate::config::Config;
-use crate::model::{Entry, Homes, List, Outcome, Pack, Param, Quest, Step, Text};
+use crate::model::{
+    Counters, Declaration, Entry, Homes, InputKind, List, Outcome, Pack, Param, Quest, Span, Step,
+    Text,
+};
 
 pub struct Index<'a> {
     pub quests: Vec<Declared<'a>>,
     ids: List<'a>,
     pub dictionaries: Vec<Dictionaries<'a>>,
-    /// The flags that the pack itself sets, if some check needs them.
+    /// The flags that the pack sets, or says that the game does.
     pub flags: Known<'a>,
     pub game: super::game::Vocabulary<'a>,
     pub homes: Homes<'a>,
+    pub counters: Counters<'a>,
+    /// The first mention of each kind.
+    pub kinds: FxHashMap<(ParamType, &'a str), Span>,
     /// The first quest with each step id.
     holders: OnceCell<FxHashMap<&'a str, &'a str>>,
     unread: &'a [&'a str],
@@ -78,22 +85,46 @@ impl<'a> Index<'a> {
                 tags: known(&document.dictionaries.tags),
             });
         }
-        let needs_flags = config.reports(Code::UnknownFlag);
+        let stated = pack
+            .game_records()
+            .filter(|record| record.input == InputKind::Flag);
+        let once = config
+            .game
+            .once_lines
+            .iter()
+            .filter_map(|line| match &line.value {
+                Line::Flag(flag, _) => Some(flag.as_str()),
+                _ => None,
+            });
+        let mut kinds = FxHashMap::default();
+        for (sort, entry) in pack.things() {
+            for kind in &entry.kinds {
+                kinds.entry((sort, kind.as_str())).or_insert(kind.span);
+            }
+        }
+        let counters = Counters::of(pack);
         Self {
             ids: list(&quests, |declared| &declared.quest.id),
             quests,
             dictionaries,
-            flags: if needs_flags {
-                pack.flags_set().collect()
-            } else {
-                Known::default()
-            },
-            game: super::game::Vocabulary::new(pack, &config.game),
+            flags: pack
+                .flags_set()
+                .chain(stated.map(|record| record.subject.as_str()))
+                .chain(once)
+                .collect(),
+            game: super::game::Vocabulary::new(pack, &config.game, &counters, &kinds),
+            counters,
+            kinds,
             homes: Homes::of(pack),
             holders: OnceCell::new(),
             unread,
             unread_words: OnceCell::new(),
         }
+    }
+
+    /// Whether it is a counter that the game does not move.
+    pub fn is_own_counter(&self, name: &str) -> bool {
+        matches!(self.counters.by_name.get(name), Some(Declaration::Record(it)) if !it.game_adds && !it.game_takes)
     }
 
     pub fn position(&self, id: &str) -> Option<usize> {

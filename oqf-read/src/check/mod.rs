@@ -10,9 +10,13 @@ mod game;
 mod index;
 mod objectives;
 mod paths;
+mod placeholders;
 mod reads;
+mod rewards;
+mod slips;
 mod spaces;
 mod time;
+mod world;
 
 use crate::code::Code;
 use crate::config::Config;
@@ -44,6 +48,7 @@ pub fn pack(pack: &Pack, config: &Config, unread: &[&str], findings: &mut Vec<Fi
         checker.conditions(own, &mut local, &mut reads);
         checker.declarations(position, own);
         checker.objectives(own, &mut local);
+        checker.rewards(own, &mut local);
         checker.unused_params(own, &local);
         checker.constraints(own.quest);
         checker.durations(own.quest);
@@ -52,12 +57,16 @@ pub fn pack(pack: &Pack, config: &Config, unread: &[&str], findings: &mut Vec<Fi
         checker.game_names(own.quest);
         graphs.push(local.readers);
     }
+    checker.world(pack, &mut reads);
+    reads.add_spoken(pack);
     for (own, readers) in index.quests.iter().zip(graphs) {
         checker.ends(own, &readers, &reads);
     }
     checker.once_names();
     checker.event_collisions();
     checker.text_keys();
+    checker.slips(pack);
+    checker.placeholders(pack);
     checker.stray_spaces(pack);
     checker.former_ids(pack);
     checker.dialogue(pack);
@@ -75,6 +84,12 @@ struct Checker<'a, 'c> {
 struct Owner<'a> {
     quest: &'a Quest,
     step: Option<&'a Step>,
+}
+
+impl Owner<'_> {
+    fn span(self) -> Span {
+        self.step.map_or(self.quest.id.span, |step| step.id.span)
+    }
 }
 
 impl<'a> From<&'a Quest> for Owner<'a> {

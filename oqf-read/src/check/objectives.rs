@@ -74,7 +74,7 @@ impl<'a> Checker<'a, '_> {
         }
     }
 
-    fn slot(
+    pub(super) fn slot(
         &mut self,
         owner: Owner<'a>,
         text: &Text,

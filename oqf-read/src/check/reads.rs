@@ -8,7 +8,7 @@ use super::paths::{bad_path, name_in};
 use super::{Checker, Owner};
 use crate::code::Code;
 use crate::finding::Finding;
-use crate::model::{Condition, Expr, Path, Scalar, Span};
+use crate::model::{Condition, Conversation, Expr, Pack, Path, Scalar, Span};
 use crate::wording::quote;
 
 /// Step `to` reads step `from`. Both are the positions of the first steps with their ids.
@@ -50,7 +50,33 @@ pub struct Local {
 pub struct Reads<'a> {
     /// A step reads `step.Q#S`.
     pub by_steps: FxHashMap<(&'a str, &'a str), Dependents>,
-    pub by_quests: FxHashSet<(&'a str, &'a str)>,
+    /// A quest's `unlock`, a conversation or a record of the world reads it.
+    pub by_others: FxHashSet<(&'a str, &'a str)>,
+}
+
+impl<'a> Reads<'a> {
+    pub fn outside_steps(&mut self, path: Path<'a>) {
+        if let Path::Step {
+            quest: Some(quest),
+            step,
+        } = path
+        {
+            self.by_others.insert((quest, step));
+        }
+    }
+
+    /// Adds what choices read as `step.Q#S`. `Homes` knows what they read by a step's id alone.
+    pub fn add_spoken(&mut self, pack: &'a Pack) {
+        for condition in pack.conversations().flat_map(Conversation::conditions) {
+            condition.walk(&mut |node| {
+                if let Expr::Var(text) = &node.value
+                    && let Ok(path) = Path::parse(text)
+                {
+                    self.outside_steps(path);
+                }
+            });
+        }
+    }
 }
 
 impl Local {
@@ -145,6 +171,9 @@ impl<'a> Checker<'a, '_> {
                     self.node(operand, cell);
                 }
             }
+            Expr::AtLeast(_, operands) => {
+                operands.iter().for_each(|operand| self.node(operand, cell))
+            }
             Expr::Compare(comparison, sides) => {
                 let [left, right] = &**sides;
                 for (side, other) in [(left, right), (right, left)] {
@@ -236,7 +265,7 @@ impl<'a> Cell<'a, '_> {
             let dependents = self.reads.by_steps.entry((quest, step)).or_default();
             dependents.add(span, self.awaits_failure);
         } else {
-            self.reads.by_quests.insert((quest, step));
+            self.reads.by_others.insert((quest, step));
         }
     }
 }

@@ -19,6 +19,8 @@ impl<'a> Checker<'a, '_> {
                 .iter()
                 .for_each(|quest| self.spaces_in_quest(quest));
         }
+        self.findings
+            .extend(pack.world().filter_map(|record| in_name(record.name())));
         for dialogue in &pack.dialogues {
             self.entries(&dialogue.speakers);
             for conversation in dialogue.conversations.iter().filter(|it| !it.damaged) {
@@ -35,13 +37,18 @@ impl<'a> Checker<'a, '_> {
     }
 
     fn entries(&mut self, entries: &[Entry]) {
-        self.findings
-            .extend(entries.iter().filter_map(|entry| in_name(&entry.id)));
+        let names = entries
+            .iter()
+            .flat_map(|entry| entry.kinds.iter().chain([&entry.id]));
+        self.findings.extend(names.filter_map(in_name));
     }
 
     fn spaces_in_quest(&mut self, quest: &'a Quest) {
         let whole = Owner::from(quest);
         self.name(whole, &quest.id);
+        if let Some(giver) = &quest.giver {
+            self.name(whole, giver);
+        }
         for param in &quest.params {
             self.name(whole, &param.name);
         }
@@ -58,6 +65,9 @@ impl<'a> Checker<'a, '_> {
                 step: Some(step),
             };
             self.name(owner, &step.id);
+            for reward in step.own_rewards() {
+                self.name(owner, &reward.reference);
+            }
             if let Some(outcome) = &step.outcome {
                 self.name(owner, &outcome.name);
             }

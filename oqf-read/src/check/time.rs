@@ -6,6 +6,7 @@ use super::{Checker, Owner};
 use crate::code::Code;
 use crate::finding::Finding;
 use crate::model::{Condition, Expr, Path, Quest, Scalar, Span, Text};
+use crate::read::words::spoken_duration;
 use crate::wording::{named, quote};
 
 impl<'a> Checker<'a, '_> {
@@ -52,6 +53,7 @@ impl<'a> Checker<'a, '_> {
             let typed = text.trim().to_ascii_uppercase();
             let bare = typed.trim_start_matches(['P', 'T']);
             let guesses = [
+                spoken_duration(text.trim()).unwrap_or_default(),
                 typed.to_ascii_lowercase(),
                 format!("P{bare}"),
                 format!("PT{bare}"),

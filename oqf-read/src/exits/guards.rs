@@ -78,6 +78,10 @@ impl Tries {
                 Formula::Literal(literal) => shows(literal),
                 Formula::All(parts) => parts.iter().any(|part| self.ensures(part, shows)),
                 Formula::Any(parts) => parts.iter().all(|part| self.ensures(part, shows)),
+                Formula::AtLeast(least, parts) => {
+                    let silent = parts.iter().filter(|part| !self.ensures(part, shows));
+                    silent.count() < *least as usize
+                }
             }
     }
 
@@ -89,6 +93,21 @@ impl Tries {
                 (Formula::Any(cases), _) => cases.iter().all(|case| self.implies(case, wanted)),
                 (_, Formula::Any(parts)) if parts.iter().any(|it| self.implies(given, it)) => true,
                 (Formula::All(facts), _) => facts.iter().any(|fact| self.implies(fact, wanted)),
+                (Formula::AtLeast(..), _) if given.is_like(wanted) => true,
+                (_, Formula::AtLeast(least, parts)) => {
+                    parts
+                        .iter()
+                        .filter(|part| self.implies(given, part))
+                        .count()
+                        >= *least as usize
+                }
+                (Formula::AtLeast(least, cases), _) => {
+                    cases
+                        .iter()
+                        .filter(|case| !self.implies(case, wanted))
+                        .count()
+                        < *least as usize
+                }
                 (Formula::Literal(_), _) => false,
             }
     }

@@ -7,11 +7,9 @@ use oqf::{Comparison, StepState, Value};
 use super::Names;
 use crate::code::Code;
 use crate::finding::Finding;
-use crate::ir::{Atom, Formula, Literal, Variable, mirrored};
+use crate::ir::{Atom, Formula, Literal, Variable, mirrored, opposite_least};
+use crate::limits::COMPARISONS;
 use crate::model::{Condition, Expr, Path, Scalar, Span};
-
-/// Each comparison takes at most two records, and a record jumps at most 65,533 ahead.
-pub const MOST_COMPARISONS: usize = 32_000;
 
 /// Lowers the conditions of one quest, or of one conversation.
 pub struct Conditions<'n, 'a> {
@@ -44,11 +42,12 @@ impl<'a> Conditions<'_, 'a> {
         }
         .formula(condition, false)
         .map_err(|TooLarge| {
-            let message = format!("a condition may make at most {MOST_COMPARISONS} comparisons");
+            let message = format!("a condition may make at most {COMPARISONS} comparisons");
             let finding = Finding::new(Code::ConditionInvalid, message)
                 .label(condition.span, "this one makes more")
                 .note(
-                    "each member of a list counts, and comparing two conditions counts both twice",
+                    "each member of a list counts, comparing two conditions counts both twice, and \
+                     `N of` counts its parts up to N times",
                 )
                 .help("move parts of it into steps of their own");
             Box::new(finding)
@@ -76,6 +75,21 @@ impl<'a> Lowering<'_, '_, 'a> {
                 } else {
                     Formula::Any(parts)
                 })
+            }
+            Expr::AtLeast(least, operands) => {
+                let before = self.comparisons;
+                let parts = operands
+                    .iter()
+                    .map(|operand| self.formula(operand, negated));
+                let parts = parts.collect::<Result<Vec<_>, _>>()?;
+                // The table has each part once for each count that can stand before it.
+                let opposite = opposite_least(*least, parts.len());
+                let copies = (*least).min(opposite).max(1) as usize;
+                self.spend((self.comparisons - before).saturating_mul(copies - 1))?;
+                Ok(Formula::AtLeast(
+                    if negated { opposite } else { *least },
+                    parts,
+                ))
             }
             Expr::Compare(op, sides) => {
                 let (left, right) = (self.operand(&sides[0]), self.operand(&sides[1]));
@@ -195,14 +209,19 @@ impl<'a> Lowering<'_, '_, 'a> {
         negated: bool,
         span: Span,
     ) -> Result<Formula<'a>, TooLarge> {
-        self.comparisons += if let Atom::OneOf(_, values) = &atom {
-            values.len().max(1)
-        } else {
-            1
-        };
-        if self.comparisons > MOST_COMPARISONS {
-            return Err(TooLarge);
-        }
+        self.spend(match &atom {
+            Atom::OneOf(_, values) => values.len().max(1),
+            _ => 1,
+        })?;
         Ok(Formula::Literal(Literal::new(atom, negated, span)))
+    }
+
+    fn spend(&mut self, comparisons: usize) -> Result<(), TooLarge> {
+        self.comparisons = self.comparisons.saturating_add(comparisons);
+        if self.comparisons > COMPARISONS {
+            Err(TooLarge)
+        } else {
+            Ok(())
+        }
     }
 }

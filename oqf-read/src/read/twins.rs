@@ -10,8 +10,9 @@ pub trait Twin: Clone + Debug + PartialEq {
     /// An id that twins share, and other documents seldom do.
     fn first_id(&self) -> &str;
 
-    /// Puts every map in key order, since that order makes no difference between twins.
-    fn sort_maps(&mut self);
+    /// Puts every map in key order and all shorthand in longhand, since neither makes a difference
+    /// between twins.
+    fn normalise(&mut self);
 }
 
 /// The documents kept so far, by their first id.
@@ -48,7 +49,7 @@ impl Twins {
 
 fn print(document: &impl Twin) -> String {
     let mut sorted = document.clone();
-    sorted.sort_maps();
+    sorted.normalise();
     format!("{sorted:?}")
 }
 
@@ -70,8 +71,10 @@ impl Twin for Document {
         self.quests.first().map_or("", |quest| &quest.id)
     }
 
-    fn sort_maps(&mut self) {
+    fn normalise(&mut self) {
         for quest in &mut self.quests {
+            // What is too long to spell out has no twin in another spelling.
+            let _ = quest.spell_out();
             quest.for_each_ext(sort_ext);
             for reward in &mut quest.rewards {
                 sort_map(&mut reward.payload);
@@ -85,8 +88,11 @@ impl Twin for Dialogue {
         self.conversations.first().map_or("", |first| &first.id)
     }
 
-    fn sort_maps(&mut self) {
+    fn normalise(&mut self) {
         for conversation in &mut self.conversations {
+            conversation
+                .conditions_mut()
+                .for_each(|condition| _ = condition.spell_out());
             conversation.for_each_ext(sort_ext);
             for node in &mut conversation.nodes {
                 let of_choices = node.choices.iter_mut().map(|choice| &mut choice.effects);

@@ -76,3 +76,17 @@ pub fn ext_key(key: &str, span: Span) -> Parsed<()> {
          and the name also takes capitals, `_` and `.`",
     ))
 }
+
+/// The duration that words such as `10 minutes` or `2h` stand for.
+pub fn spoken_duration(text: &str) -> Option<String> {
+    let (number, unit) = text.split_at(text.find(|c: char| !c.is_ascii_digit())?);
+    let number = number.parse::<u32>().ok().filter(|&number| number > 0)?;
+    Some(match unit.trim().to_lowercase().as_str() {
+        "s" | "sec" | "secs" | "second" | "seconds" => format!("PT{number}S"),
+        "m" | "min" | "mins" | "minute" | "minutes" => format!("PT{number}M"),
+        "h" | "hr" | "hrs" | "hour" | "hours" => format!("PT{number}H"),
+        "d" | "day" | "days" => format!("P{number}D"),
+        "w" | "week" | "weeks" => format!("P{number}W"),
+        _ => return None,
+    })
+}

@@ -93,7 +93,7 @@ impl Titled for ConversationId {
         let title = row.and_then(|row| t.conversations.title.link(row));
         let quest = row.and_then(|row| t.conversations.quest.link(row));
         let stored = title.map_or(self.as_str(), |text| t.text(text));
-        Text::new(runtime.pack, stored, runtime.arguments(quest))
+        runtime.text(stored, runtime.arguments(quest))
     }
 }
 
@@ -103,7 +103,7 @@ impl Runtime {
         let (pack, t) = (self.pack, &self.pack.table);
         let (conversation, node) = self.dialogue.at.as_ref()?.rows(t)?;
         let arguments = self.arguments(t.conversations.quest.link(conversation));
-        let text = |row| Text::new(pack, t.text(row), arguments.clone());
+        let text = |row| self.text(t.text(row), arguments.clone());
         let first = t.nodes.choices.start(node);
         let choices = self.shown_choices(node).map(|(row, enabled)| Choice {
             index: (row - first) as usize,
@@ -144,8 +144,10 @@ impl Runtime {
     /// the order of those steps and once each.
     pub fn conversations_with(&self, actor: ActorId) -> Vec<ConversationId> {
         let mut seen = alloc::collections::BTreeSet::new();
-        let steps = self.open_quests().flat_map(|quest| self.live_steps(quest));
-        let wanted = steps.filter_map(|step| self.conversation_for(step));
+        let steps = self
+            .rows_in(&self.engine.open)
+            .flat_map(|quest| self.live_rows(quest));
+        let wanted = steps.filter_map(|step| self.conversation_for(self.pack.id(step)));
         let is_theirs = |id| self.pack.conversation(id).and_then(|it| it.actor) == Some(actor);
         wanted
             .filter(|&id| is_theirs(id) && seen.insert(id))

@@ -9,7 +9,10 @@ impl Engine {
     /// Counts a happening `times` over, with no settling in between.
     #[inline(always)]
     pub(super) fn count(&mut self, t: &Table<'_>, happening: &Happening<'_>, times: u32) {
-        self.each_listener(
+        if self.listens_indirectly {
+            return self.count_indirectly(t, happening, times);
+        }
+        self.each_direct_listener(
             t,
             happening,
             #[inline(always)]
@@ -17,10 +20,24 @@ impl Engine {
         );
     }
 
+    #[inline(never)]
+    fn count_indirectly(&mut self, t: &Table<'_>, happening: &Happening<'_>, times: u32) {
+        if t.meta.hears_world.has(0, 1) {
+            return self.hear_world(t, happening, times, |_| {});
+        }
+        self.each_listener(t, happening, |engine, objective, amount| {
+            engine.add(t, objective, amount.saturating_mul(times))
+        });
+    }
+
     /// How often the happening must come before any step or condition can notice.
     pub fn times_until_noticed(&mut self, t: &Table<'_>, happening: &Happening<'_>) -> u32 {
-        let mut least = u32::MAX;
-        self.each_listener(t, happening, |engine, objective, amount| {
+        let mut least = if self.reacts_to(t, happening) {
+            1
+        } else {
+            u32::MAX
+        };
+        self.each_counting(t, happening, |engine, objective, amount| {
             if let Some(gap) = engine.gap_to_milestone(t, objective).filter(|_| amount > 0) {
                 least = least.min(gap.div_ceil(amount));
             }
@@ -28,9 +45,21 @@ impl Engine {
         least
     }
 
-    /// Calls `visit` with each live objective that counts the happening, and by how much.
-    #[inline]
+    /// Calls `visit` with each live objective that names the happening, and its amount.
     pub fn each_listener(
+        &mut self,
+        t: &Table<'_>,
+        happening: &Happening<'_>,
+        mut visit: impl FnMut(&mut Self, u32, u32),
+    ) {
+        self.each_direct_listener(t, happening, &mut visit);
+        if self.listens_indirectly && happening.kind != ObjectiveKind::Custom {
+            self.each_indirect_listener(t, happening, &mut visit);
+        }
+    }
+
+    #[inline]
+    fn each_direct_listener(
         &mut self,
         t: &Table<'_>,
         happening: &Happening<'_>,
@@ -46,9 +75,6 @@ impl Engine {
             && let second @ Some(_) = self.hear(t, first, happening, visit)
         {
             self.each_match(t, second, happening, visit);
-        }
-        if self.listens_indirectly {
-            self.each_indirect_listener(t, happening, visit);
         }
     }
 
@@ -126,7 +152,7 @@ impl Engine {
         self.each_loose_match(t, &echo, visit);
     }
 
-    fn each_loose_match(
+    pub(super) fn each_loose_match(
         &mut self,
         t: &Table<'_>,
         happening: &Happening<'_>,
@@ -137,7 +163,7 @@ impl Engine {
     }
 
     #[inline(never)]
-    fn each_match(
+    pub(super) fn each_match(
         &mut self,
         t: &Table<'_>,
         mut next: Option<u32>,
@@ -253,7 +279,7 @@ impl Engine {
     }
 
     #[inline(always)]
-    fn add(&mut self, t: &Table<'_>, objective: u32, amount: u32) {
+    pub(super) fn add(&mut self, t: &Table<'_>, objective: u32, amount: u32) {
         let (rows, row) = (&t.objectives, t.objectives.row(objective));
         let (step, is_plain) = (row.at(&rows.step), row.has(&rows.plain, 1));
         let counter = if is_plain {

@@ -66,6 +66,13 @@ impl<'a> Happening<'a> {
         }
     }
 
+    /// The symbol that it is about, if the pack has that.
+    pub fn symbol(&self) -> Option<u32> {
+        self.subject
+            .row
+            .filter(|_| self.kind != ObjectiveKind::Custom)
+    }
+
     pub fn custom(step: u32) -> Self {
         Self::new(
             ObjectiveKind::Custom,

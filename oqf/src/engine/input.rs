@@ -1,7 +1,8 @@
 //! The one way in: apply time, apply the input, settle.
 
+use super::counter::check_supply;
 use super::{Engine, FARTHEST, FLAG_SET, Happening, Name, Stamp};
-use crate::table::{Table, uses};
+use crate::table::{Table, uses, verb};
 use crate::{Error, ObjectiveKind, StepState, Value};
 
 /// An input, with its names resolved to rows.
@@ -44,6 +45,7 @@ impl Engine {
     /// [`Input::Time`], by the shortest path.
     pub fn pass_time(&mut self, t: &Table<'_>, at: i64, played: Option<i64>) -> Result<(), Error> {
         self.move_clocks(t, Some(at), played)?;
+        self.contenders.clear();
         self.begin(t)?;
         self.apply_time(t);
         self.settle(t)
@@ -89,10 +91,18 @@ impl Engine {
         if !finite {
             return Err(Error::NotFinite);
         }
+        if let Input::Vars(values) = input
+            && t.counters.len() > 0
+        {
+            values
+                .iter()
+                .try_for_each(|(var, value)| check_supply(t, *var, value))?;
+        }
         if let Input::Time { at, played } = input {
             self.move_clocks(t, at, played)?;
         }
         self.begin(t)?;
+        self.contenders.clear();
         match input {
             Input::Offer(quest) => return Ok(self.offer(t, quest)),
             Input::Accept(quest) => return Ok(self.accept(t, quest)),
@@ -103,6 +113,9 @@ impl Engine {
             Input::Nothing => return Ok(false),
             Input::Happen(happening) => self.count(t, &happening, 1),
             Input::Flag(flag, value) => self.set_flag(t, flag, value),
+            Input::Vars(values) if t.counters.len() | t.reactions.len() != 0 => {
+                self.supply(t, values)
+            }
             Input::Vars(values) => values
                 .iter()
                 .for_each(|(var, value)| self.set_value(t, *var, value)),
@@ -112,15 +125,25 @@ impl Engine {
     }
 
     fn set_flag(&mut self, t: &Table<'_>, flag: Option<u32>, value: &Value<'_>) {
-        if let Some(flag) = flag {
-            let unset = matches!(value, Value::Null);
-            self.set_value(t, flag, if unset { &Value::Bool(false) } else { value });
-        }
+        let set = |engine: &mut Self| {
+            if let Some(flag) = flag {
+                let unset = matches!(value, Value::Null);
+                engine.set_value(t, flag, if unset { &Value::Bool(false) } else { value });
+            }
+        };
         let event = Name {
             row: t.meta.flag_echo.link(0),
             bytes: FLAG_SET.as_bytes(),
         };
-        self.count(t, &Happening::new(ObjectiveKind::Event, event), 1);
+        let echo = Happening::new(ObjectiveKind::Event, event);
+        if !t.meta.hears_world.has(0, 1) {
+            set(self);
+            return self.count(t, &echo, 1);
+        }
+        self.hear_world(t, &echo, 1, set);
+        if let Some(flag) = flag {
+            self.react(t, verb::FLAG, flag);
+        }
     }
 
     #[inline]

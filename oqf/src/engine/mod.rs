@@ -8,6 +8,7 @@ mod bits;
 mod cell;
 mod clock;
 mod count;
+mod counter;
 mod eval;
 mod happening;
 mod input;
@@ -16,12 +17,16 @@ mod log;
 mod paged;
 mod pending;
 mod quest;
+mod reward;
 mod settle;
 mod state;
 mod step;
+mod terms;
 mod visit;
 mod wake;
+mod world;
 
+use alloc::collections::BTreeSet;
 use alloc::string::String;
 use alloc::vec::Vec;
 
@@ -29,6 +34,7 @@ use agenda::Agenda;
 pub use bits::Bits;
 pub use cell::Cell;
 pub use clock::FARTHEST;
+pub use counter::{Holding, MOST, floor, whole};
 pub use happening::{
     DIALOGUE_CHOICE, DIALOGUE_ENDED, DIALOGUE_EVENTS, DIALOGUE_STARTED, FLAG_SET, Happening, Name,
     wire_name,
@@ -62,15 +68,36 @@ pub enum Notice {
     Granted {
         reward: u32,
         step: Option<u32>,
+        /// With its parameter applied, and negative for what is handed in.
+        amount: f64,
+        /// Links [`Engine::references`], if a parameter gave the ref and a game is served.
+        reference: u32,
     },
     FlagSet {
         reward: u32,
     },
     Emitted {
         reward: u32,
+        reference: u32,
     },
     Outcome {
         outcome: u32,
+    },
+    /// A row of `changes` has set its flag, for a step or else for a `game` record.
+    FlagChanged {
+        change: u32,
+        step: Option<u32>,
+    },
+    /// A `sets` has moved a counter `by` this much, to `value`.
+    CounterChanged {
+        counter: u32,
+        by: i64,
+        value: i64,
+    },
+    /// The grant or change before this met a bound. `lost` is negative at the floor.
+    Stopped {
+        counter: u32,
+        lost: i64,
     },
 }
 
@@ -78,6 +105,8 @@ pub enum Notice {
 pub struct Engine {
     pub state: State,
     pub notices: Vec<Notice>,
+    /// Each ref that a parameter has given a reward.
+    pub references: Vec<&'static str>,
     /// The prover keeps none.
     pub log: Option<Log>,
     pub calendar: Calendar,
@@ -96,7 +125,13 @@ pub struct Engine {
     watching: Bits,
     pending: Pending,
     agenda: Agenda,
-    /// Some objective takes its subject from a parameter, or counts a kind of input as an event.
+    /// The steps that wait to afford their `takes`: a counter's key, the amount, and the step.
+    debts: BTreeSet<(u32, i64, u32)>,
+    /// The steps with `takes` that counted the latest input, in order, with their counts before it.
+    contenders: Vec<(u32, u32)>,
+    /// Room for the objectives that hear one input.
+    heard: Vec<(u32, u32)>,
+    /// An input can matter to more than the objectives that name its subject.
     listens_indirectly: bool,
     /// Room for the wire name of a custom input.
     spelling: String,
@@ -113,6 +148,7 @@ impl Engine {
         Self {
             state,
             notices: Vec::new(),
+            references: Vec::new(),
             log: None,
             calendar: Calendar::default(),
             missing_clocks: clocks,
@@ -125,7 +161,11 @@ impl Engine {
             watching: Bits::new(t.watchers.len() + t.cell_watchers.len()),
             pending: Pending::new(),
             agenda: Agenda::new(t.timers.len()),
-            listens_indirectly: t.meta.loose_objectives.at(0) > 0
+            debts: BTreeSet::new(),
+            contenders: Vec::new(),
+            heard: Vec::new(),
+            listens_indirectly: t.meta.hears_world.has(0, 1)
+                || t.meta.loose_objectives.at(0) > 0
                 || (0..t.echoes.len()).any(|kind| t.echoes.event.link(kind).is_some()),
             spelling: String::new(),
         }

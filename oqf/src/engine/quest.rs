@@ -1,8 +1,8 @@
 //! A quest's life: offered, accepted, ended.
 
 use super::{Cell, Engine, Notice, REACHED, Step};
-use crate::table::{Table, link, traits};
-use crate::{ParamType, Period, QuestStatus, RewardKind, StepState, Value};
+use crate::table::{SymbolKind, Table, link, traits};
+use crate::{ParamType, Period, QuestStatus, StepState, Value};
 
 impl Engine {
     pub(crate) fn set_status(&mut self, t: &Table<'_>, quest: u32, status: QuestStatus) {
@@ -155,28 +155,6 @@ impl Engine {
         bound
     }
 
-    pub(super) fn grant(&mut self, t: &Table<'_>, reward: u32, step: Option<u32>) {
-        if self.state.granted.contains(reward) {
-            return;
-        }
-        self.state.granted.insert(reward);
-        self.notices.push(Notice::Granted { reward, step });
-        let rewards = &t.rewards;
-        let kind = RewardKind::ALL[rewards.kind.at(reward) as usize];
-        match (
-            kind,
-            rewards.symbol.link(reward),
-            rewards.value.link(reward),
-        ) {
-            (RewardKind::Flag, Some(flag), Some(value)) => {
-                self.set_cell(t, flag, t.constant(value));
-                self.notices.push(Notice::FlagSet { reward });
-            }
-            (RewardKind::Event, ..) => self.notices.push(Notice::Emitted { reward }),
-            _ => {}
-        }
-    }
-
     /// `by` is the step that finished; an expiry has none.
     pub(super) fn end_quest(&mut self, t: &Table<'_>, quest: u32, outcome: u32, by: Option<u32>) {
         for step in t.quests.steps.range(quest) {
@@ -257,6 +235,7 @@ impl Engine {
                 StepState::Locked,
             );
             self.clear_counters(t, step);
+            self.renew_terms(t, step);
         }
         for reward in t.quests.rewards.range(quest) {
             self.state.granted.remove(reward);
@@ -278,6 +257,19 @@ pub fn param_accepts(t: &Table<'_>, param: u32, value: &Value<'_>) -> bool {
                 && bound(t.params.max.link(param)).is_none_or(|max| number <= max)
         }
         (ParamType::Number, _) => false,
-        (_, value) => value.as_str().is_some_and(|text| !text.is_empty()),
+        (sort, value) => value.as_str().is_some_and(|text| {
+            let kind = t.params.kind_of.link(param);
+            !text.is_empty() && kind.is_none_or(|kind| is_member(t, sort, text, kind))
+        }),
     }
+}
+
+fn is_member(t: &Table<'_>, sort: ParamType, name: &str, kind: u32) -> bool {
+    let among = match sort {
+        ParamType::Item => SymbolKind::Item,
+        ParamType::Location => SymbolKind::Location,
+        _ => SymbolKind::Actor,
+    };
+    t.find_symbol(among, name)
+        .is_some_and(|symbol| t.kinds_of(symbol).any(|own| own == kind))
 }

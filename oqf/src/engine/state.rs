@@ -44,9 +44,11 @@ pub struct State {
     pub cells: Vec<Cell>,
     /// The strings of the cells that hold [`Cell::UNLISTED`].
     pub unlisted: BTreeMap<u32, String>,
+    /// The counters that only a parameter names, unless they hold 0. The others are cells.
+    pub unlisted_counters: BTreeMap<String, i64>,
     pub records: Paged<Record>,
     pub outcome_runs: Vec<u32>,
-    /// The rewards granted in each quest's current instance.
+    /// The rewards granted in each quest's current instance, and then [`Table::sets_grant`].
     pub granted: Bits,
     /// By timer: when a step with a deadline last moved.
     pub entered: Paged<Stamp>,
@@ -57,15 +59,19 @@ impl State {
     pub fn new(t: &Table<'_>) -> Self {
         let mut cells = vec![Cell::NULL; t.cells.len() as usize];
         cells[..t.symbols_of(SymbolKind::Flag).end as usize].fill(Cell::FALSE);
+        for counter in 0..t.counters.len() {
+            cells[t.counters.var.at(counter) as usize] = t.constant(t.counters.start.at(counter));
+        }
         Self {
             marks: vec![1; t.marks.len() as usize],
             counts: vec![0; t.steps.len() as usize],
             fail_counts: vec![0; t.fail_counters.len() as usize],
             cells,
             unlisted: BTreeMap::new(),
+            unlisted_counters: BTreeMap::new(),
             records: Paged::new(t.quests.len()),
             outcome_runs: vec![0; t.outcomes.len() as usize],
-            granted: Bits::new(t.rewards.len()),
+            granted: Bits::new(t.rewards.len() + t.terms.len()),
             entered: Paged::new(t.timers.len()),
             now: Stamp::default(),
         }

@@ -173,15 +173,21 @@ impl Engine {
 
     #[inline(always)]
     pub(super) fn finish(&mut self, t: &Table<'_>, step: &Step<'_>, from: StepState) {
-        let outcome = step.row.link(&t.steps.outcome);
+        let (outcome, terms) = (step.row.link(&t.steps.outcome), step.extra(&t.steps.terms));
         if outcome.is_some_and(|outcome| t.outcomes.failed.has(outcome, 1)) {
             self.move_rarely(t, step.index, StepState::Failed, step.forced);
         } else {
             self.move_step(t, step, from, StepState::Done);
+            if let Some(terms) = terms {
+                self.pay(t, step.index, terms);
+            }
             let grants = step.row.range(&t.steps.grants);
             if grants.start < grants.end {
                 self.grant_each(t, grants, step.index);
             }
+        }
+        if let Some(terms) = terms {
+            self.run_sets(t, step.index, terms);
         }
         if let Some(outcome) = outcome {
             self.end_quest(t, step.quest(t), outcome, Some(step.index));
@@ -198,6 +204,7 @@ impl Engine {
     #[cold]
     pub(super) fn rearm(&mut self, t: &Table<'_>, step: &Step<'_>) {
         self.relock(t, step);
+        self.renew_terms(t, step.index);
         for grant in step.row.range(&t.steps.grants) {
             self.state.granted.remove(t.grants.reward.at(grant));
         }

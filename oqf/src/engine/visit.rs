@@ -51,6 +51,9 @@ impl Engine {
         let has_counted = self.has_counted(t, step);
         if (step.is(traits::PLAIN) || self.goes_on(t, index, &t.steps.complete, has_counted))
             && has_counted
+            && step
+                .extra(&t.steps.terms)
+                .is_none_or(|terms| self.meets_terms(t, step, terms))
         {
             self.finish(t, step, Active);
             if step.is(traits::REPEAT) {

@@ -7,8 +7,9 @@ use crate::id::Raw;
 use crate::save::{Among, Names};
 use crate::table::Table;
 use crate::{
-    ActorId, ConversationId, EventId, FlagId, GlobalId, Id, ItemId, LocaleId, LocationId, NodeId,
-    ObjectId, OutcomeId, Pack, QuestId, RewardId, StepId, TagId, TopicId, VarId,
+    ActorId, ConversationId, CounterId, EventId, FlagId, GlobalId, Id, ItemId, LocaleId,
+    LocationId, NodeId, ObjectId, OutcomeId, Pack, QuestId, RewardId, StepId, TagId, TopicId,
+    VarId,
 };
 
 /// Keyed by the name of the id's type.
@@ -32,7 +33,9 @@ impl Aliases {
         let names = Names::of(new);
         aliases.inherit_quests(old, &names);
         aliases.inherit_by::<FlagId>(old, |name| names.find(Among::Flags, name));
-        aliases.inherit_names::<VarId>(old, new);
+        let counter = |name: &str| names.find(Among::Counters, name);
+        aliases.inherit_by::<VarId>(old, |name| VarId::find(new, name).or_else(|| counter(name)));
+        aliases.inherit_by::<CounterId>(old, |name| new.symbols.counter.link(counter(name)?));
         aliases.inherit_names::<ActorId>(old, new);
         aliases.inherit_names::<ItemId>(old, new);
         aliases.inherit_names::<LocationId>(old, new);

@@ -1,15 +1,18 @@
 //! A compiled pack, and its ids.
 
 mod aliases;
+mod counter;
 mod ids;
 mod quest;
 mod step;
 
 use alloc::boxed::Box;
+use alloc::string::String;
 use alloc::vec::Vec;
 use core::fmt;
 
 pub(crate) use aliases::Aliases;
+pub use counter::CounterInfo;
 pub use ids::Ids;
 pub use quest::{OutcomeInfo, ParamInfo, QuestInfo, RewardInfo};
 pub use step::{DialogueBinding, Labelled, Objective, Slot, StepInfo};
@@ -159,8 +162,15 @@ impl Pack {
 
     /// The id of a row or, for an unread event about something that a patch removed, of its name.
     pub(crate) fn id_or_removed<I: Id>(&self, row: Option<u32>, name: &str) -> I {
-        let removed = || Raw(REMOVED, !self.tag, Box::leak(name.as_bytes().into()));
-        row.map_or_else(|| I::from_raw(removed()), |row| self.id(row))
+        row.map_or_else(
+            || self.unlisted_id(String::from(name).leak()),
+            |row| self.id(row),
+        )
+    }
+
+    /// An id that knows only its name.
+    pub(crate) fn unlisted_id<I: Id>(&self, name: &'static str) -> I {
+        I::from_raw(Raw(REMOVED, !self.tag, name.as_bytes()))
     }
 
     /// The row of an id, or `None` if a patch removed what it names.

@@ -5,7 +5,8 @@ use core::ops::Range;
 use super::Ids;
 use crate::table::{Column, traits};
 use crate::{
-    Data, ItemId, OutcomeId, Pack, ParamType, Period, QuestId, RewardId, RewardKind, StepId, TagId,
+    ActorId, Data, ItemId, OutcomeId, Pack, ParamType, Period, QuestId, RewardId, RewardKind,
+    StepId, TagId,
 };
 
 /// A quest as it was written. [`Runtime::title`](crate::Runtime::title) fills in its texts.
@@ -20,6 +21,10 @@ pub struct QuestInfo {
     pub summary: Option<&'static str>,
     /// Whether it can be played again.
     pub repeats: bool,
+    /// Whether the journal leaves it out until it has ended.
+    pub hidden: bool,
+    /// Who gives it.
+    pub giver: Option<ActorId>,
     /// How long after an outcome it stays off offer.
     pub cooldown: Option<Period>,
     /// How long it may stay open.
@@ -30,7 +35,7 @@ pub struct QuestInfo {
     pub steps: Ids<StepId>,
     /// Its endings, with `expired` last if it can expire.
     pub outcomes: Ids<OutcomeId>,
-    /// Its catalogue of rewards.
+    /// Its catalogue of rewards, and then what its steps give and take.
     pub rewards: Ids<RewardId>,
     /// Its extension data.
     pub ext: Data,
@@ -44,7 +49,7 @@ pub struct ParamInfo {
     pub name: &'static str,
     /// What it holds.
     pub kind: ParamType,
-    /// A range as written, or a tag, which is the game's to check.
+    /// A range as written, a kind, or a tag, which is the game's to check.
     pub constraint: Option<&'static str>,
     /// The least number that it takes.
     pub min: Option<f64>,
@@ -74,12 +79,14 @@ pub struct RewardInfo {
     pub quest: QuestId,
     /// What it gives.
     pub kind: RewardKind,
-    /// Which item, currency, faction, flag or event it gives.
+    /// Which item, currency, faction, flag or event it gives, or `$name` for a parameter.
     pub reference: &'static str,
     /// For an `item` reward, `reference` as an id.
     pub item: Option<ItemId>,
-    /// How much it gives.
+    /// How much it gives: negative if a step takes it, and 0 if a parameter says.
     pub amount: f64,
+    /// The parameter that says how much.
+    pub amount_param: Option<&'static str>,
     /// The ending that grants it.
     pub outcome: Option<OutcomeId>,
     /// What else the author attached for the game.
@@ -105,6 +112,8 @@ impl Pack {
             title: row.map_or(quest.as_str(), |row| t.text(quests.title.at(row))),
             summary: link(&quests.summary).map(|text| t.text(text)),
             repeats: row.is_some_and(|row| quests.traits.has(row, traits::REPEAT)),
+            hidden: row.is_some_and(|row| quests.traits.has(row, traits::HIDDEN)),
+            giver: link(&quests.giver).map(|symbol| self.id(symbol)),
             cooldown: link(&quests.cooldown).map(|timer| t.period(timer)),
             expire: link(&quests.expire).map(|timer| t.period(timer)),
             tags: Ids::new(self, owned(&quests.tags, row)).through(&t.tags.symbol),
@@ -147,7 +156,10 @@ impl Pack {
     pub fn reward(&'static self, reward: RewardId) -> Option<RewardInfo> {
         let (t, row) = (&self.table, self.known_row(reward)?);
         let rewards = &t.rewards;
-        let kind = RewardKind::ALL[rewards.kind.at(row) as usize];
+        let (kind, amount) = (
+            t.reward_kind(row),
+            t.constant(rewards.amount.at(row)).number(),
+        );
         let item = rewards
             .symbol
             .link(row)
@@ -157,7 +169,15 @@ impl Pack {
             kind,
             reference: t.word(rewards.reference.at(row)),
             item: item.map(|symbol| self.id(symbol)),
-            amount: t.constant(rewards.amount.at(row)).number(),
+            amount: if rewards.is_taken.has(row, 1) {
+                0.0 - amount
+            } else {
+                amount
+            },
+            amount_param: rewards
+                .amount_param
+                .link(row)
+                .map(|param| t.word(t.params.name.at(param))),
             outcome: rewards.outcome.link(row).map(|outcome| self.id(outcome)),
             payload: Data::stored(self, rewards.payload.link(row)),
             ext: Data::stored(self, rewards.ext.link(row)),

@@ -24,6 +24,8 @@ pub struct StepInfo {
     pub optional: bool,
     /// Whether it can be done again within one run.
     pub repeats: bool,
+    /// Whether the journal leaves it out until it is done.
+    pub hidden: bool,
     /// What it asks of the player.
     pub objective: Option<Objective>,
     /// What makes it fail.
@@ -32,6 +34,8 @@ pub struct StepInfo {
     pub deadline: Option<Period>,
     /// The ending that it reaches.
     pub outcome: Option<OutcomeId>,
+    /// What the player hands in.
+    pub takes: Ids<RewardId>,
     /// What finishing it grants.
     pub rewards: Ids<RewardId>,
     /// Where the map marks it.
@@ -103,10 +107,13 @@ impl Pack {
             journal: link(&steps.journal).map(|text| t.text(text)),
             optional: has(traits::OPTIONAL),
             repeats: has(traits::REPEAT),
+            hidden: has(traits::HIDDEN),
             objective: link(&steps.objective).map(|row| self.objective(row)),
             fail_objective: fail.map(|row| self.objective(row)),
             deadline: link(&steps.deadline).map(|timer| t.period(timer)),
             outcome: link(&steps.outcome).map(|outcome| self.id(outcome)),
+            takes: Ids::new(self, owned(&t.terms.takes, link(&steps.terms)))
+                .through(&t.takes.reward),
             rewards: Ids::new(self, owned(&steps.grants, row)).through(&t.grants.reward),
             location: link(&steps.location).map(|symbol| self.id(symbol)),
             actors: Ids::new(self, owned(&steps.actors, row)).through(&t.actors.symbol),

@@ -4,7 +4,7 @@ use alloc::format;
 use alloc::vec::Vec;
 
 use super::Line;
-use crate::engine::{Engine, Happening, Input, Name};
+use crate::engine::{Engine, Happening, Holding, Input, Name, whole};
 use crate::table::{SymbolKind, Table};
 use crate::{Error, ObjectiveKind, Pack, Runtime};
 
@@ -85,6 +85,19 @@ impl Line {
         };
         take(input, 1)
     }
+
+    /// What a `var` line supplies for counters that only a parameter names.
+    fn unlisted_counters(&self, t: &Table<'_>) -> Result<Vec<(Holding, i64)>, Error> {
+        let Line::Vars(values) = self else {
+            return Ok(Vec::new());
+        };
+        let unlisted = values
+            .iter()
+            .filter(|(name, _)| t.is_open_counter(name) && t.find_counter(name).is_none());
+        unlisted
+            .map(|(name, value)| Ok((Holding::Unlisted(name.clone()), whole(value)?)))
+            .collect()
+    }
 }
 
 impl Engine {
@@ -104,6 +117,14 @@ impl Engine {
                 } else {
                     Err(Error::TooManyInputs)
                 }
+            }
+            Input::Vars(_) if t.meta.open_kinds.at(0) != 0 => {
+                let unlisted = line.unlisted_counters(t)?;
+                self.apply(t, input)?;
+                for (holding, held) in unlisted {
+                    self.hold(t, &holding, held);
+                }
+                self.settle(t).map(|()| true)
             }
             _ if times == 0 => Ok(true),
             input => self.input(t, input),
@@ -126,10 +147,16 @@ impl Runtime {
         match line {
             Line::Flag(name, value) => self.by_name().set_flag(name, value.borrowed())?,
             Line::Vars(values) => {
-                let values = values
-                    .iter()
-                    .map(|(name, value)| (&**name, value.borrowed()));
-                self.by_name().set_vars(values)?;
+                let t = &self.pack.table;
+                let values = values.iter().map(|(name, value)| {
+                    Ok((
+                        t.find_symbol(SymbolKind::Var, name),
+                        &**name,
+                        value.borrowed(),
+                    ))
+                });
+                // In a playthrough, events count as read after each line.
+                self.supply(values, true)?;
             }
             Line::Abandon(name) => {
                 return match self.pack.find(name) {

@@ -1,7 +1,5 @@
 //! What a game tells its quests, by string.
 
-use alloc::vec::Vec;
-
 use super::Runtime;
 use crate::engine::{FLAG_SET, Happening, Input, wire_name};
 use crate::table::SymbolKind;
@@ -76,7 +74,7 @@ impl ByName<'_> {
         let rows = vars
             .into_iter()
             .map(|(name, value)| Ok((t.find_symbol(SymbolKind::Var, name), name, value)));
-        self.0.set_var_rows(rows)
+        self.0.supply(rows, false)
     }
 
     /// Takes a message from the game's own event bus. Any name counts for `event NAME`, and these
@@ -145,28 +143,6 @@ impl ByName<'_> {
             topic,
             amount,
         ))
-    }
-}
-
-impl Runtime {
-    /// Sets variables together, each given by its row if the pack reads it, and its name.
-    pub(super) fn set_var_rows<'a>(
-        &mut self,
-        vars: impl Iterator<Item = Result<(Option<u32>, &'a str, Value<'a>), Error>>,
-    ) -> Result<(), Error> {
-        let (mut read, mut unmentioned) = (Vec::new(), Vec::new());
-        for var in vars {
-            match var? {
-                (Some(row), _, value) => read.push((row, value)),
-                (None, name, value) if value.is_finite() => unmentioned.push((name, value)),
-                _ => return Err(Error::NotFinite),
-            }
-        }
-        self.engine.apply(&self.pack.table, Input::Vars(&read))?;
-        for (name, value) in unmentioned {
-            self.unmentioned.set_var(name, value);
-        }
-        self.engine.settle(&self.pack.table)
     }
 }
 

@@ -43,7 +43,11 @@ impl Runtime {
             self.engine.notices.drain(..core::mem::take(&mut self.read));
         }
         self.read += 1;
-        Event::of(self.pack, self.engine.notices[self.read - 1])
+        Event::of(
+            self.pack,
+            &self.engine.references,
+            self.engine.notices[self.read - 1],
+        )
     }
 
     /// Adds an event of the runtime's own, after all that the engine has had to say.
@@ -55,7 +59,7 @@ impl Runtime {
             .drain(..)
             .skip(core::mem::take(&mut self.read));
         self.carried
-            .extend(earlier.map(|notice| Event::of(self.pack, notice)));
+            .extend(earlier.map(|notice| Event::of(self.pack, &self.engine.references, notice)));
         self.carried.push_back(event);
     }
 
@@ -71,7 +75,7 @@ impl Runtime {
         self.carried
             .iter()
             .cloned()
-            .chain(fresh.map(|&notice| Event::of(self.pack, notice)))
+            .chain(fresh.map(|&notice| Event::of(self.pack, &self.engine.references, notice)))
     }
 
     /// Takes the unread events, oldest first. Those that a loop does not reach stay unread. To use

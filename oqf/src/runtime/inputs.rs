@@ -152,9 +152,15 @@ impl Runtime {
     }
 
     /// Sets a game variable.
+    ///
+    /// For a counter, what the unread events add or take is applied to `value`, so that a number
+    /// from before a reward cannot undo it.
     pub fn set_var<'a>(&mut self, var: VarId, value: impl Into<Value<'a>>) -> Result<(), Error> {
         match self.pack.place(var)? {
             None => self.by_name().set_var(var.as_str(), value),
+            Some(row) if self.pack.table.symbols.counter.link(row).is_some() => {
+                self.set_vars([(var, value.into())])
+            }
             Some(row) => self.input(Input::Vars(&[(row, value.into())])).map(drop),
         }
     }
@@ -165,7 +171,10 @@ impl Runtime {
         vars: impl IntoIterator<Item = (VarId, Value<'a>)>,
     ) -> Result<(), Error> {
         let (pack, vars) = (self.pack, vars.into_iter());
-        self.set_var_rows(vars.map(|(var, value)| Ok((pack.place(var)?, var.as_str(), value))))
+        self.supply(
+            vars.map(|(var, value)| Ok((pack.place(var)?, var.as_str(), value))),
+            false,
+        )
     }
 
     /// Sets the calendar's clock, in milliseconds since the Unix epoch. It may go backward.

@@ -1,6 +1,7 @@
 //! One game's quests in play.
 
 mod by_name;
+mod counters;
 mod events;
 mod inputs;
 mod journal;
@@ -10,6 +11,7 @@ mod timers;
 mod unmentioned;
 
 pub use by_name::ByName;
+pub use counters::HandIn;
 pub use journal::{Move, Progress, Titled};
 pub use swap::SwapError;
 pub use timers::Due;

@@ -109,7 +109,16 @@ impl Runtime {
     /// As [`Runtime::var`], also for a variable that the pack does not mention.
     pub fn var_named(&self, var: &str) -> Value<'_> {
         let unmentioned = || self.unmentioned.vars.get(var).map(Value::borrowed);
+        let held = || {
+            self.engine
+                .state
+                .unlisted_counters
+                .get(var)
+                .copied()
+                .unwrap_or(0)
+        };
         self.cell_named(SymbolKind::Var, var)
+            .or_else(|| self.pack.table.is_open_counter(var).then(|| held().into()))
             .or_else(unmentioned)
             .unwrap_or_default()
     }

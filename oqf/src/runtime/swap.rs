@@ -11,7 +11,8 @@ use super::Runtime;
 use crate::pack::Aliases;
 use crate::table::{SymbolKind, Table};
 use crate::{
-    Change, ConversationId, Id, OutcomeId, Pack, PackError, QuestId, RewardId, RewardKind, StepId,
+    Change, ConversationId, CounterId, Id, OutcomeId, Pack, PackError, QuestId, RewardId,
+    RewardKind, StepId,
 };
 
 /// Why a table was not swapped in. The old one plays on.
@@ -20,7 +21,8 @@ use crate::{
 pub enum SwapError {
     /// The bytes are not a table that this release can play.
     Table(PackError),
-    /// The game has a constant for this quest, step, outcome, reward or conversation, and the table has lost it.
+    /// The game has a constant for this quest, step, outcome, reward, counter or conversation,
+    /// and the table has lost it.
     Removed(String),
     /// The table has this variable, `custom` objective, or `custom` or `event` reward, and the
     /// game was compiled with no code for it.
@@ -92,6 +94,9 @@ fn keeps_constants(compiled: &Pack, aliases: &Aliases) -> Result<(), String> {
     if let Some(id) = lost::<ConversationId>(compiled, aliases, conversations) {
         return Err(format!("conversation `{id}`"));
     }
+    if let Some(id) = lost::<CounterId>(compiled, aliases, 0..compiled.table.counters.len()) {
+        return Err(format!("counter `{id}`"));
+    }
     let quests = &compiled.table.quests;
     for (row, quest) in (0..).zip(compiled.all::<QuestId>()) {
         if aliases.row(quest).is_none() {
@@ -120,19 +125,21 @@ fn keeps_constants(compiled: &Pack, aliases: &Aliases) -> Result<(), String> {
 
 /// The names that generated code makes the game supply or match.
 fn needs_code<'t>(t: &Table<'t>) -> BTreeSet<(&'static str, &'t str)> {
-    let symbols = |what, kind| {
-        t.symbols_of(kind)
-            .map(move |row| (what, t.word(t.symbols.name.at(row))))
-    };
     let rewards = (0..t.rewards.len()).filter_map(|row| {
-        let what = match RewardKind::ALL[t.rewards.kind.at(row) as usize] {
+        let what = match t.reward_kind(row) {
             RewardKind::Custom => "the custom reward",
             RewardKind::Event => "the event reward",
             _ => return None,
         };
-        Some((what, t.word(t.rewards.reference.at(row))))
+        let is_given = t.rewards.reference_param.link(row).is_none();
+        is_given.then(|| (what, t.word(t.rewards.reference.at(row))))
     });
-    let objectives = symbols("the custom objective", SymbolKind::Custom);
-    let vars = symbols("the variable", SymbolKind::Var);
+    let objectives = t
+        .symbols_of(SymbolKind::Custom)
+        .map(|row| ("the custom objective", t.word(t.symbols.name.at(row))));
+    let vars = t
+        .symbols_of(SymbolKind::Var)
+        .filter(|&var| !t.is_own_counter(var));
+    let vars = vars.map(|row| ("the variable", t.word(t.symbols.name.at(row))));
     vars.chain(objectives).chain(rewards).collect()
 }

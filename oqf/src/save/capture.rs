@@ -36,7 +36,7 @@ impl Save {
             quests: quests.chain(parked.quests.iter().cloned()).collect(),
             records: records.chain(parked.records.iter().cloned()).collect(),
             flags: capture.cells(SymbolKind::Flag, Cell::FALSE, &unmentioned.flags),
-            vars: capture.cells(SymbolKind::Var, Cell::NULL, &unmentioned.vars),
+            vars: capture.vars(&unmentioned.vars),
             clock: ClockDoc {
                 now,
                 played,
@@ -78,6 +78,34 @@ impl Capture<'_> {
         read.chain(unmentioned.clone()).collect()
     }
 
+    fn vars(&self, unmentioned: &Values) -> Values {
+        let mut vars = self.cells(SymbolKind::Var, Cell::NULL, unmentioned);
+        for counter in 0..self.t.counters.len() {
+            let name = self.t.word(self.t.counters.name.at(counter));
+            let value = vars.remove(name).unwrap_or_default();
+            vars.insert([COUNTER, name].concat(), value);
+        }
+        let unlisted = self.engine.state.unlisted_counters.iter();
+        vars.extend(unlisted.map(|(name, &held)| ([COUNTER, name].concat(), held.into())));
+        vars
+    }
+
+    /// The steps whose `sets` the run has done, even if it has been abandoned since.
+    fn sets_done(&self, quest: u32) -> impl Iterator<Item = u32> {
+        let (t, granted) = (self.t, &self.engine.state.granted);
+        let steps = if t.terms.len() > 0 {
+            t.quests.steps.range(quest)
+        } else {
+            0..0
+        };
+        steps.filter(|&step| {
+            t.steps
+                .terms
+                .link(step)
+                .is_some_and(|terms| granted.contains(t.sets_grant(terms)))
+        })
+    }
+
     fn params(&self, quest: u32, cell: impl Fn(u32) -> u32) -> Values {
         let params = self.t.quests.params.range(quest);
         let values = params.map(|param| {
@@ -104,6 +132,7 @@ impl Capture<'_> {
                 .rewards
                 .range(quest)
                 .any(|reward| state.granted.contains(reward))
+            || self.sets_done(quest).next().is_some()
             || !self.params(quest, |param| t.binding_cell(param)).is_empty()
             || self
                 .parked
@@ -158,8 +187,18 @@ impl Capture<'_> {
             orphans: BTreeMap::new(),
         };
         let run = parked.and_then(|it| it.run.as_ref());
+        let mut sets_done = Vec::from_iter(
+            self.sets_done(quest)
+                .map(|step| self.name(&t.steps.name, step)),
+        );
         if let Some(run) = run.filter(|run| Some(run.instance) == doc.instance) {
             doc.unpark(run);
+            sets_done.extend(run.sets_done.iter().cloned());
+        }
+        if !sets_done.is_empty() {
+            let steps = sets_done.into_iter().map(|step| (step, true.into()));
+            doc.ext
+                .insert(SETS_DONE.into(), ExtDoc::Map(steps.collect()));
         }
         doc
     }

@@ -49,6 +49,12 @@ pub enum Change {
     },
     /// A flag was found through a former id.
     FlagRenamed { from: String, to: String },
+    /// The counter is new. It has its start, and what the save's recorded grants add up to.
+    CounterAdded { counter: String, value: i64 },
+    /// The counter was found through a former id.
+    CounterRenamed { from: String, to: String },
+    /// The counter's saved value lay outside its present bounds.
+    CounterClamped { counter: String, value: i64 },
     /// The quest no longer has an outcome that it reached.
     OutcomeRemoved { quest: String, outcome: String },
     /// The quest has a parameter that is new, or of another type. An offer is taken back; an open
@@ -84,6 +90,13 @@ impl fmt::Display for Change {
                 write!(f, "outcome {from} of {quest} is now {to}")
             }
             FlagRenamed { from, to } => write!(f, "flag {from} is now {to}"),
+            CounterAdded { counter, value } => {
+                write!(f, "counter {counter} is new, and holds {value}")
+            }
+            CounterRenamed { from, to } => write!(f, "counter {from} is now {to}"),
+            CounterClamped { counter, value } => {
+                write!(f, "counter {counter} has new bounds, and holds {value}")
+            }
             OutcomeRemoved { quest, outcome } => {
                 write!(f, "outcome {outcome} of {quest} was removed")
             }

@@ -4,9 +4,11 @@ use alloc::collections::BTreeSet;
 use alloc::format;
 use alloc::string::String;
 
-use super::document::{EventDoc, ExtDoc, QuestDoc, RecordDoc, STATE_VERSION, SpokenDoc, VERSION};
+use super::document::{
+    COUNTER, EventDoc, ExtDoc, QuestDoc, RecordDoc, STATE_VERSION, SpokenDoc, VERSION,
+};
 use super::{LoadError, Save};
-use crate::engine::FARTHEST;
+use crate::engine::{FARTHEST, whole};
 use crate::{QuestStatus, StepState, Value};
 
 const TWICE: &str = "appears twice";
@@ -49,10 +51,18 @@ impl Save {
         let clock = &self.clock;
         let forward =
             clock.played.is_none_or(|played| played >= 0) && clock.spare_nanos < 1_000_000;
+        let mut counters = self
+            .vars
+            .iter()
+            .filter(|(name, _)| name.starts_with(COUNTER));
         let mut values = self.flags.values().chain(self.vars.values());
         require(
             || "it".into(),
             [
+                (
+                    counters.all(|(_, value)| whole(value).is_ok()),
+                    "has a counter that is not a whole number",
+                ),
                 (in_range(&[clock.now, clock.played]) && forward, BAD_TIME),
                 (
                     values.all(Value::is_finite) && self.events.iter().all(EventDoc::is_finite),
@@ -149,7 +159,9 @@ impl EventDoc {
             EventDoc::Reward { payload, .. } | EventDoc::Emitted { payload, .. } => {
                 payload.iter().all(|(_, value)| value.is_finite())
             }
-            EventDoc::FlagSet { value, .. } => value.is_finite(),
+            EventDoc::FlagSet { value, .. } | EventDoc::FlagChanged { value, .. } => {
+                value.is_finite()
+            }
             _ => true,
         }
     }

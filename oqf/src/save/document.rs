@@ -13,6 +13,10 @@ pub(super) const VERSION: u32 = 1;
 pub(super) const STATE_VERSION: u32 = 2;
 /// The key in a state document's `ext` that lists the steps which a patch removed.
 pub(super) const ORPHANED: &str = "x-oqf.orphaned";
+/// The key in a state document's `ext` that lists the steps whose `sets` this run has done.
+pub(super) const SETS_DONE: &str = "x-oqf.sets";
+/// Opens the keys of counters among `vars`. No variable that a condition can read has a colon.
+pub(super) const COUNTER: &str = "counter:";
 
 pub(super) type Values = BTreeMap<String, Value<'static>>;
 pub(super) type Payload = Vec<(String, Value<'static>)>;
@@ -166,7 +170,7 @@ pub(crate) enum ExtDoc {
     Map(Values),
 }
 
-/// An unread event, whole, so that it needs nothing from the pack.
+/// An unread event, whole, so that it needs nothing from the pack. New kinds go at the end.
 #[derive(Clone, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(
@@ -215,6 +219,20 @@ pub(crate) enum EventDoc {
     Dialogue {
         conversation: String,
         what: SpokenDoc,
+    },
+    FlagChanged {
+        quest: Option<String>,
+        flag: String,
+        value: Value<'static>,
+    },
+    CounterChanged {
+        counter: String,
+        by: i64,
+        value: i64,
+    },
+    CounterStopped {
+        counter: String,
+        lost: i64,
     },
 }
 

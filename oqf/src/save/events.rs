@@ -36,6 +36,24 @@ pub(super) fn capture(pack: &Pack, event: &Event) -> EventDoc {
             conversation: name(pack, conversation),
             what: dialogue::capture(what),
         },
+        Event::FlagChanged {
+            quest,
+            flag,
+            ref value,
+        } => EventDoc::FlagChanged {
+            quest: quest.map(|id| name(pack, id)),
+            flag: name(pack, flag),
+            value: value.clone(),
+        },
+        Event::CounterChanged { counter, by, value } => EventDoc::CounterChanged {
+            counter: name(pack, counter),
+            by,
+            value,
+        },
+        Event::CounterStopped { counter, lost } => EventDoc::CounterStopped {
+            counter: name(pack, counter),
+            lost,
+        },
         Event::Offered { .. } => EventDoc::Offered { quest },
         Event::Withdrawn { .. } => EventDoc::Withdrawn { quest },
         Event::Step { step, from, to, .. } => EventDoc::Step {
@@ -95,7 +113,10 @@ pub(super) fn capture(pack: &Pack, event: &Event) -> EventDoc {
 
 pub(super) fn restore(pack: &'static Pack, names: &Names<'_>, doc: &EventDoc) -> Event {
     let quest = match doc {
-        EventDoc::Dialogue { .. } => "",
+        EventDoc::Dialogue { .. }
+        | EventDoc::CounterChanged { .. }
+        | EventDoc::CounterStopped { .. } => "",
+        EventDoc::FlagChanged { quest, .. } => quest.as_deref().unwrap_or_default(),
         EventDoc::Offered { quest }
         | EventDoc::Withdrawn { quest }
         | EventDoc::Step { quest, .. }
@@ -109,7 +130,33 @@ pub(super) fn restore(pack: &'static Pack, names: &Names<'_>, doc: &EventDoc) ->
     let find = |among: fn(u32) -> Among, name: &str| names.find(among(row?), name);
     let step_id = |name: &String| pack.id_or_removed(find(Among::Steps, name), name);
     let reward_id = |name: &String| pack.id_or_removed(find(Among::Rewards, name), name);
+    let counter_id = |name: &String| {
+        let var = names.find(Among::Counters, name);
+        pack.id_or_removed(var.and_then(|var| t.symbols.counter.link(var)), name)
+    };
     match doc {
+        EventDoc::FlagChanged {
+            quest: named,
+            flag,
+            value,
+        } => Event::FlagChanged {
+            quest: named.as_ref().map(|_| quest),
+            flag: pack.id_or_removed(names.find(Among::Flags, flag), flag),
+            value: value.clone(),
+        },
+        &EventDoc::CounterChanged {
+            ref counter,
+            by,
+            value,
+        } => Event::CounterChanged {
+            counter: counter_id(counter),
+            by,
+            value,
+        },
+        &EventDoc::CounterStopped { ref counter, lost } => Event::CounterStopped {
+            counter: counter_id(counter),
+            lost,
+        },
         EventDoc::Dialogue { conversation, what } => {
             dialogue::restore(pack, names, conversation, what)
         }

@@ -20,6 +20,7 @@ mod names;
 mod parked;
 mod restore;
 mod run;
+mod vars;
 
 use alloc::vec::Vec;
 

@@ -9,6 +9,8 @@ use crate::table::{SymbolKind, Table};
 pub(crate) enum Among {
     Quests,
     Flags,
+    /// The rows are those of their variables.
+    Counters,
     Steps(u32),
     Rewards(u32),
     Outcomes(u32),
@@ -57,17 +59,20 @@ impl<'t> Names<'t> {
             };
             ((among, t.word(ids.name.at(row))), owner)
         });
-        let flags = &t.former_flags;
-        let flags = (0..flags.len()).rev().map(|row| {
-            (
-                (Among::Flags, t.word(flags.name.at(row))),
-                flags.flag.at(row),
-            )
+        let symbols = (0..t.former_symbols.len()).rev().map(|row| {
+            let symbol = t.former_symbols.symbol.at(row);
+            let is_flag = t.symbols_of(SymbolKind::Flag).contains(&symbol);
+            let among = if is_flag {
+                Among::Flags
+            } else {
+                Among::Counters
+            };
+            ((among, t.word(t.former_symbols.name.at(row))), symbol)
         });
         Self {
             table: t,
             present: rewards.chain(outcomes).collect(),
-            former: former.chain(flags).collect(),
+            former: former.chain(symbols).collect(),
         }
     }
 
@@ -75,6 +80,10 @@ impl<'t> Names<'t> {
         match among {
             Among::Quests => self.table.find_quest(name),
             Among::Flags => self.table.find_symbol(SymbolKind::Flag, name),
+            Among::Counters => self
+                .table
+                .find_counter(name)
+                .map(|row| self.table.counters.var.at(row)),
             Among::Steps(quest) => self.table.find_step(quest, name),
             _ => self.present.get(&(among, name)).copied(),
         }

@@ -28,6 +28,7 @@ pub(crate) struct ParkedRun {
     pub instance: u32,
     pub steps: BTreeMap<String, StepDoc>,
     pub rewards: Vec<String>,
+    pub sets_done: Vec<String>,
     pub params: Values,
     /// Each with its place in the log.
     pub log: Vec<(usize, MoveDoc)>,

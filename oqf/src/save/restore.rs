@@ -34,8 +34,9 @@ impl Save {
             dated: alloc::vec![None; names.table.timers.len() as usize],
         };
         restored.clocks(self);
-        restored.values(self);
+        restored.flags(self);
         restored.quests(self);
+        restored.vars(self);
         let (t, engine) = (names.table, &mut restored.engine);
         // Without a clock that the pack needs, settling waits for the input that supplies it.
         if !self.before_first_input && engine.missing_clocks == 0 {
@@ -87,7 +88,7 @@ impl Restored<'_> {
         }
     }
 
-    fn values(&mut self, save: &Save) {
+    fn flags(&mut self, save: &Save) {
         let t = self.names.table;
         let flags = || {
             save.quests
@@ -112,12 +113,6 @@ impl Restored<'_> {
         for (name, value) in flags() {
             if let Some(flag) = t.find_symbol(SymbolKind::Flag, name) {
                 self.set_flag(flag, value);
-            }
-        }
-        for (name, value) in &save.vars {
-            match t.find_symbol(SymbolKind::Var, name) {
-                Some(var) => self.engine.set_value(t, var, value),
-                None => self.unmentioned.set_var(name, value.borrowed()),
             }
         }
     }

@@ -5,7 +5,7 @@ use alloc::string::String;
 use alloc::vec::Vec;
 
 use super::Change;
-use super::document::{ORPHANED, QuestDoc, StepDoc};
+use super::document::{ExtDoc, ORPHANED, QuestDoc, SETS_DONE, StepDoc};
 use super::names::Among;
 use super::parked::ParkedRun;
 use super::restore::Restored;
@@ -32,6 +32,7 @@ impl Restored<'_> {
         let mut parked = ParkedRun::default();
         self.steps(quest, doc, &mut parked);
         self.rewards(quest, doc, &mut parked);
+        self.sets_done(quest, doc, &mut parked);
         self.params(quest, doc, &mut parked);
         if parked != ParkedRun::default() {
             parked.instance = self.engine.state.instance(t, quest);
@@ -41,7 +42,7 @@ impl Restored<'_> {
             .ext
             .clone()
             .into_iter()
-            .filter(|(key, _)| key != ORPHANED)
+            .filter(|(key, _)| key != ORPHANED && key != SETS_DONE)
             .collect();
         if !ext.is_empty() {
             self.parked.parts_mut(quest).ext = ext;
@@ -170,6 +171,20 @@ impl Restored<'_> {
                     from: id.clone(),
                     to: name.into(),
                 });
+            }
+        }
+    }
+
+    fn sets_done(&mut self, quest: u32, doc: &QuestDoc, parked: &mut ParkedRun) {
+        let Some(ExtDoc::Map(steps)) = doc.ext.get(SETS_DONE) else {
+            return;
+        };
+        let t = self.names.table;
+        for id in steps.keys() {
+            let step = self.names.find(Among::Steps(quest), id);
+            match step.and_then(|step| t.steps.terms.link(step)) {
+                Some(terms) => self.engine.state.granted.insert(t.sets_grant(terms)),
+                None => parked.sets_done.push(id.clone()),
             }
         }
     }

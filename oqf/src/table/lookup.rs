@@ -7,7 +7,7 @@ use super::column::window;
 use super::layout::{Reader, write_blob};
 use super::{Column, Rows, SymbolKind, Table, TimerRole};
 use crate::engine::Cell;
-use crate::{ObjectiveKind, Period, Value};
+use crate::{ObjectiveKind, Period, RewardKind, Value};
 
 impl<'a> Table<'a> {
     /// A word goes by where it starts. Its length comes first, in one byte or, after 255, in four.
@@ -51,6 +51,48 @@ impl<'a> Table<'a> {
     #[inline(always)]
     pub fn outcome_mark(&self, outcome: u32) -> u32 {
         self.steps.len() + self.quests.len() + outcome
+    }
+
+    /// The member of `State::granted` that says a step's `sets` are done for this run.
+    pub fn sets_grant(&self, terms: u32) -> u32 {
+        self.rewards.len() + terms
+    }
+
+    /// A constant that is a whole number.
+    pub fn whole(&self, row: u32) -> i64 {
+        self.constant(row).number() as i64
+    }
+
+    pub fn reward_kind(&self, reward: u32) -> RewardKind {
+        RewardKind::ALL[self.rewards.kind.at(reward) as usize]
+    }
+
+    pub fn find_counter(&self, name: &str) -> Option<u32> {
+        self.search(0..self.counters.len(), name, |row| {
+            self.counters.name.at(row)
+        })
+    }
+
+    /// Whether a variable that the pack never spells out is a counter, since a parameter can name it.
+    pub fn is_open_counter(&self, name: &str) -> bool {
+        let kind = name
+            .split_once('.')
+            .and_then(|(kind, _)| RewardKind::from_word(kind));
+        kind.is_some_and(|kind| self.meta.open_kinds.has(0, 1 << kind as u32))
+    }
+
+    /// Whether the variable is a counter that only the pack moves.
+    pub fn is_own_counter(&self, var: u32) -> bool {
+        let counter = self.symbols.counter.link(var);
+        counter.is_some_and(|counter| self.counters.game.at(counter) == 0)
+    }
+
+    /// The kinds that an actor, item or location also counts as.
+    pub fn kinds_of(&self, symbol: u32) -> impl Iterator<Item = u32> {
+        self.symbols
+            .kinds
+            .range(symbol)
+            .map(|row| self.memberships.kind.at(row))
     }
 
     pub fn param_cell(&self, param: u32) -> u32 {

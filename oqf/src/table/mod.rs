@@ -30,11 +30,32 @@ pub mod traits {
     pub const SHOW_DISABLED: u32 = 64;
     /// The step cannot unlock until some step of its quest has left `locked`.
     pub const FOLLOWS: u32 = 128;
-    /// The step has no condition but `unlock`, no fail objective or deadline, and nothing
+    /// The step has no condition but `unlock`, no fail objective, deadline or terms, and nothing
     /// watches it. Most are such, and the engine then skips those columns.
     pub const PLAIN: u32 = 8;
     /// A condition reads the quest's runs or streak, or those of one of its outcomes.
     pub const TALLIED: u32 = 16;
+    pub const HIDDEN: u32 = 256;
+}
+
+/// The bits of `counters.game`.
+pub mod supplied {
+    pub const ADDS: u32 = 1;
+    pub const TAKES: u32 = 2;
+}
+
+/// The values of `changes.op`.
+pub mod change {
+    pub const FLAG: u32 = 0;
+    pub const ADD: u32 = 1;
+    pub const SUBTRACT: u32 = 2;
+    pub const SET: u32 = 3;
+}
+
+/// The inputs that no objective counts, numbered on from those that one does.
+pub mod verb {
+    pub const FLAG: u32 = crate::ObjectiveKind::ALL.len() as u32;
+    pub const VAR: u32 = FLAG + 1;
 }
 
 /// The bits of `meta.uses`.

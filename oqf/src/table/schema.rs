@@ -15,6 +15,10 @@ schema! {
         loose_objectives: Any,
         /// The `flag.set` event, if an objective counts it.
         flag_echo: Link(symbols),
+        /// An input can be held back by a step's terms, count for a kind, or set something.
+        hears_world: Below(2),
+        /// A bit for each `RewardKind` of which every `KIND.REF` is a counter, listed or not.
+        open_kinds: Any,
     }
     /// The words that constants hold, sorted by their bytes.
     literals: Literals, LiteralRow { word: Any, }
@@ -28,9 +32,15 @@ schema! {
     symbols: Symbols, SymbolRow {
         name: Any,
         label: Link(texts),
-
         /// For the topic `conversation#exit`, the topic `conversation`.
         parent: Link(symbols),
+        /// For a variable, its counter.
+        counter: Link(counters),
+        /// The kinds that it also counts as.
+        kinds: End(memberships),
+        reactions: End(reactions),
+        /// For an actor, the quests that it gives.
+        offers: End(offers),
     }
     quests: Quests, QuestRow {
         name: Any,
@@ -51,6 +61,7 @@ schema! {
         lapse: Link(timers),
         runs_cell: Link(cells),
         streak_cell: Link(cells),
+        giver: Link(symbols),
         title: Row(texts),
         summary: Link(texts),
         ext: Link(maps),
@@ -70,6 +81,7 @@ schema! {
         fail_counter: Link(fail_counters),
         deadline: Link(timers),
         outcome: Link(outcomes),
+        terms: Link(terms),
         dependents: End(dependents),
         milestones: End(milestones),
         grants: End(grants),
@@ -120,8 +132,57 @@ schema! {
         reward: Link(rewards),
         outcome: Link(outcomes),
     }
-    /// What a flag used to be called.
-    former_flags: FormerFlags, FormerFlagRow { name: Any, flag: Row(symbols), }
+    /// What a flag or a counter used to be called.
+    former_symbols: FormerSymbols, FormerSymbolRow { name: Any, symbol: Row(symbols), }
+    /// What few steps have: `while`, `takes`, `sets`, progress by `N of`, or parameters to wait for.
+    terms: Terms, TermsRow {
+        /// Like those of `parts`, `promises` and `claims`, it counts steps from the pack's first.
+        counts_while: Link(tests),
+        takes: End(takes),
+        sets: Link(batches),
+        /// How many of `parts` must hold for the step to complete.
+        needed: Any,
+        parts: End(parts),
+    }
+    takes: Takes, TakeRow { reward: Row(rewards), }
+    parts: Parts, PartRow { condition: Row(tests), }
+    /// Sorted by name.
+    counters: Counters, CounterRow {
+        name: Any,
+        var: Row(symbols),
+        start: Row(constants),
+        min: Row(constants),
+        max: Row(constants),
+        /// The bits of [`super::supplied`].
+        game: Below(4),
+        supply: Link(constants),
+    }
+    /// One `sets` cell.
+    batches: Batches, BatchRow { changes: End(changes), }
+    changes: Changes, ChangeRow {
+        /// One of [`super::change`].
+        op: Below(4),
+        /// A flag's symbol, or a counter's row.
+        target: Any,
+        value: Row(constants),
+        /// Stands in for `value`.
+        param: Link(params),
+    }
+    memberships: Memberships, MembershipRow { kind: Row(symbols), }
+    /// What an input about a symbol sets. `verb` is an `ObjectiveKind` or one of [`super::verb`].
+    reactions: Reactions, ReactionRow { verb: Below(9), sets: Row(batches), }
+    offers: Offers, OfferRow { quest: Row(quests), }
+    /// What the pack takes its game to keep to, a row for each `game` record. Play ignores these.
+    promises: Promises, PromiseRow {
+        verb: Below(9),
+        /// A symbol or, for `custom`, a step.
+        subject: Any,
+        topic: Link(symbols),
+        when: Link(tests),
+        times: Link(constants),
+    }
+    /// Play ignores these too.
+    claims: Claims, ClaimRow { name: Any, never: Below(2), when: Row(tests), }
     tags: Tags, TagRow { symbol: Row(symbols), }
     args: Args, ArgRow { word: Any, }
     outcomes: Outcomes, OutcomeRow {
@@ -139,6 +200,13 @@ schema! {
         /// The flag, event or item that `reference` names.
         symbol: Link(symbols),
         amount: Row(constants),
+        reference_param: Link(params),
+        amount_param: Link(params),
+        /// It is handed in, so the game sees the negative of its amount.
+        is_taken: Below(2),
+        counter: Link(counters),
+        /// Its counter, if it has one, is found by name at the grant.
+        finds_counter: Below(2),
         /// What a flag reward sets.
         value: Link(constants),
         outcome: Link(outcomes),
@@ -151,6 +219,8 @@ schema! {
         min: Link(constants),
         max: Link(constants),
         constraint: Any,
+        /// It takes only the members of this.
+        kind_of: Link(symbols),
         ext: Link(maps),
     }
     /// In the order that time visits them.

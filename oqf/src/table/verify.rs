@@ -1,7 +1,7 @@
 //! Checks that bytes from outside the build can be played without a panic or a hang.
 
 use super::layout::{self, HEADER, MAGIC, VERSION};
-use super::{Column, SymbolKind, Table, Test, TimerRole, op, side};
+use super::{Column, SymbolKind, Table, Test, TimerRole, change, op, side};
 use crate::{ObjectiveKind, PackError, Period, RewardKind, TimeField};
 
 impl<'a> Table<'a> {
@@ -26,7 +26,7 @@ impl<'a> Table<'a> {
     /// The first part that contradicts another. Each check may rely on those before it.
     pub fn broken_part(&self) -> Option<&'static str> {
         type Check<'a> = (&'static str, fn(&Table<'a>) -> bool);
-        let checks: [Check<'a>; 9] = [
+        let checks: [Check<'a>; 10] = [
             ("sizes", Self::sizes_agree),
             ("constants", |t| {
                 (0..t.constants.len()).all(|row| t.constant(row as u32).fits(t))
@@ -38,6 +38,7 @@ impl<'a> Table<'a> {
                 (0..t.rewards.len()).all(|reward| t.reward_is_whole(reward))
             }),
             ("conversations", Self::dialogue_is_whole),
+            ("world", Self::world_is_whole),
             ("timers", |t| {
                 (0..t.timers.len()).all(|timer| t.timer_is_whole(timer))
             }),
@@ -79,8 +80,7 @@ impl<'a> Table<'a> {
             && are_owners(&self.watchers.owner, self.watchers.len())
             && are_owners(&self.cell_watchers.owner, self.cell_watchers.len())
             && (0..self.gauges.len()).all(|row| self.gauges.var.at(row) < self.symbols.len())
-            && (0..self.former_flags.len()).all(|row| self.former_flags.flag.at(row) < self.symbols_of(SymbolKind::Flag).end)
-            // A map within a map comes before it, so none holds itself.
+                        // A map within a map comes before it, so none holds itself.
             && (0..self.maps.len()).all(|map| {
                 self.maps.entries.range(map).all(|entry| self.entries.map.at(entry) <= map)
             })
@@ -135,9 +135,34 @@ impl<'a> Table<'a> {
             RewardKind::Flag => {
                 names(SymbolKind::Flag) && self.rewards.value.link(reward).is_some()
             }
-            RewardKind::Event => names(SymbolKind::Event),
+            RewardKind::Event => {
+                names(SymbolKind::Event) || self.rewards.reference_param.link(reward).is_some()
+            }
             _ => true,
         }
+    }
+
+    fn world_is_whole(&self) -> bool {
+        let is = |kind, symbol| self.symbols_of(kind).contains(&symbol);
+        let change_is_whole = |row| match (self.changes.op.at(row), self.changes.target.at(row)) {
+            (change::FLAG, flag) => is(SymbolKind::Flag, flag),
+            (_, counter) => counter < self.counters.len(),
+        };
+        let promise_is_whole = |row| {
+            let is_custom = self.promises.verb.at(row) == ObjectiveKind::Custom as u32;
+            self.promises.subject.at(row)
+                < if is_custom {
+                    self.steps.len()
+                } else {
+                    self.symbols.len()
+                }
+        };
+        let has_cell = |symbol| is(SymbolKind::Flag, symbol) || is(SymbolKind::Var, symbol);
+        (0..self.counters.len()).all(|row| is(SymbolKind::Var, self.counters.var.at(row)))
+            && (0..self.changes.len()).all(change_is_whole)
+            && (0..self.promises.len()).all(promise_is_whole)
+            && (0..self.former_symbols.len())
+                .all(|row| has_cell(self.former_symbols.symbol.at(row)))
     }
 
     fn dialogue_is_whole(&self) -> bool {

@@ -206,7 +206,7 @@ prop_compose! {
             fail_objective: fail_objective.map(Box::new),
             outcome: outcome.map(|(name, title)| Box::new(Outcome { name, failed, title })),
             dialogue: dialogue.map(|reference| Box::new(DialogueRef { provider: "ink".into(), reference })),
-            rewards: Vec::new(),
+..Step::default()
         }
     }
 }
@@ -216,7 +216,7 @@ prop_compose! {
         (id, kind, reference) in (id(), select(RewardKind::ALL), id()),
         (amount, outcome, payload, ext) in (rarely(number()), rarely(id()), rarely(map()), ext()),
     ) -> Reward {
-        Reward { id, kind, reference, amount, outcome, payload: payload.unwrap_or_default(), ext }
+        Reward { id, kind, reference, amount, outcome, amount_param: None, payload: payload.unwrap_or_default(), ext }
     }
 }
 
@@ -235,7 +235,7 @@ prop_compose! {
         Quest {
             id, version, title, summary, tags, repeat, unlock, cooldown, expire, steps, rewards, ext,
             params: params.collect(),
-            damaged: false,
+            ..Quest::default()
         }
     }
 }
@@ -243,7 +243,7 @@ prop_compose! {
 prop_compose! {
     pub fn document()(quests in vec(quest(), 0..3), item in rarely((id(), rarely(string())))) -> Document {
         let mut document = Document { quests, ..Document::default() };
-        document.dictionaries.items.extend(item.map(|(id, name)| Entry { id, name }));
+        document.dictionaries.items.extend(item.map(|(id, name)| Entry::new(id, name)));
         document.dictionaries = crate::write::compact::dictionaries(&document);
         document
     }

@@ -252,7 +252,7 @@ impl<'p, 'w> Planner<'p, 'w> {
             Formula::All(parts) => parts
                 .into_iter()
                 .try_for_each(|part| self.require(site, part)),
-            Formula::Any(parts) => {
+            Formula::Any(parts) | Formula::AtLeast(_, parts) => {
                 self.choices.push((site, parts));
                 Some(())
             }
@@ -296,7 +296,9 @@ impl<'p, 'w> Planner<'p, 'w> {
         match formula {
             Formula::Literal(literal) => self.literal_cost(site, literal),
             Formula::All(parts) => parts.iter().map(|part| self.cost(site, part)).sum(),
-            Formula::Any(parts) => parts.iter().filter_map(|part| self.cost(site, part)).min(),
+            Formula::Any(parts) | Formula::AtLeast(_, parts) => {
+                parts.iter().filter_map(|part| self.cost(site, part)).min()
+            }
         }
     }
 

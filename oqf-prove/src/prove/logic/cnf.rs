@@ -122,7 +122,7 @@ impl Cnf {
     ) -> Lit {
         match formula {
             Formula::Literal(literal) => leaf(context, literal),
-            Formula::All(parts) | Formula::Any(parts) => {
+            Formula::All(parts) | Formula::Any(parts) | Formula::AtLeast(_, parts) => {
                 let lits = parts
                     .iter()
                     .map(|part| Self::formula(context, part, leaf))

@@ -47,7 +47,9 @@ fn pick<'a>(pack: &Pack<'_>, formula: &Formula<'a>, valuation: &mut Valuation<'a
     let before = valuation.len();
     let holds = match formula {
         Formula::All(parts) => parts.iter().all(|part| pick(pack, part, valuation)),
-        Formula::Any(parts) => parts.iter().any(|part| pick(pack, part, valuation)),
+        Formula::Any(parts) | Formula::AtLeast(_, parts) => {
+            parts.iter().any(|part| pick(pack, part, valuation))
+        }
         Formula::Literal(literal) => {
             let found = match &literal.atom {
                 Atom::Fixed(truth) => return *truth,

@@ -74,7 +74,7 @@ pub fn impossible<'f, 'w>(
     match formula {
         _ if outlook.may_hold(formula, reader) => Vec::new(),
         Formula::Literal(literal) => vec![literal],
-        Formula::Any(parts) => parts
+        Formula::Any(parts) | Formula::AtLeast(_, parts) => parts
             .iter()
             .flat_map(|part| impossible(outlook, part, reader))
             .collect(),

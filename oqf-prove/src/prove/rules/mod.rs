@@ -46,8 +46,8 @@ impl<'a> Rules<'a> {
                 let sets = step
                     .grants
                     .iter()
-                    .filter_map(|&reward| quest.rewards[reward as usize].sets.as_ref());
-                slippery_flags.extend(sets.map(|(flag, _)| *flag));
+                    .filter_map(|&reward| quest.rewards[reward as usize].sets());
+                slippery_flags.extend(sets.map(|(flag, _)| flag));
             }
         }
         Self {

@@ -204,7 +204,7 @@ impl<'w> Scene<'w> {
                     }
                 }
             }
-            Formula::All(parts) | Formula::Any(parts) => {
+            Formula::All(parts) | Formula::Any(parts) | Formula::AtLeast(_, parts) => {
                 let (far, near): (Vec<_>, Vec<_>) = std::mem::take(parts)
                     .into_iter()
                     .partition(|it| outside(self, it));

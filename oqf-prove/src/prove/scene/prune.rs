@@ -88,7 +88,7 @@ pub fn silence_bystanders(pack: &mut Pack<'_>, focus: u32) {
     for (index, quest) in (0..).zip(&pack.quests) {
         let writes = |reward: &u32| {
             quest.rewards[*reward as usize]
-                .sets
+                .sets()
                 .as_ref()
                 .is_some_and(|(flag, _)| read_flags.contains(*flag))
         };

@@ -117,7 +117,7 @@ fn is_bare(world: &World<'_>, counters: &Counters, row: u32) -> bool {
     let sets_flag = step
         .grants
         .iter()
-        .any(|&reward| quest.rewards[reward as usize].sets.is_some());
+        .any(|&reward| quest.rewards[reward as usize].sets().is_some());
     step.objective
         .is_some_and(|it| matches!(it.target, Slot::Given(_)))
         && world

@@ -144,7 +144,7 @@ fn try_saves(
         let mut rewards = old.quest(0).rewards.iter();
         !old.quest(0).outcomes[was as usize].failed
             || awaited.contains(&Variable::Reached(former, was))
-            || rewards.any(|it| it.outcome == Some(was) && it.sets.is_some())
+            || rewards.any(|it| it.outcome == Some(was) && it.sets().is_some())
     };
     let trials = &mut Work::new(budget);
     let mut keeps = |save: &Player| {

@@ -128,7 +128,7 @@ fn flags_read_by<'a>(quest: &ir::Quest<'a>) -> BTreeSet<&'a str> {
 fn flags_set<'a>(pack: &ir::Pack<'a>) -> BTreeSet<&'a str> {
     let rewards = pack.quests.iter().flat_map(|quest| &quest.rewards);
     rewards
-        .filter_map(|reward| Some(reward.sets.as_ref()?.0))
+        .filter_map(|reward| Some(reward.sets()?.0))
         .collect()
 }
 

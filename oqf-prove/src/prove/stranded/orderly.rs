@@ -97,7 +97,7 @@ fn is_orderly(world: &World<'_>, index: u32) -> bool {
     }
     for (row, step) in world.t.quests.steps.range(index).zip(&quest.steps) {
         // All quests share the game's variables, so no ending may depend on them.
-        let sets_flag = |&it: &u32| quest.rewards[it as usize].sets.is_some();
+        let sets_flag = |&it: &u32| quest.rewards[it as usize].sets().is_some();
         let is_aside = step.outcome.is_none()
             && !step.grants.iter().any(sets_flag)
             && world.t.steps.dependents.range(row).is_empty();

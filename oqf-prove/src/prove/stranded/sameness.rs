@@ -32,9 +32,8 @@ impl<'w> Versions<'_, 'w> {
     pub fn differ_only_in_steps(&self) -> bool {
         let habits = |it: &Quest<'_>| (it.repeat, it.withdraw, it.cooldown, it.expire);
         let flags = |quest: &'w Quest<'w>| {
-            let flag = |it: &'w Reward<'w>| {
-                Some((quest.outcomes[it.outcome? as usize].name, it.sets.as_ref()?))
-            };
+            let flag =
+                |it: &'w Reward<'w>| Some((quest.outcomes[it.outcome? as usize].name, it.sets()?));
             quest.rewards.iter().filter_map(flag)
         };
         let params = |quest: &'w Quest<'w>| {
@@ -71,7 +70,7 @@ impl<'w> Versions<'_, 'w> {
         let flags = |quest: &'w Quest<'w>, step: &'w Step<'w>| {
             step.grants
                 .iter()
-                .filter_map(|&it| quest.rewards[it as usize].sets.as_ref())
+                .filter_map(|&it| quest.rewards[it as usize].sets())
         };
         let mut conditions = old.conditions().into_iter().zip(new.conditions());
         habits(self.old, old) == habits(self.new, new)

@@ -67,6 +67,7 @@ impl Reader<'_> {
             kind: kind.or_report(findings).unwrap_or(RewardKind::Item),
             reference: required_text(line, 3, "a reward's ref", findings),
             amount: optional(line, 4, findings, |cell| words::number(cell.raw, cell.span)),
+            amount_param: None,
             outcome: line.text(5),
             payload: optional(line, 6, findings, payload).unwrap_or_default(),
             ext: line.extra(7),
@@ -129,6 +130,12 @@ impl Reader<'_> {
             journal: line.text(13),
             deadline: line.text(14).map(Box::new),
             ext: line.extra(15),
+            // The format has no place for these: see `carried`.
+            counts_while: None,
+            hidden: false,
+            takes: Vec::new(),
+            gives: Vec::new(),
+            sets: Vec::new(),
         };
         self.owner = Owner::Step;
         if !step.id.is_empty() {

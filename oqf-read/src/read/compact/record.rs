@@ -163,7 +163,7 @@ impl<'a> Records<'a> {
                 return Err(error(cell.span, "a dictionary entry has no id", help));
             }
             let name = name.map(|name| name.value);
-            Ok(Entry { id, name })
+            Ok(Entry::new(id, name))
         };
         self.cells[1..].iter().map(entry).collect()
     }

@@ -82,6 +82,9 @@ pub fn not_a_path(tokens: &Tokens, fault: PathError) -> Box<Finding> {
         let help = "only an id in an objective may hold `:`";
         return error(span, format!("{} is not a path", quote(word)), help);
     }
+    if let Some(finding) = sentence(tokens) {
+        return finding;
+    }
     let Some((namespace, _)) = word.split_once('.') else {
         return bare_word(word, span);
     };
@@ -90,6 +93,37 @@ pub fn not_a_path(tokens: &Tokens, fault: PathError) -> Box<Finding> {
         format!("{} is not a namespace", quote(namespace)),
         namespace_help(word),
     )
+}
+
+/// Plain English where a condition is due: `greta is dead`, or `two of (…)`.
+fn sentence(tokens: &Tokens) -> Option<Box<Finding>> {
+    let (subject, mut ahead) = (tokens.word(), tokens.clone());
+    let mut next = || {
+        ahead
+            .advance()
+            .ok()
+            .map(|()| ahead.word().to_ascii_lowercase())
+    };
+    let help = match (next()?.as_str(), next().as_deref()) {
+        ("dies" | "died" | "dead", _) | ("is", Some("dead" | "killed")) => {
+            format!("write `flag.{subject}.dead`, and declare `actor {subject}  mortal`")
+        }
+        ("lives" | "alive", _) | ("is", Some("alive")) => {
+            format!("write `not flag.{subject}.dead`, and declare `actor {subject}  mortal`")
+        }
+        ("is", Some("done" | "complete" | "completed" | "finished")) => {
+            format!("write `step.{subject}` for a step, or `outcome.{subject}.NAME` for a quest")
+        }
+        ("of", Some("(")) => {
+            "write the number in digits, as in `2 of (flag.a, flag.b, flag.c)`".to_owned()
+        }
+        _ => return None,
+    };
+    Some(error(
+        tokens.span(),
+        format!("a condition cannot open with {}", quote(subject)),
+        help,
+    ))
 }
 
 fn bare_word(word: &str, span: Span) -> Box<Finding> {
@@ -162,7 +196,7 @@ pub fn refuse_unknown_kind(tokens: &Tokens) -> Parsed<()> {
     if ahead.advance().is_err() || !matches!(ahead.token, Token::Word | Token::Number) {
         return Ok(());
     }
-    Err(unknown_kind(word, tokens.span()))
+    Err(sentence(tokens).unwrap_or_else(|| unknown_kind(word, tokens.span())))
 }
 
 pub fn unknown_kind(word: &str, span: Span) -> Box<Finding> {

@@ -16,8 +16,8 @@ impl Tokens<'_> {
         if !matches!(self.token, Token::End) {
             return Err(advice::leftover(self));
         }
-        // One pair of parentheses adds at most an `or`, an `and` and a comparison.
-        if (self.deepest + 2) * 3 > limits::NESTING && condition.depth() > limits::NESTING {
+        // One pair of parentheses adds at most an `of`, an `or`, an `and` and a comparison.
+        if (self.deepest + 2) * 4 > limits::NESTING && condition.depth() > limits::NESTING {
             return Err(advice::too_deep(condition.span));
         }
         Ok(condition)
@@ -70,6 +70,9 @@ impl Tokens<'_> {
     }
 
     fn value(&mut self) -> Parsed<Condition> {
+        if self.opens_at_least() {
+            return self.at_least();
+        }
         if !matches!(self.token, Token::Open) {
             return self.leaf();
         }
@@ -84,6 +87,42 @@ impl Tokens<'_> {
         }
         self.advance()?;
         Ok(inner)
+    }
+
+    fn opens_at_least(&self) -> bool {
+        let mut ahead = self.clone();
+        matches!(self.token, Token::Number)
+            && ahead.advance().is_ok()
+            && ahead.word().eq_ignore_ascii_case("of")
+    }
+
+    /// `N of (A, B, …)`
+    fn at_least(&mut self) -> Parsed<Condition> {
+        const HELP: &str = "write it like `2 of (flag.a, flag.b, flag.c)`";
+        let (start, least) = (self.span(), self.number()?);
+        if f64::from(least as u32) != least {
+            return Err(error(start, "`of` takes a whole number from 0", HELP));
+        }
+        self.advance()?;
+        self.advance()?;
+        if !matches!(self.token, Token::Open) {
+            return Err(advice::expected(self, "`(`", HELP));
+        }
+        let open = self.span();
+        self.descend()?;
+        let mut operands = vec![self.chain(true)?];
+        while matches!(self.token, Token::Comma) {
+            self.advance()?;
+            operands.push(self.chain(true)?);
+        }
+        self.depth -= 1;
+        let span = start.to(self.span());
+        match self.token {
+            Token::Close => self.advance()?,
+            Token::End => return Err(error(open, "this `(` is never closed", "add a `)`")),
+            _ => return Err(advice::expected(self, "`,` or `)`", HELP)),
+        }
+        Ok(Condition::new(Expr::AtLeast(least as u32, operands), span))
     }
 
     fn leaf(&mut self) -> Parsed<Condition> {

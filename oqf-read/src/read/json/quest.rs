@@ -24,6 +24,7 @@ pub fn read(root: Node, findings: &mut Vec<Finding>) -> Document {
     let mut document = Document {
         dictionaries: dictionaries.unwrap_or_default(),
         world: Vec::new(),
+        lost_world: false,
         quests: quests.present(findings).list(findings, quest),
     };
     if lost_dictionaries {
@@ -78,6 +79,9 @@ fn quest(node: Node, findings: &mut Vec<Finding>) -> Option<Quest> {
         ext: ext.optional(findings, Node::ext).unwrap_or_default(),
         damaged: findings.len() > before,
         id: id?,
+        // The format has no place for these: see `carried`.
+        hidden: false,
+        giver: None,
     })
 }
 
@@ -109,6 +113,7 @@ fn reward(node: Node, findings: &mut Vec<Finding>) -> Option<Reward> {
         kind: kind.unwrap_or(RewardKind::Item),
         reference: reference.required(findings, Node::id).unwrap_or_default(),
         amount: amount.optional(findings, Node::number),
+        amount_param: None,
         outcome: outcome.optional(findings, Node::id),
         payload: payload.optional(findings, Node::map).unwrap_or_default(),
         ext: ext.optional(findings, Node::ext).unwrap_or_default(),
@@ -150,6 +155,12 @@ fn step(node: Node, findings: &mut Vec<Finding>) -> Option<Step> {
         actors: ids(actors, findings),
         ext: ext.optional(findings, Node::ext).unwrap_or_default(),
         id: id.required(findings, Node::id)?,
+        // The format has no place for these: see `carried`.
+        counts_while: None,
+        hidden: false,
+        takes: Vec::new(),
+        gives: Vec::new(),
+        sets: Vec::new(),
     })
 }
 

@@ -64,12 +64,12 @@ impl Node<'_> {
     pub fn entry(self, findings: &mut Vec<Finding>) -> Option<Entry> {
         if self.first_byte() == b'"' {
             let id = self.id().or_report(findings)?;
-            return Some(Entry { id, name: None });
+            return Some(Entry::new(id, None));
         }
         let [id, name] = self.fields(["id", "name"], findings)?;
         let name = name.optional(findings, Node::text).map(|name| name.value);
         let id = id.required(findings, Node::id)?;
-        Some(Entry { id, name })
+        Some(Entry::new(id, name))
     }
 
     pub fn condition(self) -> Parsed<Condition> {

@@ -9,8 +9,8 @@ use super::lex::Kind;
 use super::mistakes::example;
 use super::names::Record;
 use crate::finding::Finding;
-use crate::model::{Entry, Ext, Map, Param, Quest, Reward, Span, Step, Text};
-use crate::parse_error::{Parsed, is_flooded};
+use crate::model::{Entry, Ext, Param, Quest, Reward, Span, Step, Text};
+use crate::parse_error::{Parsed, error, is_flooded};
 use crate::read::words;
 
 /// Reads the body of one record.
@@ -31,6 +31,8 @@ impl Cells<'_, '_> {
                 "unlock" => quest.unlock = Some(cursor.condition()?),
                 "cooldown" => quest.cooldown = Some(cursor.duration()?),
                 "expire" => quest.expire = Some(cursor.duration()?),
+                "giver" => quest.giver = Some(cursor.id("an actor")?),
+                "hidden" => quest.hidden = true,
                 _ => quest.repeat = true,
             }
             Ok(())
@@ -65,33 +67,41 @@ impl Cells<'_, '_> {
                         (objective.map(Box::new), condition.map(Box::new));
                 }
                 "deadline" => step.deadline = Some(Box::new(cursor.duration()?)),
+                "while" => step.counts_while = Some(Box::new(cursor.condition()?)),
+                "takes" => step.takes = cursor.takes()?,
+                "gives" => step.gives = cursor.gives()?,
+                "sets" => step.sets = cursor.effects()?,
+                "hidden" => step.hidden = true,
                 "optional" => step.optional = true,
                 "repeat" => step.repeat = true,
                 _ => step.start = true,
             }
             Ok(())
         });
+        step.name_own_rewards();
         step
     }
 
     pub fn reward(&mut self, id: Text) -> Reward {
         let mut reward = Reward {
-            kind: RewardKind::Custom,
-            reference: Text::default(),
-            amount: None,
-            outcome: None,
-            payload: Map::new(),
-            ext: Ext::default(),
             id,
+            ..Reward::new(RewardKind::Custom, Text::default())
         };
         let faults = self.findings.len();
         reward.ext = self.each(Record::Reward, |cursor, name| {
             match name {
                 "gives" => {
-                    let kind = cursor.id("a kind of reward")?;
-                    reward.kind = words::reward_kind(&kind, kind.span)?;
-                    reward.reference = cursor.reward_ref()?;
-                    reward.amount = cursor.number();
+                    let goods = cursor.goods(name)?;
+                    (reward.kind, reward.reference) = (goods.kind, goods.reference);
+                    (reward.amount, reward.amount_param) = (goods.amount, goods.amount_param);
+                    if cursor.peek().kind == Kind::Sign(b',') {
+                        let help = "give each its own record, or list them in a step's `gives`";
+                        return Err(error(
+                            cursor.span(cursor.peek()),
+                            "a reward record gives one thing",
+                            help,
+                        ));
+                    }
                 }
                 "outcome" => reward.outcome = Some(cursor.id("an outcome's name")?),
                 _ => reward.payload = cursor.map()?,
@@ -133,12 +143,21 @@ impl Cells<'_, '_> {
     }
 
     pub fn entry(&mut self, record: Record, id: Text) -> Entry {
-        let mut name = None;
-        self.each(record, |cursor, _| {
-            name = Some(cursor.text()?.value);
+        let mut entry = Entry::new(id, None);
+        self.each(record, |cursor, name| {
+            match name {
+                "name" => entry.name = Some(cursor.text()?.value),
+                "is" => entry.kinds = cursor.ids("a kind")?,
+                _ => {
+                    entry.mortal = Some(Text::new(
+                        format!("{}.dead", *entry.id),
+                        cursor.span(cursor.previous()),
+                    ))
+                }
+            }
             Ok(())
         });
-        Entry { id, name }
+        entry
     }
 
     /// Calls `read` with the name of each cell and mark, save those that are extension data.

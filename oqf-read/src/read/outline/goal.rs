@@ -6,7 +6,7 @@ use oqf::ObjectiveKind;
 
 use super::cursor::Cursor;
 use super::lex::{Kind, Token};
-use super::names::Record;
+use super::names::{self, Record};
 use crate::finding::Finding;
 use crate::model::{Condition, Span};
 use crate::parse_error::Parsed;
@@ -59,7 +59,12 @@ impl<'a> Cursor<'a> {
             if self.at > subject && open_ended && self.is_ambiguous(next) {
                 return Err(self.ambiguous(self.tokens[subject - 1], next).into());
             }
-            if is_name || (self.at > subject && !open_ended && self.resembles_name(next)) {
+            let is_full = match kind {
+                ObjectiveKind::Custom => false,
+                ObjectiveKind::Talk => self.at > subject + 1,
+                _ => self.at > subject,
+            };
+            if is_name || (is_full && self.resembles_name(next)) {
                 return Ok(());
             }
             self.at += 1;
@@ -85,9 +90,9 @@ impl<'a> Cursor<'a> {
                         && strsim::osa_distance(name, word) <= 1))
         };
         token.kind == Kind::Word
-            && (self.words(self.peek_second()) == "step" && self.resembles_name(token)
-                || Record::Step.names().any(is_slip)
-                || set_apart && word != "start" && self.resembles_name(token))
+            && (self.words(self.peek_second()) == "step" && self.resembles_reserved(token)
+                || names::reserved_in(Record::Step).any(is_slip)
+                || set_apart && word != "start" && self.resembles_reserved(token))
     }
 
     fn ambiguous(&self, first: Token, token: Token) -> Finding {
@@ -113,7 +118,8 @@ impl<'a> Cursor<'a> {
             let word = self.words(next);
             let is = |keyword| word.len() <= 3 && word.eq_ignore_ascii_case(keyword);
             let joins = is("and") || is("or");
-            let is_operator = joins || is("not") || is("in") || matches!(word, "<" | ">" | "!");
+            let is_operator =
+                joins || is("not") || is("in") || is("of") || matches!(word, "<" | ">" | "!");
             let is_over = match next.kind {
                 Kind::Name | Kind::End => true,
                 _ if !is_whole || joins || depth > 0 => false,

@@ -40,7 +40,11 @@ impl Cursor<'_> {
         match record {
             Some(Record::Step) if !(is_mark && is_start) => (Record::Step, self.id("an id")),
             // These words were free to be steps' ids before they opened records.
-            Some(record) if is_mark && record.is_of_the_world() => self.step_from_start(),
+            Some(record)
+                if record.is_of_the_world() && (is_mark || self.words(second) == "hidden") =>
+            {
+                self.step_from_start()
+            }
             Some(record) if !is_mark => (record, self.id("an id")),
             Some(record) if !is_start => {
                 let mark = self.words(second);

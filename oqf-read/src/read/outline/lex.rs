@@ -108,7 +108,7 @@ impl<'a> Lexer<'a> {
             }
             end += 1;
         }
-        if colon > start && colon + 1 < end && names::is_cell(&self.text[start..colon]) {
+        if colon > start && colon + 1 < end && names::is_reserved_cell(&self.text[start..colon]) {
             (Kind::Name, colon + 1)
         } else if bytes[end - 1] == b':' && end - start > 1 {
             (Kind::Name, end)

@@ -10,7 +10,7 @@ use crate::parse_error::Parsed;
 use crate::wording::quote;
 
 /// What people call a cell before they have learnt its name.
-const SYNONYMS: [(&str, &str); 14] = [
+const SYNONYMS: [(&str, &str); 23] = [
     ("start", names::START),
     ("objective", "complete"),
     ("goal", "complete"),
@@ -25,6 +25,15 @@ const SYNONYMS: [(&str, &str); 14] = [
     ("ref", "gives"),
     ("amount", "gives"),
     ("kind", "type"),
+    ("needs", "takes"),
+    ("costs", "takes"),
+    ("cost", "takes"),
+    ("during", "while"),
+    ("if", "when"),
+    ("initial", "start"),
+    ("kind", "is"),
+    ("from", "giver"),
+    ("secret", "hidden"),
 ];
 
 /// `word`, if it is one of `known`.
@@ -46,7 +55,7 @@ pub fn among<'a>(
 pub fn example(name: &str) -> String {
     let value = match name {
         "title" | "summary" | "journal" | "name" => "\"Some words\"",
-        "unlock" | "activate" => "step.greet and flag.awake",
+        "unlock" | "activate" | "while" | "when" => "step.greet and flag.awake",
         "complete" | "fail" => "collect oil 2",
         "cooldown" | "expire" | "deadline" => "PT10M",
         "tags" | "rewards" | "actors" | "was" | "outcome-was" => "first, second",
@@ -55,6 +64,12 @@ pub fn example(name: &str) -> String {
         "location" => "pier",
         "dialogue" => "oqf:greeting",
         "gives" => "currency coins 10",
+        "takes" => "item pelt 5",
+        "sets" => "flag.met, var.trust += 1",
+        "giver" => "smith",
+        "is" => "undead",
+        "game" => "adds, takes",
+        "start" | "min" | "max" | "supply" | "times" => "3",
         "type" => "number",
         "constraint" => "1..5",
         "clock" => "play",
@@ -94,15 +109,31 @@ impl Cursor<'_> {
             .find(|(other, name)| *other == word && names.contains(name));
         let first_words = names.iter().filter_map(|name| name.split(' ').next());
         let exact = names.iter().copied().find(|&name| name == word);
-        let near = exact
-            .or_else(|| nearest(&word, first_words))
-            .map(|n| if n == "start" { names::START } else { n });
+        let near = exact.or_else(|| nearest(&word, first_words)).map(|n| {
+            if n == "start" && !names.contains(&n) {
+                names::START
+            } else {
+                n
+            }
+        });
         synonym.map(|&(_, name)| name).or(near)
     }
 
     /// Whether a word is a cell or mark of a step or quest, perhaps misspelt or without its colon.
     pub fn resembles_name(&self, token: Token) -> bool {
         let names = Record::Step.names().chain(Record::Quest.names());
+        self.resembles(token, names) || self.words(token) == "once"
+    }
+
+    /// As [`Cursor::resembles_name`], for the names that no objective may end in.
+    pub fn resembles_reserved(&self, token: Token) -> bool {
+        self.resembles(
+            token,
+            names::reserved_in(Record::Step).chain(names::reserved_in(Record::Quest)),
+        )
+    }
+
+    fn resembles(&self, token: Token, names: impl Iterator<Item = &'static str>) -> bool {
         matches!(token.kind, Kind::Word)
             && self.text.as_bytes()[token.start].is_ascii_alphabetic()
             && !self.name_in(token).contains('.')
@@ -131,6 +162,11 @@ impl Cursor<'_> {
         }
         if let Some(stray) = super::values::stray(name, "") {
             return self.stray_character(token, stray);
+        }
+        if record.cells().contains(&name) && self.words(token) != name {
+            return Finding::parse_error(span, format!("`{name}:` needs a space after it")).help(
+                format!("write {}", quote(&self.words(token).replacen(':', ": ", 1))),
+            );
         }
         if record.cells().contains(&name) {
             return Finding::parse_error(span, format!("`{name}` needs a colon straight after it"))

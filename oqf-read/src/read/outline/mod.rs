@@ -2,7 +2,9 @@
 
 mod cells;
 mod cursor;
+mod effects;
 mod goal;
+mod habits;
 mod head;
 mod lex;
 mod mistakes;
@@ -18,11 +20,11 @@ use std::collections::HashSet;
 
 use self::cells::Cells;
 use self::cursor::Cursor;
-use self::lex::Lexer;
+use self::lex::{Kind, Lexer};
 pub use self::names::Record;
 use crate::finding::Finding;
-use crate::model::{Document, Entry, FileId, Quest, Span, Text, WorldRecord};
-use crate::parse_error::is_flooded;
+use crate::model::{Document, Effect, Entry, FileId, Quest, Span, Take, Text};
+use crate::parse_error::{Parsed, error, is_flooded};
 use crate::read::is_past_limits;
 
 /// Reads an outline. `stem` names its quest if it has no `quest` line.
@@ -33,6 +35,43 @@ pub fn read(text: &str, file: FileId, stem: &str, findings: &mut Vec<Finding>) -
 /// Reads records that the extension data at `origin` holds.
 pub fn read_carried(text: &str, origin: Span, findings: &mut Vec<Finding>) -> Document {
     read_at(text, origin.file, Some(origin), "", findings)
+}
+
+/// Reads the value of a `takes` cell, which extension data holds.
+pub fn carried_takes(text: &Text) -> Parsed<Vec<Take>> {
+    carried_value(text, "takes", |cursor| cursor.takes())
+}
+
+/// Likewise for `sets`.
+pub fn carried_sets(text: &Text) -> Parsed<Vec<Effect>> {
+    carried_value(text, "sets", |cursor| cursor.effects())
+}
+
+fn carried_value<T>(text: &Text, cell: &str, read: fn(&mut Cursor) -> Parsed<T>) -> Parsed<T> {
+    let (mut lexer, mut tokens) = (Lexer::new(text), Vec::new());
+    let help = mistakes::example(cell);
+    if !lexer.record(&mut tokens) || lexer.record(&mut Vec::new()) {
+        return Err(error(
+            text.span,
+            format!("expected the value of `{cell}`, on one line"),
+            help,
+        ));
+    }
+    let mut cursor = Cursor {
+        text,
+        file: text.span.file,
+        origin: Some(text.span),
+        tokens: &tokens,
+        at: 0,
+    };
+    let value = read(&mut cursor).and_then(|value| match cursor.peek().kind {
+        Kind::End => Ok(value),
+        _ => Err(cursor.expected("a comma").into()),
+    });
+    value.map_err(|mut fault| {
+        fault.help.get_or_insert(help);
+        fault
+    })
 }
 
 fn read_at(
@@ -58,6 +97,12 @@ fn read_at(
             tokens: &tokens,
             at: 0,
         };
+        let uncommented = habits::without_slashed_comments(&cursor, findings);
+        let cursor = match &uncommented {
+            Some(tokens) if tokens.len() == 1 => continue,
+            Some(tokens) => Cursor { tokens, ..cursor },
+            None => cursor,
+        };
         reader.record(Cells { cursor, findings });
         let quests = &reader.document.quests;
         if is_past_limits(quests, quests.last()) {
@@ -80,6 +125,7 @@ pub fn comment_starts(text: &str) -> Vec<usize> {
     lexer.comments
 }
 
+#[derive(Default)]
 struct Reader<'a> {
     document: Document,
     stem: &'a str,
@@ -105,7 +151,10 @@ impl Reader<'_> {
             (Record::Location, Ok(id)) => lists.locations.push(cells.entry(record, id)),
             (Record::Item, Ok(id)) => lists.items.push(cells.entry(record, id)),
             (Record::Tag, Ok(id)) => lists.tags.push(cells.entry(record, id)),
-            (Record::Flag, Ok(id)) => world.push(WorldRecord::Flag(cells.flag(id))),
+            (
+                Record::Flag | Record::Counter | Record::Game | Record::Never | Record::Possible,
+                Ok(word),
+            ) => world.extend(cells.world_record(record, word)),
             (Record::Outline, Ok(version)) if version.value == "1" => {
                 cells.entry(record, version);
             }
@@ -130,8 +179,12 @@ impl Reader<'_> {
                 }
             }
         }
-        if cells.findings.len() > faults && record.takes_ext() {
-            self.quest(first).damaged = true;
+        if cells.findings.len() > faults {
+            match record {
+                Record::Tag | Record::Outline => {}
+                _ if record.takes_ext() => self.quest(first).damaged = true,
+                _ => self.document.lost_world = true,
+            }
         }
     }
 
@@ -192,5 +245,5 @@ fn declare(entries: &mut Vec<Entry>, named: &[&Text]) {
     let mut known: HashSet<&str> = entries.iter().map(|entry| entry.id.as_str()).collect();
     let new = named.iter().filter(|id| known.insert(id.as_str()));
     let new: Vec<_> = new.map(|&id| id.clone()).collect();
-    entries.extend(new.into_iter().map(|id| Entry { id, name: None }));
+    entries.extend(new.into_iter().map(|id| Entry::new(id, None)));
 }

@@ -69,7 +69,11 @@ impl<'a> Cursor<'a> {
             return Ok(duration);
         }
         let words = duration.span.to(self.span(self.peek()));
-        let help = "write `day`, `week`, `month`, or a span such as `PT10M` or `P2D`";
+        let spoken = format!("{} {}", *duration, self.words(self.peek()));
+        let help = match words::spoken_duration(&spoken) {
+            Some(span) => format!("write `{span}`"),
+            None => "write `day`, `week`, `month`, or a span such as `PT10M` or `P2D`".to_owned(),
+        };
         Err(Finding::parse_error(words, "a duration is one word")
             .help(help)
             .into())
@@ -78,20 +82,6 @@ impl<'a> Cursor<'a> {
     pub fn version(&mut self) -> Parsed<i64> {
         let word = self.id("a whole number")?;
         words::version(&word, word.span)
-    }
-
-    /// A number here is an amount whose ref was left out, as in `gives: xp 50`.
-    pub fn reward_ref(&mut self) -> Parsed<Text> {
-        let kind = self.words(self.previous());
-        if self.number().is_none() {
-            return self.id("the name of what is given");
-        }
-        let number = self.words(self.previous());
-        let message = format!("expected the name of what is given, found the number {number}");
-        let help = format!("write `gives: {kind} NAME {number}`; a name of digits goes in quotes");
-        Err(Finding::parse_error(self.span(self.previous()), message)
-            .help(help)
-            .into())
     }
 
     /// The name is kept even if the title is broken, so that references to it still resolve.

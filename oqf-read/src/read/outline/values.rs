@@ -128,7 +128,7 @@ impl Cursor<'_> {
         })
     }
 
-    fn scalar(&mut self) -> Parsed<Scalar> {
+    pub fn scalar(&mut self) -> Parsed<Scalar> {
         if let Some(number) = self.number() {
             Ok(Scalar::Number(number))
         } else if self.take_word("true") {

@@ -41,6 +41,9 @@ impl Plain<'_> {
             Expr::Not(inner) => json!(!truth(inner)),
             Expr::And(parts) => json!(parts.iter().all(truth)),
             Expr::Or(parts) => json!(parts.iter().any(truth)),
+            Expr::AtLeast(least, parts) => {
+                json!(parts.iter().filter(|part| truth(part)).count() >= *least as usize)
+            }
             Expr::Compare(op, sides) => {
                 json!(compare(
                     op.as_str(),
