@@ -1,12 +1,17 @@
 //! String tables, translations, and Ink and Yarn, through the command.
 
+mod losses;
 mod merging;
 mod paths;
 mod playing;
 mod reading;
+#[cfg(unix)]
+mod replacing;
 mod round_trip;
+mod sheets;
 mod stories;
 mod translations;
+mod xliff;
 
 use std::fs;
 use std::process::Command;

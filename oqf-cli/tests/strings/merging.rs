@@ -23,11 +23,11 @@ fn new_tables_are_laid_out_as_the_format_says() {
         folder.read(name)
     };
     assert_eq!(written("t.json"), "{\n  \"q.a.title\": \"A\\t<b>\"\n}\n");
-    assert_eq!(written("t.csv"), "key,text\nq.a.title,A\t<b>\n");
+    assert_eq!(written("t.csv"), "\u{feff}key,text\nq.a.title,A\t<b>\n");
     let entry = "8bit\\n\"\n\nmsgctxt \"q.a.title\"\nmsgid \"A\\t<b>\"\nmsgstr \"\"\n";
     assert!(written("t.po").ends_with(entry));
     assert!(written("strings.fr.po").contains("1.0\\n\"\n\"Language: fr\\n\"\n"));
-    let unit = "\"en\">\n    <body>\n      <trans-unit id=\"q.a.title\">\n        \
+    let unit = "\"en\">\n    <body>\n      <trans-unit id=\"q.a.title\" xml:space=\"preserve\">\n        \
         <source>A&#9;&lt;b&gt;</source>\n      </trans-unit>\n    </body>\n";
     assert!(written("t.xliff").contains(unit));
 }
@@ -64,6 +64,15 @@ fn a_spreadsheet_keeps_its_dialect_and_its_translations() {
     let table = "\u{feff}Key;Français\r\nq.a.title;Vieux\r\nmenu.quit;Quitter\r\n";
     let added = "q.a.journal;Same\r\nq.b.title;\"More; words\"\r\n";
     assert_eq!(merged("strings.fr.csv", table), table.to_owned() + added);
+}
+
+#[test]
+fn a_sheet_with_a_space_after_each_comma_keeps_them() {
+    let table = "key, text\nq.a.title, New\nq.a.journal, Same\nq.b.title, More; words\n";
+    assert_eq!(
+        merged("strings.en.csv", "key, text\nq.a.title, Old\n"),
+        table
+    );
 }
 
 #[test]
