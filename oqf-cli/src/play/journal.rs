@@ -3,7 +3,9 @@
 use std::time::Duration;
 
 use oqf::playthrough::{DialogueMove, Line};
-use oqf::{Objective, ObjectiveKind, QuestId, QuestStatus, Runtime, Slot, StepId, StepState};
+use oqf::{
+    CounterId, Objective, ObjectiveKind, QuestId, QuestStatus, Runtime, Slot, StepId, StepState,
+};
 
 use super::words;
 
@@ -19,7 +21,9 @@ pub fn lines(game: &Runtime) -> Vec<String> {
     }
     let with_status = |status| {
         let quests = game.pack().all::<QuestId>();
-        quests.filter(move |&quest| game.status(quest) == status)
+        let is_listed =
+            move |quest| status == QuestStatus::Closed || !game.pack().quest(quest).hidden;
+        quests.filter(move |&quest| game.status(quest) == status && is_listed(quest))
     };
     let unseen = || with_status(QuestStatus::Unseen);
     let ready = unseen().filter(|&quest| game.can_accept(quest));
@@ -53,6 +57,11 @@ pub fn lines(game: &Runtime) -> Vec<String> {
     if lines.len() == 1 {
         lines.push("No quest is open, or can be accepted.".to_owned());
     }
+    let counters = game.pack().all::<CounterId>();
+    lines.extend(list(
+        "Counters",
+        counters.map(|counter| format!("{counter} {}", game.counter(counter))),
+    ));
     lines
 }
 
@@ -86,12 +95,21 @@ fn step(game: &Runtime, quest: QuestId, step: StepId) -> String {
         line += ", not yet active";
     }
     line += &time_left(game.deadline_in(step));
-    let objective = info.objective.zip(game.progress(step));
+    let objective = info.objective.as_ref().zip(game.progress(step));
     let objective = objective
-        .map(|(objective, count)| (input(game, quest, step, &objective).to_string(), count));
+        .map(|(objective, count)| (input(game, quest, step, objective).to_string(), count));
     let vars = game
         .var_progress(step)
         .map(|(var, count)| (format!("var {var}"), count));
+    // A step with no objective has progress of its own only by `N of`, or else by its first variable.
+    let share = game.progress(step).filter(|&own| {
+        info.objective.is_none()
+            && game
+                .var_progress(step)
+                .next()
+                .is_none_or(|(_, first)| first != own)
+    });
+    line.extend(share.map(|share| format!("  {}/{}", share.count, share.target)));
     for (input, progress) in objective.into_iter().chain(vars) {
         line += &format!("  [{input}] {}/{}", progress.count, progress.target);
     }

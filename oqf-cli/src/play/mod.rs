@@ -2,6 +2,7 @@
 
 mod journal;
 mod narrate;
+mod promises;
 pub mod prompt;
 mod remarks;
 pub mod script;
@@ -11,11 +12,12 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use oqf::playthrough::Line;
-use oqf::{Change, Pack, Runtime, Save, Text, Translator};
+use oqf::{Change, Error, Pack, Runtime, Save, Text, Translator};
 use oqf_build::report::printable;
 
 use crate::failure::Failure;
 use crate::{output, replace};
+use promises::Promises;
 use remarks::Remarks;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -30,6 +32,9 @@ pub struct Session {
     style: Style,
     save_file: Option<PathBuf>,
     remarks: Remarks,
+    promises: Promises,
+    /// The promises and claims that the latest line broke.
+    broken: Vec<String>,
     /// What is yet to be printed.
     screen: String,
 }
@@ -41,6 +46,8 @@ impl Session {
             style,
             save_file,
             remarks: Remarks::default(),
+            promises: Promises::new(pack.table()),
+            broken: Vec::new(),
             screen: String::new(),
         }
     }
@@ -85,8 +92,13 @@ impl Session {
             let json = serde_json::to_string(&self.game.save());
             self.restore(&json.map_err(|error| error.to_string())?)?;
         }
+        self.broken = self.promises.before(&self.game, line);
         let result = self.game.play(line);
+        self.broken.extend(self.promises.claims(&self.game));
         self.tell_events();
+        if let Err(error @ Error::PackCounter) = result {
+            return Ok(Some(format!("the line does nothing: {error}")));
+        }
         let took_effect = result.map_err(|error| error.to_string())?;
         self.show_speech();
         Ok(self.remarks.on(&self.game, line, took_effect))

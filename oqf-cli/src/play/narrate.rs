@@ -18,9 +18,26 @@ pub fn event(game: &Runtime, event: &Event) -> String {
             amount,
             ..
         } => {
-            format!("reward {reward}: {kind} {reference} {amount}")
+            let line = format!("reward {reward}: {kind} {reference} {amount}");
+            // Events are told once the line has settled, so this is what the line leaves.
+            match game.pack().find(&format!("{kind}.{reference}")) {
+                Some(counter) => format!("{line} (now {})", game.counter(counter)),
+                None => line,
+            }
+        }
+        Event::CounterChanged { counter, value, .. } => format!("counter {counter} is {value}"),
+        Event::CounterStopped {
+            counter,
+            lost: lost @ ..0,
+        } => format!(
+            "counter {counter} stops at its floor, {} short",
+            lost.unsigned_abs()
+        ),
+        Event::CounterStopped { counter, lost } => {
+            format!("counter {counter} stops at its ceiling, with {lost} lost")
         }
         Event::FlagSet { flag, value, .. }
+        | Event::FlagChanged { flag, value, .. }
         | Event::Dialogue {
             what: DialogueEvent::FlagSet { flag, value },
             ..

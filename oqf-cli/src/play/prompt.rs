@@ -81,6 +81,7 @@ fn answer(session: &mut Session, text: &str) -> Result<(), String> {
                 if let Some(remark) = session.play(&line).map_err(|error| format!("1: {error}"))? {
                     output::note(&remark);
                 }
+                session.broken.iter().for_each(|note| output::note(note));
                 if session.game.speech().is_none() {
                     session.show_journal();
                 }

@@ -58,6 +58,7 @@ impl Remarks {
             Line::Flag(name, _) => self.unknown::<FlagId>(pack, "flag", name),
             Line::Vars(values) => values
                 .iter()
+                .filter(|(name, _)| !pack.table().is_open_counter(name))
                 .find_map(|(name, _)| self.unknown::<VarId>(pack, "variable", name)),
             Line::Dialogue(DialogueMove::Converse(name)) => {
                 self.unknown::<ConversationId>(pack, "conversation", name)
@@ -82,7 +83,9 @@ impl Remarks {
 
 fn refusal(game: &Runtime, quest: QuestId, line: &Line) -> String {
     let reason = match (line, game.status(quest)) {
-        (Line::Bind(..), _) => "has a parameter that is missing, mistyped, empty or out of range",
+        (Line::Bind(..), _) => {
+            "has a parameter that is missing, mistyped, empty, out of range or not of its kind"
+        }
         (Line::Offer(_) | Line::Accept(_), QuestStatus::Unseen) => {
             match (
                 game.cooldown_left(quest),

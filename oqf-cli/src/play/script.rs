@@ -19,8 +19,12 @@ pub fn run(mut session: Session, path: &Path) -> Result<(), Failure> {
     for (number, line) in read(path)? {
         session.say(&format!("> {line}"));
         let remark = session.play(&line);
-        if remark != Ok(None) || session.screen.len() > BUFFERED_BYTES {
+        if remark != Ok(None) || !session.broken.is_empty() || session.screen.len() > BUFFERED_BYTES
+        {
             session.flush()?;
+        }
+        for note in &session.broken {
+            output::note(&format!("{name}:{number}: {note}"));
         }
         let remark =
             remark.map_err(|error| Failure::Failed(format!("{name}:{number}: {error}")))?;

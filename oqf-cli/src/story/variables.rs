@@ -247,7 +247,9 @@ impl Variables {
 /// A flag can stand in for a visit count where all that matters is whether it is zero.
 fn read_visits(test: &mut Condition, visited: &dyn Fn(&str) -> Option<String>) {
     match &mut test.value {
-        Expr::And(all) | Expr::Or(all) => all.iter_mut().for_each(|one| read_visits(one, visited)),
+        Expr::And(all) | Expr::Or(all) | Expr::AtLeast(_, all) => {
+            all.iter_mut().for_each(|one| read_visits(one, visited))
+        }
         Expr::Not(inner) => read_visits(inner, visited),
         Expr::Var(name) => *name = visited(name).unwrap_or(std::mem::take(name)),
         Expr::Compare(comparison, sides) => {

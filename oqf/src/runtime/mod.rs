@@ -73,6 +73,12 @@ impl Runtime {
         }
     }
 
+    /// For `oqf play`, which holds each line against the promises in the table.
+    #[doc(hidden)]
+    pub fn engine(&self) -> &Engine {
+        &self.engine
+    }
+
     /// The pack that it plays.
     pub fn pack(&self) -> &'static Pack {
         self.pack

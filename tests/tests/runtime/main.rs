@@ -12,4 +12,7 @@ mod plain;
 mod properties;
 mod support;
 mod swap;
+mod world;
+mod world_saves;
+mod worlds;
 mod wrapped;

@@ -2,19 +2,20 @@
 
 use jiff::tz::{Offset, TimeZone};
 use oqf::playthrough::Line;
-use oqf::{Calendar, Error, Pack, QuestId, Runtime, Weekday};
+use oqf::{Calendar, CounterId, Error, Pack, QuestId, Runtime, Weekday};
 use oqf_build::pipeline::Compilation;
-use serde_json::Value;
 
 use crate::arbitrary::Dice;
 use crate::plain::{Days, Plain};
 use crate::support::{FORMATS, compile, drain, through_json};
+use crate::worlds::World;
 
 const LINES: usize = 60;
 
 struct Case {
     dice: Dice,
-    document: Value,
+    /// The name and text of another random pack of the same names.
+    patch: (&'static str, String),
     compilation: Compilation,
     pack: &'static Pack,
     calendar: Calendar,
@@ -60,20 +61,37 @@ fn each_case(check: impl Fn(Case)) {
     let setting =
         |name, default: u64| std::env::var(name).map_or(default, |it| it.parse().unwrap());
     let (first, seeds) = (setting("OQF_FIRST_SEED", 0), setting("OQF_SEEDS", 150));
-    let mut valid = 0;
-    for seed in first..first + seeds {
+    let mut valid = [0, 0];
+    for (seed, has_world) in (first..first + seeds).flat_map(|seed| [(seed, false), (seed, true)]) {
         let mut dice = Dice::new(seed);
-        let document = dice.document();
-        let lines: Vec<_> = [Dice::first_line()]
-            .into_iter()
-            .chain((0..LINES).map(|_| dice.line()))
-            .collect();
-        let _context = Context(format!("seed {seed}\n{document}\n{}", lines.join("\n")));
-        let compilation = compile(&[("random.json", &document.to_string())]);
+        let (name, text, lines, patch): (_, _, Vec<_>, _) = if has_world {
+            let mut world = World::new(seed);
+            let (text, patch) = (world.outline(), World::new(!seed).outline());
+            (
+                "random.oqf",
+                text,
+                (0..LINES).map(|_| world.line()).collect(),
+                patch,
+            )
+        } else {
+            let (text, patch) = (
+                dice.document().to_string(),
+                Dice::new(!seed).document().to_string(),
+            );
+            (
+                "random.json",
+                text,
+                (0..LINES).map(|_| dice.line()).collect(),
+                patch,
+            )
+        };
+        let lines = [vec![Dice::first_line()], lines].concat();
+        let _context = Context(format!("seed {seed}\n{text}\n{}", lines.join("\n")));
+        let compilation = compile(&[(name, &text)]);
         // Loading checks the table, which must be whole even for a pack with errors.
         let pack = Pack::load(compilation.table.clone()).unwrap();
         if !compilation.has_errors() {
-            valid += 1;
+            valid[usize::from(has_world)] += 1;
             let lines = lines
                 .iter()
                 .map(|line| Line::parse(line).unwrap().unwrap())
@@ -81,7 +99,7 @@ fn each_case(check: impl Fn(Case)) {
             let (calendar, days) = calendar(&mut dice);
             check(Case {
                 dice,
-                document,
+                patch: (name, patch),
                 compilation,
                 pack,
                 calendar,
@@ -91,20 +109,32 @@ fn each_case(check: impl Fn(Case)) {
         }
     }
     assert!(
-        valid * 4 > seeds * 3,
-        "only {valid} of {seeds} packs were valid"
+        valid.iter().all(|valid| valid * 4 > seeds * 3),
+        "only {valid:?} of {seeds} packs were valid"
     );
 }
 
 #[test]
 fn the_runtime_equals_the_plain_reading() {
+    let races_lost = std::cell::Cell::new(0);
     each_case(|case| {
-        let mut plain = Plain::new(case.compilation.pack.quests().collect(), case.days);
+        let mut plain = Plain::new(&case.compilation.pack, case.days);
+        plain.listed = case
+            .pack
+            .all::<CounterId>()
+            .map(|it| it.to_string())
+            .collect();
         let mut game = Runtime::with_calendar(case.pack, case.calendar);
         for (nth, line) in case.lines.iter().enumerate() {
             let result = game.play(line);
             if plain.play(line).is_err() {
-                return assert_eq!(result, Err(Error::NeverSettles), "line {nth}: {line}");
+                // A loop that moves a counter with no ceiling is never in one state twice.
+                let may_count_on =
+                    !plain.listed.is_empty() && result == Err(Error::SettlesTooSlowly);
+                return assert!(
+                    result == Err(Error::NeverSettles) || may_count_on,
+                    "line {nth}: {line}"
+                );
             }
             result.unwrap();
             assert_eq!(
@@ -112,6 +142,12 @@ fn the_runtime_equals_the_plain_reading() {
                 std::mem::take(&mut plain.events),
                 "line {nth}: {line}"
             );
+            races_lost.set(races_lost.get() + std::mem::take(&mut plain.races_lost));
+            for name in plain.listed.iter().map(String::as_str).chain(["item.bone"]) {
+                if let Some(held) = plain.counter(name) {
+                    assert_eq!(game.var_named(name), held.into(), "line {nth}: {name}");
+                }
+            }
             for (index, (quest, run)) in case.pack.all::<QuestId>().zip(&plain.runs).enumerate() {
                 let record = (
                     game.status(quest).as_str(),
@@ -138,6 +174,7 @@ fn the_runtime_equals_the_plain_reading() {
             }
         }
     });
+    assert!(races_lost.get() > 0, "no two steps wanted the same goods");
 }
 
 #[test]
@@ -217,10 +254,7 @@ fn can_accept_foretells_accept() {
 #[test]
 fn any_patch_loads_and_plays_on() {
     each_case(|mut case| {
-        let patch = Dice::new(case.document.to_string().len() as u64)
-            .document()
-            .to_string();
-        let patch = compile(&[("patch.json", &patch)]);
+        let patch = compile(&[(case.patch.0, &case.patch.1)]);
         let packs = [case.pack, Pack::load(patch.table).unwrap()];
         let mut game = Runtime::at_epoch(case.pack);
         for line in &case.lines {
@@ -230,7 +264,11 @@ fn any_patch_loads_and_plays_on() {
                 game.load(&save).unwrap();
                 assert!(drain(&mut game).starts_with(&unread));
             }
-            if game.play(line).is_err() {
+            // The patch may have made a counter the pack's alone.
+            if game
+                .play(line)
+                .is_err_and(|error| error != Error::PackCounter)
+            {
                 return;
             }
         }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use oqf::playthrough::Line;
 use oqf::{ObjectiveKind, ParamType};
-use oqf_build::model::{Detail, Objective, Param};
+use oqf_build::model::{Detail, InputKind, Objective, Param, Step};
 use serde_json::{Value, json};
 
 use super::{NeverSettles, Plain};
@@ -45,6 +45,10 @@ impl Plain<'_> {
                 }
                 _ => {}
             }
+            self.runs
+                .iter_mut()
+                .flat_map(|run| &mut run.steps)
+                .for_each(|step| step.fresh = 0);
             self.apply_time();
             self.apply(line);
             self.settle()?;
@@ -65,16 +69,21 @@ impl Plain<'_> {
             Line::Bind(id, values) => {
                 let (q, values) = (self.quest(id), by_name(values));
                 let fit = |param: &Param| {
-                    values
-                        .get(&*param.name)
-                        .is_some_and(|value| fits(param, value))
+                    values.get(&*param.name).is_some_and(|value| {
+                        fits(param, value) && self.is_of_its_kind(param, value)
+                    })
                 };
                 self.runs[q].bound = self.quests[q].params.iter().all(fit).then_some(values);
             }
-            Line::Vars(values) => self.vars.extend(by_name(values)),
+            Line::Vars(values) => self.supply(&Vec::from_iter(
+                values
+                    .iter()
+                    .map(|(name, value)| (name.clone(), to_json(value))),
+            )),
             Line::Flag(name, value) => {
-                self.flags.insert(name.clone(), to_json(value));
                 self.count("flag.set", &json!({}));
+                self.flags.insert(name.clone(), to_json(value));
+                self.react(InputKind::Flag, name);
             }
             Line::Custom { quest, step } => self.count(
                 &format!("quest.{quest}.step.{step}.custom"),
@@ -102,9 +111,16 @@ impl Plain<'_> {
                     _ => (subject.as_str(), json!({})),
                 };
                 self.count(name, &payload);
+                self.react(InputKind::Happen(*kind), subject);
             }
             _ => {}
         }
+    }
+
+    fn is_of_its_kind(&self, param: &Param, value: &Value) -> bool {
+        let kind = param.constraint.as_ref().map_or("", |kind| kind.as_str());
+        let members = self.members(param.kind.as_str(), kind);
+        members.is_empty() || members.iter().any(|member| value == member)
     }
 
     fn accept(&mut self, q: usize) {
@@ -139,6 +155,17 @@ impl Plain<'_> {
     }
 
     fn count(&mut self, name: &str, payload: &Value) {
+        let admits =
+            |q, step: &Step| self.holds(q, step.counts_while.as_deref()) && self.can_pay(q, step);
+        let of_quest = |q: usize| {
+            Vec::from_iter(
+                self.quests[q]
+                    .steps
+                    .iter()
+                    .map(|step| self.runs[q].status == "open" && admits(q, step)),
+            )
+        };
+        let admitted = Vec::from_iter((0..self.quests.len()).map(of_quest));
         for (q, quest) in self.quests.clone().into_iter().enumerate() {
             for (s, step) in quest.steps.iter().enumerate() {
                 let custom = format!("quest.{}.step.{}.custom", *quest.id, *step.id);
@@ -150,7 +177,8 @@ impl Plain<'_> {
                     worth(step.fail_objective.as_deref()),
                 );
                 let run = &mut self.runs[q].steps[s];
-                if run.state == "active" {
+                if run.state == "active" && admitted[q][s] {
+                    run.fresh = toward;
                     run.count = run.count.saturating_add(toward);
                 }
                 if matches!(run.state, "available" | "active") {
@@ -170,7 +198,13 @@ impl Plain<'_> {
         payload: &Value,
     ) -> u32 {
         let subject = self.filled(q, &objective.subject);
-        let is = |event: &str, key: &str| name == event && payload.get(key) == Some(&subject);
+        let is = |event: &str, key: &str| {
+            let members = self.members(key, subject.as_str().unwrap_or_default());
+            name == event
+                && payload.get(key).is_some_and(|sent| {
+                    *sent == subject || members.iter().any(|member| sent == member)
+                })
+        };
         let on_topic = || match &objective.detail {
             Detail::Dialogue(topic) => {
                 let topic = self.filled(q, topic);

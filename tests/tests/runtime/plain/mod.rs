@@ -6,10 +6,11 @@ mod inputs;
 mod moves;
 mod reading;
 mod time;
+mod world;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use oqf_build::model::{Quest, Scalar};
+use oqf_build::model::{Pack, Quest, Scalar};
 use serde_json::{Value, json};
 
 pub use time::{Clocks, Days};
@@ -20,6 +21,8 @@ pub struct StepRun {
     pub count: u32,
     pub fail_count: u32,
     moved: Clocks,
+    /// What the input under way added to `count`.
+    fresh: u32,
 }
 
 #[derive(Default)]
@@ -28,6 +31,8 @@ pub struct QuestRun {
     pub steps: Vec<StepRun>,
     pub runs: u32,
     granted: BTreeSet<String>,
+    /// The steps whose `sets` are done.
+    set: BTreeSet<usize>,
     params: BTreeMap<String, Value>,
     bound: Option<BTreeMap<String, Value>>,
     declined: bool,
@@ -38,13 +43,17 @@ pub struct QuestRun {
 }
 
 pub struct Plain<'p> {
+    pack: &'p Pack,
     quests: Vec<&'p Quest>,
+    /// The counters that have ids.
+    pub listed: Vec<String>,
     pub runs: Vec<QuestRun>,
     flags: BTreeMap<String, Value>,
     vars: BTreeMap<String, Value>,
     now: Clocks,
     days: Days,
     pub events: Vec<Value>,
+    pub races_lost: usize,
 }
 
 pub struct NeverSettles;
@@ -66,15 +75,19 @@ fn scalar(scalar: &Scalar) -> Value {
 }
 
 impl<'p> Plain<'p> {
-    pub fn new(quests: Vec<&'p Quest>, days: Days) -> Self {
+    pub fn new(pack: &'p Pack, days: Days) -> Self {
+        let quests = Vec::from_iter(pack.quests());
         let mut plain = Self {
             runs: quests.iter().map(|_| QuestRun::default()).collect(),
+            pack,
             quests,
+            listed: Vec::new(),
             flags: BTreeMap::new(),
             vars: BTreeMap::new(),
             now: Clocks::default(),
             days,
             events: Vec::new(),
+            races_lost: 0,
         };
         (0..plain.quests.len()).for_each(|quest| plain.fresh_run(quest));
         plain
@@ -89,6 +102,7 @@ impl<'p> Plain<'p> {
         run.status = "unseen";
         run.steps = vec![locked; self.quests[quest].steps.len()];
         run.granted.clear();
+        run.set.clear();
         run.params.clear();
     }
 

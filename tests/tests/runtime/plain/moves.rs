@@ -1,7 +1,7 @@
 //! Settling.
 
 use oqf::RewardKind;
-use oqf_build::model::{Detail, Ext, Objective, Reward};
+use oqf_build::model::{Detail, Ext, Objective, Reward, Text};
 use serde_json::{Map, Value, json};
 
 use super::{NeverSettles, Plain, number, scalar};
@@ -12,10 +12,10 @@ const MOST_PASSES: usize = 300;
 impl Plain<'_> {
     pub(super) fn settle(&mut self) -> Result<(), NeverSettles> {
         for _ in 0..MOST_PASSES {
-            // Every change sends an event.
-            let before = self.events.len();
+            // Every change but a lost count sends an event.
+            let before = self.events.len() + self.races_lost;
             (0..self.quests.len()).for_each(|quest| self.visit(quest));
-            if self.events.len() == before {
+            if self.events.len() + self.races_lost == before {
                 return Ok(());
             }
         }
@@ -61,16 +61,31 @@ impl Plain<'_> {
                 if self.is_met(q, step.objective.as_ref(), run.count)
                     && self.holds(q, step.complete.as_deref()) =>
             {
-                self.finish(q, s);
+                if self.can_pay(q, step) {
+                    self.finish(q, s);
+                } else {
+                    self.lose_race(q, s);
+                }
             }
             "done" | "failed" if step.repeat && !self.holds(q, step.unlock.as_ref()) => {
                 self.move_step(q, s, "locked");
-                self.runs[q]
-                    .granted
-                    .retain(|id| !step.rewards.iter().any(|own| **own == *id));
+                for id in step
+                    .rewards
+                    .iter()
+                    .chain(step.own_rewards().map(|reward| &reward.id))
+                {
+                    self.runs[q].granted.remove(id.as_str());
+                }
+                self.runs[q].set.remove(&s);
             }
             _ => {}
         }
+    }
+
+    fn lose_race(&mut self, q: usize, s: usize) {
+        let run = &mut self.runs[q].steps[s];
+        self.races_lost += usize::from(run.fresh > 0);
+        run.count -= std::mem::take(&mut run.fresh);
     }
 
     fn is_met(&self, q: usize, objective: Option<&Objective>, count: u32) -> bool {
@@ -111,7 +126,7 @@ impl Plain<'_> {
         let from = std::mem::replace(&mut run.state, to);
         run.moved = self.now;
         if to == "locked" {
-            (run.count, run.fail_count) = (0, 0);
+            (run.count, run.fail_count, run.fresh) = (0, 0, 0);
         }
         self.announce(
             q,
@@ -124,16 +139,23 @@ impl Plain<'_> {
         let (quest, step) = (self.quests[q], &self.quests[q].steps[s]);
         let failed = step.outcome.as_ref().is_some_and(|outcome| outcome.failed);
         self.move_step(q, s, if failed { "failed" } else { "done" });
-        for id in step.rewards.iter().filter(|_| !failed) {
-            self.grant(
-                q,
+        if !failed {
+            for take in &step.takes {
+                self.grant(q, &take.reward, &step.id, -1.0);
+            }
+            let find = |id: &Text| {
                 quest
                     .rewards
                     .iter()
                     .find(|reward| reward.id == *id)
-                    .unwrap(),
-                &step.id,
-            );
+                    .unwrap()
+            };
+            for reward in step.rewards.iter().map(find).chain(&step.gives) {
+                self.grant(q, reward, &step.id, 1.0);
+            }
+        }
+        if self.runs[q].set.insert(s) {
+            self.run_sets(Some(q), &step.sets);
         }
         if let Some(outcome) = &step.outcome {
             self.end(q, &outcome.name, failed, &step.id);
@@ -153,7 +175,7 @@ impl Plain<'_> {
                 .as_ref()
                 .is_some_and(|name| **name == outcome)
             {
-                self.grant(q, reward, step);
+                self.grant(q, reward, step, 1.0);
             }
         }
         let periods = self.periods_since_outcome(q);
@@ -174,12 +196,12 @@ impl Plain<'_> {
         }
     }
 
-    fn grant(&mut self, q: usize, reward: &Reward, step: &str) {
+    fn grant(&mut self, q: usize, reward: &Reward, step: &str, sign: f64) {
         if !self.runs[q].granted.insert(reward.id.value.clone()) {
             return;
         }
-        let (quest, reference) = (&*self.quests[q].id, &*reward.reference);
-        let amount = reward.amount.unwrap_or(1.0);
+        let (quest, (reference, amount)) = (&*self.quests[q].id, self.goods(q, reward));
+        let (reference, amount) = (&reference, sign * amount);
         let payload: Map<_, _> = reward
             .payload
             .iter()
@@ -206,5 +228,6 @@ impl Plain<'_> {
             RewardKind::Event => self.send(reference, payload.into()),
             _ => {}
         }
+        self.move_counter(&format!("{}.{reference}", reward.kind), amount);
     }
 }

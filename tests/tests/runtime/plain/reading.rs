@@ -66,7 +66,11 @@ impl Plain<'_> {
                 .filter(|it| !it.is_null())
                 .cloned()
                 .unwrap_or(json!(false)),
-            ("var", _) => self.vars.get(name).cloned().unwrap_or_default(),
+            ("var", _) => self
+                .counter(name)
+                .map(Value::from)
+                .or(self.vars.get(name).cloned())
+                .unwrap_or_default(),
             ("param", _) => self.runs[own].params.get(name).cloned().unwrap_or_default(),
             ("step", Some((quest, id))) => json!(step(self.quest(quest), id).state),
             ("step", None) => json!(step(own, name).state),
