@@ -107,8 +107,11 @@ impl Engine {
         for row in t.batches.changes.range(batch) {
             let (op, target, value) = (rows.op.at(row), rows.target.at(row), rows.value.at(row));
             if op == change::FLAG {
-                self.set_cell(t, target, t.constant(value));
-                self.notices.push(Notice::FlagChanged { change: row, step });
+                // An input can come any number of times, and only the first is news.
+                if step.is_some() || self.state.cells[target as usize] != t.constant(value) {
+                    self.set_cell(t, target, t.constant(value));
+                    self.notices.push(Notice::FlagChanged { change: row, step });
+                }
             } else if let Some(amount) = self.state.number(t, value, rows.param.link(row)) {
                 let before = self.state.counter(t, target);
                 let wanted = match op {

@@ -5,8 +5,10 @@ use oqf_build::finding::Finding;
 use oqf_build::pipeline::{self, Options};
 use oqf_tests::conformance;
 
+/// The reference has no proofs, and knows nothing of the world or of `status-as-boolean`.
 fn is_structural(finding: &&Finding) -> bool {
-    !(Code::NeverSettles..=Code::ProofIncomplete).contains(&finding.code)
+    !finding.code.is_proof()
+        && !(Code::StatusAsBoolean..=Code::UnknownPlaceholder).contains(&finding.code)
 }
 
 #[test]

@@ -30,7 +30,12 @@ fn bugs_that_need_no_play_are_found_and_fixes_are_clean() {
     for entry in fs::read_dir(conformance::path("conformance/bugs")).unwrap() {
         let folder = entry.unwrap().path();
         let mut files = fs::read_dir(folder.join("fixed")).unwrap();
-        if files.any(|file| file.unwrap().path().extension() == Some("yarn".as_ref())) {
+        if files.any(|file| {
+            file.unwrap()
+                .path()
+                .extension()
+                .is_some_and(|it| it == "yarn" || it == "oqd")
+        }) {
             continue;
         }
         checked += 1;

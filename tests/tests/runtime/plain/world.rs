@@ -117,7 +117,10 @@ impl Plain<'_> {
             let (operator, amount) = match change {
                 Change::Flag(value) => {
                     let value = value.as_ref().map_or(json!(true), scalar);
-                    self.flags.insert(target.to_string(), value.clone());
+                    let old = self.flags.insert(target.to_string(), value.clone());
+                    if quest.is_none() && old.unwrap_or(json!(false)) == value {
+                        continue;
+                    }
                     let mut payload = json!({ "flag": **target, "value": value });
                     if let Some(q) = quest {
                         payload["quest"] = json!(*self.quests[q].id);
@@ -158,8 +161,8 @@ impl Plain<'_> {
             && pack
                 .actors()
                 .any(|it| *it.id == subject && it.mortal.is_some())
+            && self.flags.insert(format!("{subject}.dead"), json!(true)) != Some(json!(true))
         {
-            self.flags.insert(format!("{subject}.dead"), json!(true));
             self.send(
                 "flag.set",
                 json!({ "flag": format!("{subject}.dead"), "value": true }),
