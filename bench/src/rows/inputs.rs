@@ -1,5 +1,6 @@
 //! Whole inputs through the typed API, with their events drained.
 
+use oqf::playthrough::Line;
 use oqf::{Event, Pack, QuestId};
 
 use super::typed::{self, Call, play, started};
@@ -7,7 +8,7 @@ use crate::Result;
 use crate::packs::Shape;
 use crate::report::{self, ratio, time};
 use crate::timing::{best_of, once};
-use crate::workshop::Workshop;
+use crate::workshop::{Workshop, write};
 
 struct Costs {
     mean: f64,
@@ -53,6 +54,11 @@ pub fn run(workshop: &Workshop) -> Result {
             allocations += costs.allocations;
         }
     }
+    let (small, large) = (moving_a_counter(workshop, 100)?, moving_a_counter(workshop, 10_000)?);
+    for (size, cost) in [(100, small), (10_000, large)] {
+        let cells = [size.to_string(), time(cost), ratio(cost / condition), time(cost)];
+        report::row("One counter", cells.into_iter().chain(["", ""].map(String::from)));
+    }
     let dearest = means.iter().copied().fold(0.0, f64::max);
     report::at_most(
         "An input over a datalogic-rs condition",
@@ -60,8 +66,39 @@ pub fn run(workshop: &Workshop) -> Result {
         1.0,
     );
     report::at_most("10,000 quests over 100", means[2] / means[0], 2.0);
+    report::at_most("The same, moving a counter", large / small, 2.0);
     report::at_most("Allocations once warm", allocations as f64, 0.0);
     Ok(())
+}
+
+/// One kill that earns reputation, while every quest is open and waits for its own amount of that.
+fn moving_a_counter(workshop: &Workshop, size: usize) -> Result<f64> {
+    let quest = |nth| {
+        format!(
+            "quest q{nth}\nhunt  complete: kill foe{nth}  gives: reputation guild 1\n\
+             rise  complete: var.reputation.guild >= {nth}  outcome: risen\n"
+        )
+    };
+    let folder = workshop.scratch.join(format!("counter-{size}"));
+    let quests = String::from_iter((1..=size).map(quest));
+    write(folder.join("quests/ranks.oqf"), format!("counter reputation.guild\n{quests}"))?;
+    // The proofs are not what is timed.
+    write(folder.join("quests/oqf.toml"), "budget = 1000")?;
+    let pack = workshop.load(&folder)?;
+    let calls = |start: &str| {
+        let lines = (1..=size).filter_map(|nth| Line::parse(&format!("{start}{nth}")).ok()?);
+        typed::calls(pack, &Vec::from_iter(lines))
+    };
+    let (accepts, kills) = (calls("accept q"), calls("kill foe"));
+    best_of(15, || {
+        let mut game = started(pack);
+        play(&mut game, &accepts);
+        let seconds = once(|| play(&mut game, &kills));
+        match game.open_quests().next() {
+            Some(quest) => Err(format!("the kills do not finish `{quest}`").into()),
+            None => Ok(seconds / size as f64),
+        }
+    })
 }
 
 fn measure(pack: &'static Pack, calls: &[Call]) -> Result<Costs> {

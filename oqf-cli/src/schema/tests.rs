@@ -101,6 +101,20 @@ fn the_quest_schema_agrees_with_the_reader() {
 }
 
 #[test]
+fn the_world_as_it_is_written_is_valid() {
+    let outline = include_str!("../../../fixtures/tools/world.oqf");
+    let (read::Content::Quests(document, source), _) = read::file(Path::new("t.oqf"), outline, 0)
+    else {
+        panic!("not quests");
+    };
+    let json = crate::write::quests(&document, read::Spelling::Json, outline, source).unwrap();
+    let schema = Validator::new(&super::quests());
+    assert!(schema.accepts(&serde_json::from_str(&json).unwrap()));
+    let wrong = json.replace("\"x-oqf.hidden\": true", "\"x-oqf.hidden\": 3");
+    assert!(!schema.accepts(&serde_json::from_str(&wrong).unwrap()));
+}
+
+#[test]
 fn the_dialogue_schema_agrees_with_the_reader() {
     let full = json!({
         "$schema": "dialogue.schema.json", "oqd": 1,

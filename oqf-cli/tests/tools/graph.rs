@@ -110,3 +110,16 @@ d  outcome: won";
         "  class sequel unreachable\n",
     );
 }
+
+#[test]
+fn counters_and_flags_join_those_who_move_them_to_those_who_wait() {
+    let outline =
+        "counter reputation.guild\nquest errand\nfetch  complete: reach mill  sets: flag.fetched
+pay  complete: talk clerk  while: flag.fetched  gives: reputation guild 5  outcome: done
+quest vault  unlock: var.reputation.guild >= 5\nopen  complete: reach vault  outcome: done";
+    assert_has(&graph(outline, ""), "  fetch -.->|\"flag.fetched\"| pay\n");
+    assert_has(
+        &graph(outline, " --campaign"),
+        "  errand -->|\"var.reputation.guild\"| vault\n",
+    );
+}

@@ -8,6 +8,7 @@ mod fmt;
 mod graph;
 mod manual;
 mod play;
+mod promises;
 mod spec;
 mod validate;
 
@@ -18,6 +19,8 @@ use std::process::Command;
 use tempfile::TempDir;
 
 const LAMP: &str = include_str!("../../../fixtures/tools/lamp-duty.oqf");
+
+const WORLD: &str = include_str!("../../../fixtures/tools/world.oqf");
 
 struct Folder(TempDir);
 

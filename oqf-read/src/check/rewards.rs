@@ -205,6 +205,11 @@ impl<'a> Checker<'a, '_> {
                 self.report((quest, step), finding);
             }
         }
+        // A misspelt id has its own finding, and may have meant any of them.
+        let mut listed = quest.steps.iter().flat_map(|step| &step.rewards);
+        if listed.any(|id| own.rewards.find(id).is_none()) {
+            return;
+        }
         for ((at, reward), (is_granted, listed)) in (0..).zip(&quest.rewards).zip(uses) {
             if is_granted || reward.outcome.is_some() || own.rewards.find(&reward.id) != Some(at) {
                 continue;

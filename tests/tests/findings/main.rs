@@ -10,6 +10,7 @@ mod reports;
 mod settings;
 mod slips;
 mod structure;
+mod world;
 mod world_conformance;
 
 use oqf_build::pipeline::{self, Compilation, Options};

@@ -10,6 +10,18 @@ use crate::{found, unproved};
 
 #[test]
 #[ignore = "needs OQF_SHARED"]
+fn the_outlines_of_the_stories_read() {
+    for story in fs::read_dir(conformance::path("conformance/stories")).unwrap() {
+        let files = fs::read_dir(story.unwrap().path().join("fixed")).unwrap();
+        let mut paths = Vec::from_iter(files.map(|file| file.unwrap().path()));
+        paths.retain(|path| path.extension() == Some("oqf".as_ref()));
+        let compilation = pipeline::compile(&paths, &unproved()).unwrap();
+        assert!(!compilation.has_errors(), "{:?}", found(&compilation));
+    }
+}
+
+#[test]
+#[ignore = "needs OQF_SHARED"]
 fn searched_packs_have_no_error_of_structure() {
     let mut wrong = Vec::new();
     for case in conformance::cases("world.jsonl") {

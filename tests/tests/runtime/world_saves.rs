@@ -137,3 +137,32 @@ fn a_counter_that_is_no_whole_number_is_damage() {
         .unwrap_err();
     assert!(error.to_string().contains("not a whole number"), "{error}");
 }
+
+#[test]
+fn a_frozen_save_with_counters_loads_and_plays_on() {
+    let save: Save =
+        serde_json::from_str(include_str!("../../../fixtures/saves/counters.json")).unwrap();
+    let bytes = include_bytes!("../../../fixtures/saves/counters.postcard");
+    assert_eq!(postcard::from_bytes(bytes), Ok(save.clone()));
+    let (mut game, changes) = load(include_str!("../../../fixtures/saves/counters.oqf"), &save);
+    assert_eq!((game.save(), changes), (save, vec![]));
+    assert_eq!(
+        grants(&mut game),
+        ["-2 ore", "10 coins", "5 guild", "-1 gem"]
+    );
+
+    // The second attempt neither takes, gives nor sets again.
+    play(&mut game, "accept ore; talk smith; talk smith; reach hall");
+    assert_eq!(game.state(step(&game, "ore#sign")), StepState::Done);
+    let names = [
+        "item.ore",
+        "item.gem",
+        "currency.coins",
+        "reputation.guild",
+        "visits",
+    ];
+    assert_eq!(
+        names.map(|name| game.var_named(name)),
+        [3, 1, 13, 5, 1].map(Into::into)
+    );
+}

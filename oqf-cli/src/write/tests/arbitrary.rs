@@ -248,3 +248,119 @@ prop_compose! {
         document
     }
 }
+
+fn goods() -> impl Strategy<Value = Reward> {
+    let kind = select(&[RewardKind::Item, RewardKind::Currency, RewardKind::Xp][..]);
+    (kind, id(), 0..3_u8).prop_map(|(kind, reference, amount)| Reward {
+        id: Text::default(),
+        kind,
+        reference,
+        amount: (amount == 1).then_some(7.0),
+        amount_param: (amount == 2).then(|| text("$n").into()),
+        outcome: None,
+        payload: Map::default(),
+        ext: Ext::default(),
+    })
+}
+
+fn name() -> impl Strategy<Value = Text> {
+    select(&["a", "item.b", "once", "hidden", "of", "x-1"][..]).prop_map(text)
+}
+
+fn effects() -> impl Strategy<Value = Vec<Effect>> {
+    let operator = select(&[Operator::Add, Operator::Subtract, Operator::Set][..]);
+    let amount = prop_oneof![
+        (-2..3_i64).prop_map(Amount::Given),
+        Just(Amount::Param(text("$n")))
+    ];
+    let change = prop_oneof![
+        weighted(0.7, scalar()).prop_map(Change::Flag),
+        (operator, amount).prop_map(|(operator, amount)| Change::Counter(operator, amount)),
+    ];
+    vec(
+        (name(), change).prop_map(|(target, change)| Effect { target, change }),
+        0..3,
+    )
+}
+
+fn share() -> impl Strategy<Value = Condition> {
+    (0..5_u32, vec(condition(), 2..4))
+        .prop_map(|(least, parts)| Condition::new(Expr::AtLeast(least, parts), Span::default()))
+}
+
+fn record() -> impl Strategy<Value = WorldRecord> {
+    let whole = || rarely((-9..9_i64).prop_map(|it| Spanned::new(it, Span::default())));
+    let counter = (name(), [(); 4].map(|()| whole()), any::<[bool; 2]>()).prop_map(
+        |(name, [start, min, max, supply], [game_adds, game_takes])| Counter {
+            name,
+            start,
+            min,
+            max,
+            game_adds,
+            game_takes,
+            supply,
+            ext: Ext::default(),
+        },
+    );
+    let input = select(Vec::from_iter(InputKind::all()));
+    let game = (
+        input,
+        name(),
+        id(),
+        rarely(condition()),
+        0..4_u32,
+        effects(),
+    )
+        .prop_map(|(input, name, id, when, times, sets)| {
+            let subject = if matches!(input, InputKind::Happen(_)) && !id.starts_with('$') {
+                id
+            } else {
+                name
+            };
+            GameRecord {
+                input,
+                subject,
+                when,
+                once: times == 1,
+                times: (times > 1).then_some(times),
+                sets,
+            }
+        });
+    let claim = (
+        select(&[ClaimKind::Never, ClaimKind::Possible][..]),
+        id(),
+        prop_oneof![condition(), share()],
+    );
+    prop_oneof![
+        counter.prop_map(WorldRecord::Counter),
+        game.prop_map(WorldRecord::Game),
+        claim.prop_map(|(kind, id, when)| WorldRecord::Claim(Claim { kind, id, when })),
+    ]
+}
+
+prop_compose! {
+    /// One quest of one step, with all that only we can say.
+    pub fn world()(
+        (quest, step, giver, hidden) in (id(), id(), rarely(id()), any::<[bool; 2]>()),
+        (takes, gives, sets) in (vec(goods(), 0..3), vec(goods(), 0..3), effects()),
+        (objective, counts_while, complete) in (objective(), rarely(condition()), rarely(share())),
+        (world, actor, kinds, mortal) in (vec(record(), 0..4), name(), vec(id(), 0..2), any::<bool>()),
+    ) -> Document {
+        let mut step = Step {
+            title: step.clone(), id: step, hidden: hidden[0], gives, sets,
+            takes: takes.into_iter().map(Take::new).collect(),
+            objective: Some(objective),
+            counts_while: counts_while.map(Box::new),
+            complete: complete.map(Box::new),
+            ..Step::default()
+        };
+        step.name_own_rewards();
+        let quest = Quest {
+            title: quest.clone(), id: quest, version: 1, hidden: hidden[1], giver: giver.map(Into::into), steps: vec![step],
+            ..Quest::default()
+        };
+        let mut document = Document { quests: vec![quest], world, ..Document::default() };
+        document.dictionaries.actors.push(Entry { kinds, mortal: mortal.then(|| text(format!("{}.dead", *actor))), ..Entry::new(actor, None) });
+        document
+    }
+}

@@ -1,4 +1,5 @@
 mod arbitrary;
+mod world;
 
 use std::path::Path;
 
