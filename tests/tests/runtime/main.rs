@@ -8,6 +8,7 @@ mod extremes;
 mod format;
 mod journal;
 mod patches;
+mod patterns;
 mod plain;
 mod properties;
 mod support;
