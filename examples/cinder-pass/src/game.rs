@@ -130,7 +130,9 @@ impl Game {
     /// Acts on every event. Paying a reward can move a quest, whose events the same loop reads.
     pub fn react(&mut self) -> Result<(), oqf::Error> {
         loop {
-            self.quests.set_vars(Vars { coins: self.coins })?;
+            self.quests.set_vars(Vars {
+                currency_coins: self.coins,
+            })?;
             let Some(event) = self.quests.next_event() else {
                 return Ok(());
             };

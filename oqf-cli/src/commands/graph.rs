@@ -6,7 +6,7 @@ use std::process::ExitCode;
 
 use oqf_build::code::Code;
 use oqf_build::files::Extension;
-use oqf_build::model::Quest;
+use oqf_build::model::{Counters, Quest};
 use oqf_build::pipeline::{self, Compilation, Keep, Options};
 
 use crate::failure::{Exit, Failure};
@@ -49,12 +49,13 @@ pub fn run(args: Args) -> Exit {
     let proofs = compilation.proofs.iter().flatten();
     let proofs: HashMap<_, _> = proofs.map(|proof| (proof.id.as_str(), proof)).collect();
     let pack = &compilation.pack;
+    let counters = Counters::of(pack);
     let charts: Vec<Chart> = match args.campaign {
         true => vec![campaign::chart(pack, wanted, |quest| {
             proofs[quest.id.as_str()].offered == Some(false)
         })],
         false => chosen
-            .map(|q| quest::chart(pack, q, proofs[q.id.as_str()]))
+            .map(|q| quest::chart(pack, &counters, q, proofs[q.id.as_str()]))
             .collect(),
     };
     if charts.iter().any(Chart::is_too_large) {

@@ -8,7 +8,7 @@ use oqf_build::prove::QuestProof;
 use super::changes;
 use super::mermaid::{Chart, Shape};
 
-pub fn chart(pack: &Pack, quest: &Quest, proof: &QuestProof) -> Chart {
+pub fn chart(pack: &Pack, counters: &Counters<'_>, quest: &Quest, proof: &QuestProof) -> Chart {
     let ids: Vec<_> = quest.steps.iter().map(|step| step.id.as_str()).collect();
     let mut chart = Chart::new(&ids);
     for step in &quest.steps {
@@ -27,7 +27,7 @@ pub fn chart(pack: &Pack, quest: &Quest, proof: &QuestProof) -> Chart {
             }
         }
     }
-    for (from, path, to) in changes_read(pack, quest) {
+    for (from, path, to) in changes_read(counters, quest) {
         if drawn.insert((from, to)) {
             chart.edge(from, "-.->", &path, to);
         }
@@ -44,13 +44,18 @@ pub fn chart(pack: &Pack, quest: &Quest, proof: &QuestProof) -> Chart {
 }
 
 /// Each step that gives or sets a flag or counter, its path, and a step that reads or takes it.
-fn changes_read<'a>(pack: &Pack, quest: &'a Quest) -> Vec<(&'a str, String, &'a str)> {
-    let (counters, mut changers) = (Counters::of(pack), HashMap::<_, Vec<&str>>::new());
-    for step in &quest.steps {
+fn changes_read<'a>(counters: &Counters<'_>, quest: &'a Quest) -> Vec<(&'a str, String, &'a str)> {
+    let mut changers = HashMap::<_, Vec<&str>>::new();
+    // What an ending changes, only a later run can see.
+    for step in quest
+        .steps
+        .iter()
+        .filter(|step| quest.repeat || step.outcome.is_none())
+    {
         let given = step
             .gives
             .iter()
-            .filter_map(|reward| changes::path_of(reward, &counters));
+            .filter_map(|reward| changes::path_of(reward, counters));
         for path in given.chain(changes::paths_set(step)) {
             changers.entry(path).or_default().push(&step.id);
         }

@@ -119,6 +119,37 @@ fn placeholders_must_match() {
 }
 
 #[test]
+fn a_variable_is_a_placeholder_like_any_other() {
+    let files = [
+        (
+            "q.oqf",
+            "counter debt.inn  start: 4\nquest q  title: \"@title\"\na  outcome: won",
+        ),
+        ("strings.en.json", r#"{"title": "Pay {var.debt.inn}"}"#),
+    ];
+    let with = |table| {
+        compile_files(
+            &[&files[..], &[("strings.fr.csv", table)]].concat(),
+            &Options::default(),
+        )
+    };
+    let codes = with("title,Payez {var.dette}")
+        .findings
+        .into_iter()
+        .map(|it| it.code.as_str());
+    assert_eq!(
+        Vec::from_iter(codes),
+        ["placeholder-invented", "placeholder-dropped"]
+    );
+
+    let pack = Pack::load(with("title,Payez {var.debt.inn}").table).unwrap();
+    let mut words = Translator::new(pack);
+    words.set_locale(pack.find("fr").unwrap()).unwrap();
+    let title = Runtime::new(pack).title(pack.find::<oqf::QuestId>("q").unwrap());
+    assert_eq!(words.translate(title).to_string(), "Payez 4");
+}
+
+#[test]
 fn translations_that_would_mislead_or_never_show_are_found() {
     let fish = "msgid \"fish\"\nmsgstr \"{count}/{target}\"\n";
     assert_eq!(

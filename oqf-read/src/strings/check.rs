@@ -182,17 +182,23 @@ fn is_stale(entry: &Entry, original: &Text) -> bool {
             .is_some_and(|source| source != original)
 }
 
-/// The names in `{name}`. Letters of any script count, to catch a name that was translated.
+/// The names in `{name}` and `{var.NAME}`. Letters of any script count, to catch a name that was translated.
 fn placeholders(text: &str) -> BTreeSet<&str> {
     let inside = text
         .split('{')
         .skip(1)
         .filter_map(|rest| rest.split_once('}'));
     let is_name = |name: &&str| {
-        name.starts_with(|first: char| first.is_alphabetic() || first == '_')
-            && name
-                .chars()
-                .all(|char| char.is_alphanumeric() || char == '_')
+        let is_part = |char: char| char.is_alphanumeric() || char == '_';
+        match name.strip_prefix("var.") {
+            Some(var) => {
+                !var.is_empty() && var.chars().all(|char| is_part(char) || ".-".contains(char))
+            }
+            None => {
+                name.starts_with(|first: char| first.is_alphabetic() || first == '_')
+                    && name.chars().all(is_part)
+            }
+        }
     };
     inside.map(|(name, _)| name).filter(is_name).collect()
 }
