@@ -54,10 +54,21 @@ pub fn run(workshop: &Workshop) -> Result {
             allocations += costs.allocations;
         }
     }
-    let (small, large) = (moving_a_counter(workshop, 100)?, moving_a_counter(workshop, 10_000)?);
+    let (small, large) = (
+        moving_a_counter(workshop, 100)?,
+        moving_a_counter(workshop, 10_000)?,
+    );
     for (size, cost) in [(100, small), (10_000, large)] {
-        let cells = [size.to_string(), time(cost), ratio(cost / condition), time(cost)];
-        report::row("One counter", cells.into_iter().chain(["", ""].map(String::from)));
+        let cells = [
+            size.to_string(),
+            time(cost),
+            ratio(cost / condition),
+            time(cost),
+        ];
+        report::row(
+            "One counter",
+            cells.into_iter().chain(["", ""].map(String::from)),
+        );
     }
     let dearest = means.iter().copied().fold(0.0, f64::max);
     report::at_most(
@@ -81,7 +92,10 @@ fn moving_a_counter(workshop: &Workshop, size: usize) -> Result<f64> {
     };
     let folder = workshop.scratch.join(format!("counter-{size}"));
     let quests = String::from_iter((1..=size).map(quest));
-    write(folder.join("quests/ranks.oqf"), format!("counter reputation.guild\n{quests}"))?;
+    write(
+        folder.join("quests/ranks.oqf"),
+        format!("counter reputation.guild\n{quests}"),
+    )?;
     // The proofs are not what is timed.
     write(folder.join("quests/oqf.toml"), "budget = 1000")?;
     let pack = workshop.load(&folder)?;

@@ -4,10 +4,11 @@ use std::time::Duration;
 
 use jiff::tz::TimeZone;
 use oqf::playthrough::Line;
+use oqf::table::Table;
 use oqf::{ActorId, Calendar, Error, FlagId, ItemId, Pack, QuestId, Runtime, StepState, VarId};
 
 use crate::arbitrary::Dice;
-use crate::support::{compile, pack, play, quest, started, step, through_postcard};
+use crate::support::{compile, pack, play, quest, started, step, table, through_postcard};
 
 const HOARD: &str = "\
 quest hoard
@@ -248,6 +249,41 @@ fn the_clock_may_jump_anywhere() {
         }
         game.load(&through_postcard(&game.save())).unwrap();
     }
+}
+
+#[test]
+fn a_damaged_table_with_a_world_is_refused_or_plays() {
+    let whole = table(include_str!("../../../fixtures/tools/world.oqf"));
+    let lines = "var weather \"fog\" item.skull 4; accept crypt; kill ghoul 10; kill lich; talk oren; kill oren; \
+        flag curfew; bind tithe goods \"skull\" due 2; accept tithe; reach shrine; reload";
+    let (mut rng, mut loaded) = (fastrand::Rng::with_seed(1), 0);
+    for at in 0..whole.len() {
+        let mut bytes = whole.clone();
+        bytes[at] ^= 1 << rng.u8(..3);
+        // As though whoever damaged it had put the checksum right.
+        if Table::read(&bytes).is_none_or(|table| table.broken_part().is_some()) {
+            continue;
+        }
+        let pack = Box::leak(Box::new(Pack::compiled(bytes.leak())));
+        loaded += 1;
+        let mut game = Runtime::at_epoch(pack);
+        for line in lines.split(';') {
+            let _ = try_line(&mut game, line);
+            game.events().for_each(|event| drop(event.wire()));
+            for step in pack
+                .all::<QuestId>()
+                .flat_map(|quest| pack.quest(quest).steps)
+            {
+                let _ = (
+                    game.progress(step),
+                    game.hand_ins(step).count(),
+                    game.var_progress(step).count(),
+                );
+            }
+        }
+        pack.awaited();
+    }
+    assert!(loaded > 100 && loaded < whole.len(), "{loaded}");
 }
 
 #[test]

@@ -356,7 +356,7 @@ prop_compose! {
         };
         step.name_own_rewards();
         let quest = Quest {
-            title: quest.clone(), id: quest, version: 1, hidden: hidden[1], giver: giver.map(Into::into), steps: vec![step],
+            title: quest.clone(), id: quest, version: 1, hidden: hidden[1], giver, steps: vec![step],
             ..Quest::default()
         };
         let mut document = Document { quests: vec![quest], world, ..Document::default() };
