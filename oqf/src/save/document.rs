@@ -7,6 +7,8 @@ use alloc::collections::BTreeMap;
 use alloc::string::String;
 use alloc::vec::Vec;
 
+#[cfg(feature = "serde")]
+use super::whole::whole;
 use crate::{QuestStatus, RewardKind, StepState, Value};
 
 pub(super) const VERSION: u32 = 1;
@@ -76,6 +78,7 @@ documents! {
         conversation: String,
         node: String,
         /// Since its start or its last choice.
+        #[serde(deserialize_with = "whole")]
         advances: u32,
     }
 
@@ -88,18 +91,26 @@ documents! {
     /// A clock that the game never supplied is `None`, and so are the times taken from it.
     #[derive(Default)]
     pub(crate) struct ClockDoc {
+        #[serde(default, deserialize_with = "whole")]
         now: Option<i64>,
+        #[serde(default, deserialize_with = "whole")]
         played: Option<i64>,
+        #[serde(deserialize_with = "whole")]
         spare_nanos: u32,
     }
 
     pub(crate) struct QuestDoc {
         quest: String,
+        #[serde(deserialize_with = "whole")]
         quest_version: i64,
+        #[serde(deserialize_with = "whole")]
         state_version: u32,
         status: QuestStatus,
+        #[serde(default, deserialize_with = "whole")]
         instance: Option<u32>,
+        #[serde(default, deserialize_with = "whole")]
         started_at: Option<i64>,
+        #[serde(default, deserialize_with = "whole")]
         outcome_at: Option<i64>,
         #[serde(default)]
         params: Values,
@@ -113,6 +124,7 @@ documents! {
         log: Vec<MoveDoc>,
         #[serde(default)]
         ext: BTreeMap<String, ExtDoc>,
+        #[serde(default, deserialize_with = "whole")]
         started_played: Option<i64>,
         #[serde(default)]
         declined: bool,
@@ -128,6 +140,7 @@ documents! {
         step: String,
         from: StepState,
         to: StepState,
+        #[serde(deserialize_with = "whole")]
         at: i64,
         #[serde(default)]
         forced: bool,
@@ -136,11 +149,16 @@ documents! {
     #[derive(Default)]
     pub(crate) struct RecordDoc {
         quest: String,
+        #[serde(deserialize_with = "whole")]
         runs: u32,
+        #[serde(deserialize_with = "whole")]
         outcomes: BTreeMap<String, u32>,
         last_outcome: Option<String>,
+        #[serde(default, deserialize_with = "whole")]
         last_outcome_at: Option<i64>,
+        #[serde(deserialize_with = "whole")]
         streak: u32,
+        #[serde(default, deserialize_with = "whole")]
         last_outcome_played: Option<i64>,
     }
 }
@@ -154,9 +172,13 @@ documents! {
 )]
 pub(crate) struct StepDoc {
     pub state: StepState,
+    #[cfg_attr(feature = "serde", serde(deserialize_with = "whole"))]
     pub count: u32,
+    #[cfg_attr(feature = "serde", serde(deserialize_with = "whole"))]
     pub fail_count: u32,
+    #[cfg_attr(feature = "serde", serde(default, deserialize_with = "whole"))]
     pub entered_at: Option<i64>,
+    #[cfg_attr(feature = "serde", serde(default, deserialize_with = "whole"))]
     pub entered_played: Option<i64>,
 }
 
@@ -227,11 +249,14 @@ pub(crate) enum EventDoc {
     },
     CounterChanged {
         counter: String,
+        #[cfg_attr(feature = "serde", serde(deserialize_with = "whole"))]
         by: i64,
+        #[cfg_attr(feature = "serde", serde(deserialize_with = "whole"))]
         value: i64,
     },
     CounterStopped {
         counter: String,
+        #[cfg_attr(feature = "serde", serde(deserialize_with = "whole"))]
         lost: i64,
     },
 }
@@ -243,11 +268,26 @@ pub(crate) enum EventDoc {
     serde(rename_all = "camelCase", deny_unknown_fields)
 )]
 pub(crate) enum SpokenDoc {
-    Started { actor: Option<String> },
-    FlagSet { flag: String, value: Value<'static> },
-    Emitted { event: String, payload: Payload },
-    Chose { node: String, choice: u32 },
-    Ended { actor: Option<String>, at: String },
+    Started {
+        actor: Option<String>,
+    },
+    FlagSet {
+        flag: String,
+        value: Value<'static>,
+    },
+    Emitted {
+        event: String,
+        payload: Payload,
+    },
+    Chose {
+        node: String,
+        #[cfg_attr(feature = "serde", serde(deserialize_with = "whole"))]
+        choice: u32,
+    },
+    Ended {
+        actor: Option<String>,
+        at: String,
+    },
 }
 
 impl StepDoc {

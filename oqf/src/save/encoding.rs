@@ -18,10 +18,11 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::LoadError;
 use super::document::{ExtDoc, StepDoc, VERSION, Values};
+use super::whole::whole;
 use crate::{QuestStatus, RewardKind, StepState, Value};
 
 pub(super) fn version<'de, D: Deserializer<'de>>(from: D) -> Result<u32, D::Error> {
-    match u32::deserialize(from)? {
+    match whole(from)? {
         version @ ..=VERSION => Ok(version),
         newer => Err(de::Error::custom(LoadError::Newer(newer))),
     }
@@ -53,7 +54,8 @@ as_words! {
 
 impl Serialize for StepDoc {
     fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
-        let every_field = !to.is_human_readable();
+        // A format that goes by position can miss only the last fields.
+        let every_field = !to.is_human_readable() || self.entered_played.is_some();
         let times = [
             ("enteredAt", self.entered_at),
             ("enteredPlayed", self.entered_played),

@@ -21,6 +21,8 @@ mod parked;
 mod restore;
 mod run;
 mod vars;
+#[cfg(feature = "serde")]
+mod whole;
 
 use alloc::vec::Vec;
 

@@ -51,6 +51,27 @@ fn format_1_loads_and_plays_on() {
 }
 
 #[test]
+fn whole_numbers_may_be_written_as_floats() {
+    let mut save = serde_json::from_str::<Value>(JSON).unwrap();
+    let whole: Save = serde_json::from_value(save.clone()).unwrap();
+    for pointer in leaves(&save, String::new()) {
+        let leaf = save.pointer_mut(&pointer).unwrap();
+        if let Some(number) = leaf.as_f64() {
+            *leaf = json!(number);
+        }
+    }
+    assert!(save.to_string().contains("\"version\":1.0"));
+    assert_eq!(serde_json::from_value::<Save>(save.clone()).unwrap(), whole);
+    for wrong in [1.5, -1.0, 1e10] {
+        save["records"][0]["runs"] = json!(wrong);
+        assert!(
+            serde_json::from_value::<Save>(save.clone()).is_err(),
+            "{wrong}"
+        );
+    }
+}
+
+#[test]
 fn a_save_that_is_cut_short_is_an_error() {
     for end in 0..POSTCARD.len() {
         assert!(

@@ -55,11 +55,6 @@ fn awkward_save() -> Save {
 fn assert_comes_back<T: Serialize + DeserializeOwned + PartialEq + Debug>(whole: T) {
     let by_position = rmp_serde::to_vec(&whole).unwrap();
     assert_eq!(rmp_serde::from_slice::<T>(&by_position).unwrap(), whole);
-    assert_comes_back_by_name(whole);
-}
-
-#[track_caller]
-fn assert_comes_back_by_name<T: Serialize + DeserializeOwned + PartialEq + Debug>(whole: T) {
     let mut cbor = Vec::new();
     ciborium::into_writer(&whole, &mut cbor).unwrap();
     let copies: [T; 3] = [
@@ -83,7 +78,7 @@ fn a_save_loads_from_inside_a_buffered_type() {
         rest: save(),
     });
     let rest = Slot::Quick { quests: save() };
-    assert_comes_back_by_name(Flattened { level, rest });
+    assert_comes_back(Flattened { level, rest });
 }
 
 /// Stored saves hold these tags, so they may not change.
