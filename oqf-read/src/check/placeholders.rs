@@ -52,7 +52,11 @@ impl<'a> Checker<'a, '_> {
         quest: Option<&Quest>,
         step: Option<&Step>,
     ) -> Vec<Finding> {
-        let mut names = Vec::from_iter(braced(pack.words(text)));
+        let words = pack.words(text);
+        if !words.contains('{') {
+            return Vec::new();
+        }
+        let mut names = Vec::from_iter(braced(words));
         names.sort_unstable();
         names.dedup();
         let params = quest
