@@ -23,11 +23,12 @@ mod refute;
 pub mod semantics;
 mod settings;
 mod slice;
+mod unproved;
 mod work;
 
-pub use explain::{Loss, OutcomeProof, QuestProof, StepProof, Verdict};
-pub use pack::{Cancelled, Proofs, Request, Subject, Wanted, prove};
-pub use settings::{Method, Tuning};
+pub use explain::{ClaimProof, Loss, OutcomeProof, QuestProof, StepProof, Verdict};
+pub use pack::{Cancelled, Proofs, Request, Subject, prove};
+pub use settings::{Method, Tuning, Wanted};
 pub use work::Cancel;
 
 use oqf_model::*;

@@ -9,8 +9,9 @@ use crate::config::Config;
 use crate::decide::Prover;
 use crate::explain::{self, QuestProof};
 use crate::finding::Finding;
-use crate::ir::{self, Formula, Variable};
-use crate::settings::Tuning;
+use crate::ir;
+use crate::unproved::without_unproved;
+use crate::settings::{Tuning, Wanted};
 use crate::work::Cancel;
 use crate::{model, semantics};
 
@@ -22,16 +23,6 @@ pub struct Subject<'a> {
     pub config: &'a Config,
     /// Its table, if that has been written.
     pub table: Option<&'a [u8]>,
-}
-
-/// How much of each quest's proof is wanted, besides the findings.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Wanted {
-    #[default]
-    Findings,
-    Verdicts,
-    /// In a long campaign these cost far more than the proofs do.
-    Playthroughs,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -48,6 +39,8 @@ pub struct Proofs {
     pub findings: Vec<Finding>,
     /// How many quests were not proved, since they or quests that they read have errors.
     pub unproved: usize,
+    /// In the pack's order, if more than findings is wanted.
+    pub claims: Vec<explain::ClaimProof>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -64,7 +57,7 @@ pub fn prove(subject: Subject<'_>, request: &Request, each: &mut dyn FnMut(Quest
     panic::catch_unwind(AssertUnwindSafe(|| attempt(subject, request, counted))).unwrap_or_else(|panic| {
         let message = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
         wanted_quests(subject.pack, request).skip(handed).for_each(|it| each(explain::unproved(it.1)));
-        Ok(Proofs { findings: vec![explain::contradiction(message.unwrap_or("it panicked"))], unproved: 0 })
+        Ok(Proofs { findings: vec![explain::contradiction(message.unwrap_or("it panicked"))], ..Proofs::default() })
     })
 }
 
@@ -121,30 +114,8 @@ fn attempt(subject: Subject<'_>, request: &Request, each: &mut dyn FnMut(QuestPr
             }
             each(proof);
         }
-        return Ok(Proofs { findings, unproved });
+        let claims = explain::claims(&mut prover, request.wanted);
+        return Ok(Proofs { findings, unproved, claims });
     }
 }
 
-/// Marks the readers of unproved quests as unproved too, and makes a pack in which none of them plays.
-fn without_unproved<'a>(pack: &ir::Pack<'a>, proved: &mut [bool]) -> ir::Pack<'a> {
-    let mut readers = rustc_hash::FxHashMap::<Result<u32, &str>, Vec<usize>>::default();
-    for (reader, quest) in pack.quests.iter().enumerate() {
-        quest.each_literal(&mut |literal| {
-            for &path in literal.atom.variables() {
-                let read = if let Variable::Flag(flag) = path { Some(Err(flag)) } else { path.quest().map(Ok) };
-                read.inspect(|&read| readers.entry(read).or_default().push(reader));
-            }
-        });
-    }
-    let mut pending = Vec::from_iter((0..proved.len()).filter(|&quest| !proved[quest]));
-    let mut pack = pack.clone();
-    while let Some(index) = pending.pop() {
-        let quest = &mut pack.quests[index];
-        let flags = quest.rewards.iter_mut().filter_map(|reward| reward.sets.take()).map(|it| Err(it.0));
-        let affected = flags.chain([Ok(index as u32)]).filter_map(|written| readers.remove(&written)).flatten();
-        pending.extend(affected.filter(|&reader| std::mem::take(&mut proved[reader])));
-        quest.unlock = Some(Formula::fixed(false));
-        quest.steps.iter_mut().for_each(ir::Step::silence);
-    }
-    pack
-}

@@ -1,4 +1,4 @@
-//! The prover's switches and thresholds. Only tests and benchmarks change them.
+//! What is asked of the prover, and its switches and thresholds, which only tests and benchmarks change.
 
 /// A part of the prover that can be switched off. With any off, verdicts may be unknown but never wrong.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -13,6 +13,8 @@ pub enum Method {
     Invariants,
     /// Counting on what other quests can always bring about, once that is proved.
     Lemmas,
+    /// The least that a counter can always be brought to.
+    Sums,
     /// Every state of a slice.
     Search,
     /// In the search: partial-order reduction, and forgetting dead variables.
@@ -26,12 +28,13 @@ pub enum Method {
 }
 
 impl Method {
-    pub const ALL: [Method; 10] = [
+    pub const ALL: [Method; 11] = [
         Method::Relaxation,
         Method::Exclusions,
         Method::Termination,
         Method::Invariants,
         Method::Lemmas,
+        Method::Sums,
         Method::Search,
         Method::Reductions,
         Method::Planner,
@@ -46,6 +49,7 @@ impl Method {
             Method::Termination => "termination",
             Method::Invariants => "invariants",
             Method::Lemmas => "lemmas",
+            Method::Sums => "sums",
             Method::Search => "search",
             Method::Reductions => "reductions",
             Method::Planner => "planner",
@@ -93,4 +97,14 @@ impl Tuning {
     pub fn uses(&self, method: Method) -> bool {
         !self.off.contains(&method)
     }
+}
+
+/// How much of each quest's proof is wanted, besides the findings.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Wanted {
+    #[default]
+    Findings,
+    Verdicts,
+    /// In a long campaign these cost far more than the proofs do.
+    Playthroughs,
 }

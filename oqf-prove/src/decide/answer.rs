@@ -23,6 +23,8 @@ pub enum Obstacle {
     TooWide,
     /// It hangs on a question about this quest, which is unknown itself.
     Awaits(u32),
+    /// The sure gains of this counter fall short, and no play was found that ends short.
+    Sum(crate::semantics::Var),
     /// The search sees a way that the engine would not follow, or cannot be sure of one. Timing does that.
     Unconfirmed,
     /// The method that could tell is switched off.

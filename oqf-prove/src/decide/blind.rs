@@ -37,7 +37,7 @@ fn game_vars(model: &Model<'_>, quest: u32) -> Vec<Var> {
     let mut vars = Vec::new();
     model.quest(quest).each_step_literal(&mut |literal| {
         let paths = literal.atom.variables().iter().filter(|it| matches!(it, Path::Var(_)));
-        vars.extend(paths.filter_map(|&path| model.find(Meaning::Path(path))));
+        vars.extend(paths.filter_map(|&path| model.find(Meaning::Path(path))).filter(|&var| model.is_game_var(var)));
     });
     vars.sort_unstable();
     vars.dedup();
@@ -123,8 +123,8 @@ fn rule_out(facts: &super::Facts<'_>, ending: Event, by_search: bool) -> Option<
 }
 
 fn without_vars<'a>(pack: &ir::Pack<'a>, quest: u32) -> ir::Pack<'a> {
+    let is_var = |path: &Path<'_>| matches!(path, Path::Var(name) if pack.counter(name).is_none());
     let mut pack = pack.clone();
-    let is_var = |path: &Path<'_>| matches!(path, Path::Var(_));
     let conditions = pack.quests[quest as usize].steps.iter_mut().flat_map(ir::Step::conditions_mut);
     for condition in conditions.flatten() {
         condition.each_literal_mut(&mut |literal| {

@@ -51,7 +51,7 @@ impl Prover<'_> {
     }
 
     /// Keeps the events that are still open, and says whether there are any.
-    fn rule_out(&mut self, open: &mut Vec<Event>) -> bool {
+    pub(super) fn rule_out(&mut self, open: &mut Vec<Event>) -> bool {
         let model = self.facts.model;
         let excluded = FxHashSet::from_iter(self.facts.relaxation.excluded.iter().map(|it| it.0));
         open.retain(|&event| {
@@ -123,7 +123,7 @@ impl Prover<'_> {
 }
 
 /// Has the planner try for events. The `riders` come along on its first sweep, and are given back.
-fn plan<'p>(stage: &mut Stage<'p>, facts: &Facts<'p>, events: &[Event], mut riders: Vec<Trial>) -> Vec<Trial> {
+pub(super) fn plan<'p>(stage: &mut Stage<'p>, facts: &Facts<'p>, events: &[Event], mut riders: Vec<Trial>) -> Vec<Trial> {
     if !facts.tuning.uses(Method::Planner) {
         return riders;
     }

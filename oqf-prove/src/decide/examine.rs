@@ -8,7 +8,7 @@ use crate::refute::invariants::{self, Rest};
 use crate::refute::search::{self, Losses, Stop};
 use crate::semantics::*;
 use crate::settings::Method;
-use crate::slice::Slice;
+use crate::slice::{Gap, Slice};
 
 /// So many answers are kept for slices of the same shape, if each has at most so many transitions.
 const MOST_SHARED: usize = 4096;
@@ -49,7 +49,9 @@ pub fn examine(facts: &Facts<'_>, slice: &mut Slice<'_>, is_thorough: bool) -> E
 }
 
 fn afresh(facts: &Facts<'_>, system: &Indexed, slice: &Slice<'_>, allowance: u64) -> Examined {
-    let rest = facts.tuning.uses(Method::Invariants).then(|| invariants::can_rest(system, &slice.query, &mut facts.work(system)));
+    // The invariants take the model's amounts to be all that there are.
+    let has_amounts = !matches!(slice.gap, Some(Gap::Amounts(_)));
+    let rest = (has_amounts && facts.tuning.uses(Method::Invariants)).then(|| invariants::can_rest(system, &slice.query, &mut facts.work(system)));
     let harms = match rest {
         Some(Rest::Never { assumed }) => return Examined::Never(Method::Invariants, assumed),
         Some(Rest::Maybe { harms }) => Some(harms),
@@ -60,6 +62,7 @@ fn afresh(facts: &Facts<'_>, system: &Indexed, slice: &Slice<'_>, allowance: u64
         (Some(Losses::Never(assumed)), None) => return Examined::Never(Method::Search, assumed),
         (Some(Losses::Never(_)), gap) => (None, gap.map(Obstacle::Gap)),
         (Some(Losses::Suspected { script, is_sure }), gap) => (Some((script, is_sure)), gap.map(Obstacle::Gap)),
+        (Some(Losses::Stopped(_)), Some(gap)) if allowance == u64::MAX => (None, Some(Obstacle::Gap(gap))),
         (Some(Losses::Stopped(stop)), _) => (None, Some(Obstacle::Stopped(stop))),
         (None, _) => (None, Some(Obstacle::Off(Method::Search))),
     };

@@ -98,7 +98,7 @@ fn leads(facts: &Facts<'_>, inquiry: &Inquiry) -> Leads {
         search::reach(&facts.search(&system, &slice, None), wanted, &mut facts.work(&system))
     });
     let obstacle = match &reached {
-        Some(reached) => reached.stop.map(Obstacle::Stopped).or(slice.gap.map(Obstacle::Gap)),
+        Some(reached) => slice.gap.map(Obstacle::Gap).or(reached.stop.map(Obstacle::Stopped)),
         None => Some(Obstacle::Off(Method::Search)),
     };
     let ids = |goal: &Goal| Vec::from_iter(goal.transitions(facts.model).iter().filter_map(|&id| slice.id_of(id)));

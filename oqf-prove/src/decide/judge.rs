@@ -33,7 +33,8 @@ impl Position<'_, '_> {
     fn is_dead(&self, test: Test) -> bool {
         let (system, value) = (&self.facts.model.system, self.stage.value(test.var));
         system.is_dead(test, value)
-            || !test.passes(value) && !self.lost.is_empty() && self.lost.contains(&lemma_of(system, test)) && system.is_stable(test)
+            || !test.passes(value) && !self.lost.is_empty() && self.lost.contains(&lemma_of(system, test)) 
+                && (system.is_stable(test) || system.variable(test.var).kind == Kind::Counter)
     }
 }
 
@@ -88,6 +89,11 @@ impl<'o, 'p> Outlook<'o, 'p> {
         let search = facts.search(&self.system, &self.slice, Some(&moment));
         let reached = search::reach(&search, Wanted::Any, &mut facts.work(&self.system).share(allowance));
         (reached.found.is_empty() && reached.stop.is_none()).then_some(Method::Search)
+    }
+
+    /// The most that a counter of the slice may yet hold, as far as the relaxation can tell.
+    pub fn ceiling(&self, counter: Var) -> Option<i64> {
+        self.slice.lower_test(Test::is(counter, 0)).map(|it| self.relaxation.ceiling(&self.system, it.var))
     }
 
     /// Whether a test of the model may yet pass, as far as the relaxation can tell.

@@ -13,6 +13,10 @@ use crate::slice::Surroundings;
 
 impl Prover<'_> {
     pub(super) fn decide_circles(&mut self) {
+        if self.stage.circles {
+            let play = self.stage.keep();
+            return self.circles.extend(self.instigators().into_iter().map(|quest| (quest, Answer::Shown(play))));
+        }
         let (facts, system) = (&self.facts, &self.facts.model.system);
         let is_rule = |id| matches!(system.transition(id).trigger, Trigger::Rule { .. });
         let may_fire = |id| facts.can_fire(id) && (is_rule(id) || system.transition(id).trigger == Trigger::Reaction);

@@ -15,6 +15,7 @@ use super::{Answer, Facts, Obstacle, Outlook, Prover, planner};
 use crate::find::{self, Aim, Planner, Stage, Task, Trial};
 use crate::parallel;
 use crate::refute::exclusions::killers;
+use crate::refute::sums;
 use crate::semantics::*;
 use crate::settings::Method;
 use crate::slice::{self, Origin, Query, Surroundings};
@@ -32,6 +33,8 @@ pub enum Stake {
     /// An outcome of a quest that is not a failure.
     Success(u32),
     Lemma(Test),
+    /// A lemma that a counter can be brought to pass a test, for as long as this transition waits for that.
+    Gate(Test, Id),
 }
 
 pub struct Loss {
@@ -44,6 +47,8 @@ pub struct Loss {
     pub lead_in: usize,
     /// For one that is shown: the lemma whose loss in the same play it follows from.
     pub follows: Option<usize>,
+    /// For one that is shown: its play after the lead-in.
+    acts: Vec<Act>,
     /// The losses that assumed this one, if it is a lemma.
     dependents: Vec<usize>,
     /// For one that is shown: the work that a search may take to tell whether another play has it too.
@@ -64,7 +69,7 @@ pub struct Losses {
 
 /// What one round made of a loss, in the model's terms.
 enum Finding {
-    Never(Method, Vec<Test>),
+    Never(Method, Vec<Stake>),
     Suspected(Suspicion),
 }
 
@@ -96,12 +101,30 @@ impl Surroundings for Assumptions<'_, '_> {
         self.facts.excludes(test, dead)
     }
 
-    fn is_ensured(&self, test: Test) -> bool {
+    fn is_ensured(&self, test: Test, reader: Option<Id>) -> bool {
         let (facts, system) = (self.facts, &self.facts.model.system);
+        let is_plausible = match (system.variable(test.var).kind, reader) {
+            (Kind::Counter, Some(gate)) => facts.relaxation.rank(gate) < self.before && test == Test::within(test.var, Range::from(test.range.lo)),
+            (Kind::Counter, None) => false,
+            _ => facts.relaxation.test_rank(system, test) < self.before && !killers(system, test).any(|id| facts.can_fire(id)),
+        };
         facts.tuning.uses(Method::Lemmas)
-            && facts.relaxation.test_rank(system, test) < self.before
-            && !killers(system, test).any(|id| facts.can_fire(id))
-            && self.losses.get(Stake::Lemma(lemma_of(system, test))).is_none_or(|it| it.answer == Answer::Open || it.answer.is_never())
+            && is_plausible
+            && self.losses.get(lemma(system, test, reader)).is_none_or(|it| it.answer == Answer::Open || it.answer.is_never())
+    }
+}
+
+fn lemma(system: &Indexed, test: Test, reader: Option<Id>) -> Stake {
+    reader.map_or_else(|| Stake::Lemma(lemma_of(system, test)), |gate| Stake::Gate(test, gate))
+}
+
+impl Stake {
+    /// What a lemma says can be made to pass.
+    pub fn test(self) -> Option<Test> {
+        match self {
+            Stake::Lemma(test) | Stake::Gate(test, _) => Some(test),
+            Stake::End(_) | Stake::Success(_) => None,
+        }
     }
 }
 
@@ -129,7 +152,7 @@ impl Losses {
         }
         let (query, quests) = question(facts, stake);
         let (answer, dependents) = (Answer::Open, Vec::new());
-        self.all.push(Loss { stake, query, quests, answer, lead_in: 0, follows: None, dependents, allowance: facts.tuning.quick_search, round: 0, is_thorough: false });
+        self.all.push(Loss { stake, query, quests, answer, lead_in: 0, follows: None, acts: Vec::new(), dependents, allowance: facts.tuning.quick_search, round: 0, is_thorough: false });
         self.places.insert(stake, self.all.len() - 1);
         self.active.push(self.all.len() - 1);
         self.all.len() - 1
@@ -140,14 +163,20 @@ impl Losses {
         let before = match loss.stake {
             Stake::Lemma(test) if loss.query.holds.is_some() => facts.relaxation.test_rank(system, test),
             Stake::Lemma(_) => facts.relaxation.first(loss.query.fires.iter().copied()).map_or(0, |id| facts.relaxation.rank(id)),
+            Stake::Gate(_, gate) => facts.relaxation.rank(gate),
             Stake::End(_) | Stake::Success(_) => u32::MAX,
         };
         let assumptions = Assumptions { facts, losses: self, before };
+        if let Stake::Gate(test, gate) = loss.stake {
+            return self.add_up(&assumptions, loss, test, gate);
+        }
         let mut slice = slice::cut(facts.model, &loss.quests, &loss.query, &assumptions);
-        match examine::examine(facts, &mut slice, loss.is_thorough) {
+        let examined = examine::examine(facts, &mut slice, loss.is_thorough);
+        let reader = |var: Var| slice.readers.iter().find(|it| it.0 == var).map(|it| it.1);
+        match examined {
             Examined::Never(method, assumed) => {
                 let test = |var: Var| match slice.origins[var as usize] {
-                    Origin::Outside(test) => Some(lemma_of(system, test)),
+                    Origin::Outside(test) => Some(lemma(system, test, reader(var))),
                     Origin::Var { .. } => None,
                 };
                 Finding::Never(method, assumed.into_iter().filter_map(test).collect())
@@ -158,10 +187,38 @@ impl Losses {
                 if let Some((script, is_sure)) = script {
                     scripts.insert(if is_sure { 0 } else { scripts.len() }, slice.lift(&script));
                 }
-                let (covered, others) = slice.outside().partition(|&test| assumptions.is_ensured(test));
-                Finding::Suspected(Suspicion { scripts, outside: [others, covered], obstacle })
+                let mut outside = [Vec::new(), Vec::new()];
+                for (var, origin) in (0..).zip(&slice.origins) {
+                    if let Origin::Outside(test) = *origin {
+                        outside[usize::from(assumptions.is_ensured(test, reader(var)))].push(test);
+                    }
+                }
+                Finding::Suspected(Suspicion { scripts, outside, obstacle })
             }
         }
+    }
+
+    /// If the sum falls short, the script takes the poorest way through every quest that adds to it.
+    fn add_up(&self, assumptions: &Assumptions<'_, '_>, loss: &Loss, test: Test, gate: Id) -> Finding {
+        let facts = assumptions.facts;
+        let sum = sums::least(facts.model, &facts.relaxation, test.var, gate, |ended| assumptions.is_ensured(ended, None));
+        if facts.tuning.uses(Method::Sums) && sum.least.is_some_and(|least| test.passes(least)) {
+            return Finding::Never(Method::Sums, sum.assumed.into_iter().map(Stake::Lemma).collect());
+        }
+        let mut ways = sum.poorest;
+        ways.sort_by_cached_key(|it| facts.relaxation.test_rank(&facts.model.system, it.0));
+        let (mut ends, mut ruins) = (Vec::new(), Vec::new());
+        for (ended, poorest) in ways {
+            match self.get(Stake::Lemma(ended)).filter(|it| it.answer.is_shown()) {
+                Some(lost) => ruins.extend(lost.acts.iter().cloned()),
+                None => ends.extend(poorest.map(|it| Act::Pursue(vec![Node::Test(it)]))),
+            }
+        }
+        let scope = [Act::Pursue(loss.query.scope.clone())];
+        let mut orders = vec![[&ends[..], &ruins, &scope].concat()];
+        orders.extend((!ruins.is_empty()).then(|| [&ruins[..], &ends, &scope].concat()));
+        let scripts = orders.into_iter().map(|acts| Script { acts, is_opening: false }).collect();
+        Finding::Suspected(Suspicion { scripts, outside: Default::default(), obstacle: Some(Obstacle::Sum(test.var)) })
     }
 
     /// Examines the active losses, and the lemmas that they assume. Gives those that may be real.
@@ -176,8 +233,8 @@ impl Losses {
                 match finding {
                     Finding::Never(method, assumed) => {
                         self.all[at].answer = Answer::Never(method);
-                        for test in assumed {
-                            let lemma = self.ask(facts, Stake::Lemma(test));
+                        for stake in assumed {
+                            let lemma = self.ask(facts, stake);
                             self.all[lemma].dependents.push(at);
                         }
                     }
@@ -190,7 +247,9 @@ impl Losses {
 
     /// The method that shows a loss at the stage's play, given the lemmas that are `lost` there.
     fn judge<'p>(&self, facts: &Facts<'p>, stage: &Stage<'p>, at: usize, lost: &FxHashSet<Test>, allowance: u64) -> Option<Method> {
-        let Loss { quests, query, .. } = &self.all[at];
+        let Loss { quests, query, stake, .. } = &self.all[at];
+        // A gate's dependents take its test to fail throughout, and a search looks only at settled states.
+        let allowance = if matches!(stake, Stake::Gate(..)) { 0 } else { allowance };
         let is_in_question = !stage.circles && stage.holds(&query.scope) && !query.holds.as_ref().is_some_and(|it| stage.holds(it));
         is_in_question.then(|| Outlook::new(facts, stage, quests, query, lost).rules_out(allowance))?
     }
@@ -200,13 +259,19 @@ impl Losses {
         std::iter::successors(self.all[at].follows, |&it| self.all[it].follows)
     }
 
+    /// Whether judging a loss takes the whole of a large pack, so that its play is not worth trimming.
+    pub fn is_dear(&self, facts: &Facts<'_>, loss: &Loss) -> bool {
+        let root = loss.follows.map_or(loss, |first| &self.all[self.causes(first).last().unwrap_or(first)]);
+        root.quests.len() > facts.tuning.widest_slice
+    }
+
     /// Whether the stage's play has a loss that was shown, by the argument that showed it.
     pub fn is_lost<'p>(&self, facts: &Facts<'p>, stage: &Stage<'p>, stake: Stake) -> bool {
         let (at, mut lost) = (self.places[&stake], FxHashSet::default());
         let chain = Vec::from_iter([at].into_iter().chain(self.causes(at)));
         chain.into_iter().rev().all(|at| {
             let is_lost = self.judge(facts, stage, at, &lost, self.all[at].allowance).is_some();
-            if let (true, Stake::Lemma(test)) = (is_lost, self.all[at].stake) {
+            if let (true, Some(test)) = (is_lost, self.all[at].stake.test()) {
                 lost.insert(test);
             }
             is_lost
@@ -233,10 +298,11 @@ impl Losses {
         };
         let allowance = if method == Method::Search { allowance } else { tuning.quick_search * u64::from(is_small && stage.depth() <= SHORT_PLAY) };
         self.all[at].allowance = allowance;
-        if stage.depth() - lead_in <= tuning.longest_trimmed {
+        if stage.depth() - lead_in <= tuning.longest_trimmed && self.all[at].quests.len() <= tuning.widest_slice {
             find::trim(stage, lead_in, &mut |stage| self.judge(facts, stage, at, &none, allowance).is_some());
         }
         (self.all[at].answer, self.all[at].lead_in) = (Answer::Shown(stage.keep()), lead_in);
+        self.all[at].acts = stage.moves_since(lead_in.max(1).min(stage.depth())).iter().map(find::Move::act).collect();
         self.pass_on(facts, planner, at);
         planner.stage.go_to(untrimmed);
         planner.stage.lowest = lowest;
@@ -247,13 +313,14 @@ impl Losses {
     fn pass_on<'p>(&mut self, facts: &Facts<'p>, planner: &mut Planner<'_, 'p>, first: usize) {
         let (mut pending, mut lost, depth) = (std::collections::VecDeque::from([first]), FxHashSet::default(), planner.stage.depth());
         while let Some(lemma) = pending.pop_front() {
-            let Stake::Lemma(test) = self.all[lemma].stake else { continue };
+            let Some(test) = self.all[lemma].stake.test() else { continue };
             lost.insert(test);
             for at in std::mem::take(&mut self.all[lemma].dependents) {
                 if self.all[at].answer.is_shown() {
                     continue;
                 }
-                let is_lost = planner.pursue(Aim::Holds(&self.all[at].query.scope), usize::MAX)
+                let is_lost = !matches!(self.all[at].stake, Stake::Gate(..))
+                    && planner.pursue(Aim::Holds(&self.all[at].query.scope), usize::MAX)
                     && self.judge(facts, planner.stage, at, &lost, facts.tuning.quick_search).is_some();
                 if is_lost {
                     let lead_in = self.all[first].lead_in;
@@ -284,7 +351,7 @@ impl Losses {
         };
         // Invariants are cheap, so a slice grows for them first. It is searched in full when it can grow no more.
         let goes_on = !outside[0].is_empty() && can_widen(loss, &outside[0])
-            || !loss.is_thorough && (examine::was_cut_short(obstacle) || outside[1].is_empty()) && !std::mem::replace(&mut loss.is_thorough, true)
+            || !loss.is_thorough && !matches!(loss.stake, Stake::Gate(..)) && (examine::was_cut_short(obstacle) || outside[1].is_empty()) && !std::mem::replace(&mut loss.is_thorough, true)
             || !matches!(obstacle, Some(Obstacle::Stopped(_))) && can_widen(loss, &outside[1]);
         if goes_on {
             return self.active.push(at);
@@ -294,11 +361,12 @@ impl Losses {
         let mut pending = vec![(at, obstacle)];
         while let Some((at, obstacle)) = pending.pop() {
             self.all[at].answer = Answer::Unknown(obstacle);
-            let awaited = if let Obstacle::Awaits(_) = obstacle { obstacle } else { Obstacle::Awaits(self.all[at].quests[0]) };
+            let awaited = if let Obstacle::Awaits(_) | Obstacle::Sum(_) = obstacle { obstacle } else { Obstacle::Awaits(self.all[at].quests[0]) };
             for dependent in std::mem::take(&mut self.all[at].dependents) {
                 if self.all[dependent].answer.is_never() {
                     // A long chain would fail link by link, each at full cost.
-                    match facts.model.pack.quests.len() <= facts.tuning.small_pack {
+                    let is_gate = matches!(self.all[dependent].stake, Stake::Gate(..));
+                    match is_gate || facts.model.pack.quests.len() <= facts.tuning.small_pack {
                         true => self.reopen(dependent),
                         false => pending.push((dependent, awaited)),
                     }
@@ -322,6 +390,10 @@ fn question(facts: &Facts<'_>, stake: Stake) -> (Query, Vec<u32>) {
             guard::Writer(&mut holds).conjunct(|out| out.at_least(1, wins(), &mut |out, at| out.node(Node::Test(model.reached(quest, at)))));
             let fires = wins().flat_map(|at| model.causes(model.ending(quest, at))).copied().collect();
             (Query { scope: Vec::new(), fires, holds: Some(holds) }, vec![quest])
+        }
+        Stake::Gate(test, gate) => {
+            let scope = system.waiting(gate).map(Node::Test).into_iter().collect();
+            (Query { scope, fires: Vec::new(), holds: Some(vec![Node::Test(test)]) }, model.quests().collect())
         }
         Stake::Lemma(test) => {
             let mut writers = Vec::from_iter(system.achievers(test).filter(|&id| facts.can_fire(id)));
@@ -352,7 +424,7 @@ impl Prover<'_> {
         let matters = |loss: &Loss| match loss.stake {
             Stake::End(quest) => self.can_end(quest, |_| true) != Some(false),
             Stake::Success(quest) => !self.answer(Event::Offered(quest)).is_never(),
-            Stake::Lemma(_) => true,
+            Stake::Lemma(_) | Stake::Gate(..) => true,
         };
         let mut suspects = std::mem::take(&mut losses.suspects);
         suspects.retain(|it| matters(&losses.all[it.0]));

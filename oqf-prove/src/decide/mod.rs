@@ -11,14 +11,17 @@ mod examine;
 mod facts;
 mod inquiry;
 mod judge;
+mod farms;
 mod loops;
 mod losses;
+mod watches;
 
 use oqf::table::Table;
 use rustc_hash::FxHashMap;
 
 pub use answer::{Answer, Obstacle};
 pub use facts::Facts;
+pub use farms::Farm;
 pub use judge::Outlook;
 pub use losses::{Losses, Stake};
 
@@ -41,6 +44,7 @@ pub struct Prover<'p> {
     /// The quests of the slice that settled a quest's events, if it took more than that one.
     pub slices: FxHashMap<u32, Vec<u32>>,
     pub losses: Losses,
+    pub farms: Vec<Farm>,
 }
 
 impl<'p> Prover<'p> {
@@ -53,6 +57,7 @@ impl<'p> Prover<'p> {
             circles: FxHashMap::default(),
             slices: FxHashMap::default(),
             losses: Losses::default(),
+            farms: Vec::new(),
         }
     }
 
@@ -65,7 +70,9 @@ trace!("after"); // TRACE
             trace!("before decide_events"); // TRACE
 self.decide_events(true);
 trace!("after"); // TRACE
-            trace!("before decide_blind"); // TRACE
+            self.decide_watches();
+self.find_farms();
+trace!("before decide_blind"); // TRACE
 self.decide_blind();
 trace!("after"); // TRACE
             trace!("before decide_losses"); // TRACE
@@ -82,6 +89,19 @@ trace!("after"); // TRACE
     pub fn contradictions(&self, quest: u32) -> impl Iterator<Item = Event> {
         let is_never = |event| matches!(self.events[self.facts.model.number(event)], Answer::Never(_));
         self.facts.model.events(quest).filter(move |&event| is_never(event) && self.stage.seen(event).is_some())
+    }
+
+    /// A bound on a counter that never passes a test. It serves to lay blame.
+    pub fn most(&self, test: crate::semantics::Test, quest: Option<u32>) -> i64 {
+        let system = &self.facts.model.system;
+        let (mut least, mut most) = (system.variable(test.var).initial, self.facts.relaxation.ceiling(system, test.var).min(test.range.lo - 1));
+        let quest = quest.or(slice::owners(system, test.var).next()).filter(|_| self.facts.model.pack.quests.len() <= self.facts.tuning.small_pack);
+        while let Some(quest) = quest.filter(|_| least < most) {
+            let middle = least + (most - least + 1) / 2;
+            let reaches = crate::semantics::Test::within(test.var, crate::semantics::Range::from(middle));
+            if self.never_holds(quest, vec![crate::semantics::Node::Test(reaches)]) { most = middle - 1 } else { least = middle }
+        }
+        most
     }
 
     /// Whether a short search shows that a guard never holds, near a quest. It serves to lay blame.

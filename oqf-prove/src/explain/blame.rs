@@ -66,7 +66,7 @@ fn impossible<'f, 'p>(formula: &'f Formula<'p>, may_hold: &mut impl FnMut(&'f Li
     match formula {
         _ if formula.holds(may_hold) => Vec::new(),
         Formula::Literal(literal) => vec![literal],
-        Formula::Any(parts) => parts.iter().flat_map(|part| impossible(part, may_hold)).collect(),
+        Formula::Any(parts) | Formula::AtLeast(_, parts) => parts.iter().flat_map(|part| impossible(part, may_hold)).collect(),
         Formula::All(parts) => parts.iter().map(|part| impossible(part, may_hold)).find(|it| !it.is_empty()).unwrap_or_default(),
     }
 }

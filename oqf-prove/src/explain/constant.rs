@@ -12,8 +12,8 @@ pub const UNLOCK: usize = 0;
 const ACTIVATE: usize = 1;
 const COMPLETE: usize = 2;
 const FAIL: usize = 3;
-const CHOICE: usize = 4;
-const CELLS: [&str; 5] = ["unlock", "activate", "complete", "fail", "choice"];
+const CHOICE: usize = 5;
+const CELLS: [&str; 6] = ["unlock", "activate", "complete", "fail", "while", "choice"];
 
 pub struct Constant {
     step: Option<u32>,
@@ -99,7 +99,7 @@ impl Constants {
             .filter(|it| !it.plainly_varies())
             .find_map(|&it| Some((it, self.value(pack, &Formula::Literal(it.clone()), work)?)));
         // Comparisons that each vary, and share no variable, can be met and missed together.
-        let whole = if fixed.is_some() || repeats_a_variable(&literals) {
+        let whole = if fixed.is_some() || repeats_a_variable(&literals) || !formula.holds(&mut |_| true) || formula.holds(&mut |_| false) {
             self.value(pack, formula, work)
         } else {
             None

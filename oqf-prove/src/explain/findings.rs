@@ -53,6 +53,7 @@ pub fn findings(prover: &mut Prover<'_>, proved: &[bool], strict: bool) -> Vec<F
         reporter.push(Place::quest(quest), finding);
     }
     let mut findings = causes::link(model, reporter.reports);
+    findings.extend(super::watches::findings(prover, proved));
     findings.extend(constant::of_choices(model.pack, budget));
     findings
 }

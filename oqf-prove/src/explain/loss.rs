@@ -31,7 +31,7 @@ impl Trail {
     fn of(prover: &Prover<'_>, stake: Stake) -> Self {
         let (facts, stage, losses) = (&prover.facts, &prover.stage, &prover.losses);
         let (system, loss) = (&facts.model.system, losses.get(stake).expect("it was asked"));
-        let lemma = |at: usize| if let Stake::Lemma(test) = losses.all[at].stake { Some(test) } else { None };
+        let lemma = |at: usize| losses.all[at].stake.test();
         let lost = FxHashSet::from_iter(loss.follows.and_then(lemma));
         let outlook = Outlook::new(facts, stage, &loss.quests, &loss.query, &lost);
         let first_of = |ids: &mut dyn Iterator<Item = Id>| {
@@ -39,6 +39,9 @@ impl Trail {
             ids.filter(|&id| facts.relaxation.can_fire(id)).min_by_key(|&id| (lacks(id), is_failure(facts.model, id), facts.relaxation.rank(id)))
         };
         let held = loss.query.holds.iter().flat_map(|it| guard::tests(it)).flat_map(|it| system.achievers(it));
+        if let Stake::Gate(test, gate) = stake {
+            return Self { hops: vec![(gate, test)], is_dead: true };
+        }
         let mut next = first_of(&mut loss.query.fires.iter().copied().chain(held));
         let (mut hops, mut seen) = (Vec::new(), FxHashSet::default());
         while let Some(id) = next.filter(|&id| seen.insert(id)) {
@@ -51,9 +54,10 @@ impl Trail {
             };
             let is_own = |test: &Test| system.variable(test.var).owner == system.transition(id).owner && system.variable(test.var).kind == Kind::State;
             let tests = guard::tests(part).filter(|&test| !stage.passes(test));
-            let Some(test) = tests.min_by_key(|it| (is_own(it), outlook.may_pass(*it), !system.is_dead(*it, stage.value(it.var)))) else { break };
+            let Some(test) = tests.min_by_key(|it| (is_own(it), outlook.may_pass(*it), !system.is_dead(*it, stage.value(it.var)), -stage.value(it.var))) else { break };
             hops.push((id, test));
-            if system.is_dead(test, stage.value(test.var)) {
+            let is_short = system.variable(test.var).kind == Kind::Counter && test.inside;
+            if is_short || system.is_dead(test, stage.value(test.var)) {
                 return Self { hops, is_dead: true };
             }
             let is_inside = crate::slice::owners(system, test.var).all(|it| loss.quests.contains(&it));
@@ -96,6 +100,7 @@ pub fn why_lost(prover: &Prover<'_>, stake: Stake, index: u32) -> Wait {
     let last = deepest.hops.last().map_or(awaited, |it| it.1);
     let is_used_up = model.system.variable(last.var).kind == Kind::Allowance;
     let cause = match deepest.is_dead && !is_used_up {
+        true if model.system.variable(last.var).kind == Kind::Counter => shortfall(prover, stake, last).or_else(|| latest_turn(prover, index)),
         true => Some(no_longer_passes(prover, last, index)),
         false => latest_turn(prover, index),
     };
@@ -124,6 +129,25 @@ pub fn why_lost(prover: &Prover<'_>, stake: Stake, index: u32) -> Wait {
         _ => (place, "no further play makes this hold in time".to_owned()),
     };
     Wait { text: format!("`{id}` is left waiting: {why}"), labels: vec![(span, why)] }
+}
+
+/// How far a counter can still get, where that is short of a test.
+fn shortfall(prover: &Prover<'_>, stake: Stake, test: Test) -> Option<String> {
+    let (facts, stage, losses) = (&prover.facts, &prover.stage, &prover.losses);
+    let loss = losses.get(stake)?;
+    let root = loss.follows.map_or(loss, |first| &losses.all[losses.causes(first).last().unwrap_or(first)]);
+    let (needed, none) = (test.range.lo, FxHashSet::default());
+    let outlook = |least| {
+        let query = crate::slice::Query { holds: Some(vec![Node::Test(Test::within(test.var, Range::from(least)))]), ..Default::default() };
+        Outlook::new(facts, stage, &root.quests, &query, &none)
+    };
+    // What a gate keeps out of reach cannot add to its own counter, so the bound is for the gate as it is.
+    let (mut least, mut most) = (stage.value(test.var), outlook(needed).ceiling(test.var)?.min(needed));
+    while least < most && root.quests.len() <= facts.tuning.small_pack {
+        let middle = least + (most - least + 1) / 2;
+        if outlook(middle).rules_out(u64::MAX).is_some() { most = middle - 1 } else { least = middle }
+    }
+    (most < needed).then(|| format!("`{}` reaches at most {most} on this route, and {needed} is needed", facts.model.full_name(test.var)))
 }
 
 /// What another quest did in the play's last move, which is the one that lost it.
@@ -159,7 +183,7 @@ pub fn finding(prover: &mut Prover<'_>, stake: Stake, index: u32, play: Play) ->
     };
     let note = match lines.is_empty() && lead_in <= 1 {
         true => "that is so from the start of a game".to_owned(),
-        false => plays::note(heading, id, &lines),
+        false => plays::note(heading, Some(id), &lines),
     };
     let finding = Finding::new(code, message).note(note).help(help);
     wait.labels.into_iter().fold(finding, |it, (span, text)| it.label(span, text))
@@ -172,7 +196,7 @@ fn excerpt(prover: &Prover<'_>, index: u32, lead_in: usize) -> (&'static str, Ve
     let is_own = |next: &Move| !matches!(next, Move::Send { input, .. } if ![index, WORLD].contains(&model.system.transition(*input).owner));
     let reads_others = || prover.facts.sources(index).iter().any(|&it| model.quest(index).steps.iter().any(|step| reads(model, step, it)));
     // Nothing before the offer matters to a quest that gets stuck all by itself.
-    let is_alone = accepted > lead_in.max(1) && !reads_others() && !stage.moves_since(lead_in)[..accepted - 1 - lead_in].iter().all(is_own) && !stage.has_spent_before(accepted);
+    let is_alone = accepted > lead_in.max(1) && !reads_others() && !stage.moves_since(lead_in)[..accepted - 1 - lead_in].iter().all(is_own) && !stage.has_spent_before(accepted) && model.pack.counters.is_empty();
     let (heading, from) = match lead_in {
         _ if is_alone => ("once it is on offer, this play gets there:", accepted - 1),
         0 => ("this play gets there:", 0),
@@ -214,5 +238,5 @@ pub fn never_settles(prover: &mut Prover<'_>, index: u32) -> Option<Finding> {
     let unlocks = unlocks.chain(quest.source.unlock.iter().filter(|_| steps().next().is_none()));
     let finding = Finding::new(Code::NeverSettles, message).quest(quest.source);
     let finding = unlocks.fold(finding, |it, unlock| it.label(unlock.span, "turns true and false again within one input"));
-    Some(finding.note(plays::note("this play sets it off:", quest.id(), &prover.stage.lines_since(0))).help(help))
+    Some(finding.note(plays::note("this play sets it off:", Some(quest.id()), &prover.stage.lines_since(0))).help(help))
 }

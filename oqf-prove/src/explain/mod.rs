@@ -10,8 +10,10 @@ mod plays;
 mod reasons;
 mod unknown;
 mod verdicts;
+mod watches;
 
 pub use findings::findings;
 pub use loss::never_settles;
 pub use unknown::contradiction;
+pub use watches::{ClaimProof, claims};
 pub use verdicts::{Loss, OutcomeProof, QuestProof, StepProof, Verdict, quest_proof, unproved};

@@ -19,10 +19,11 @@ pub fn to_event(prover: &mut Prover<'_>, event: Event, witness: Play) -> Vec<Lin
     let play = stage.seen(event).unwrap_or(witness);
     stage.remember(event, before);
     stage.go_to(play);
-    let quest = event.quest();
-    let ending = (0..model.quest(quest).outcomes.len() as u32).find(|&at| model.ending(quest, at) == event);
-    let reached = ending.map(|at| model.reached(quest, at));
-    trimmed(stage, facts.tuning.longest_trimmed, &mut |stage| !stage.circles && reached.is_some_and(|it| stage.passes(it)))
+    let quest = model.pack.quests.get(event.quest() as usize);
+    let ending = quest.and_then(|it| (0..it.outcomes.len() as u32).find(|&at| model.ending(event.quest(), at) == event));
+    let reached = ending.map(|at| model.reached(event.quest(), at));
+    let is_met = &mut |stage: &mut Stage<'_>| !stage.circles && reached.map_or(stage.events.contains(&event), |it| stage.passes(it));
+    trimmed(stage, facts.tuning.longest_trimmed, is_met)
 }
 
 /// A play from a new game after which a stake is lost. The stage is left at its end.
@@ -30,6 +31,9 @@ pub fn to_loss(prover: &mut Prover<'_>, stake: Stake, witness: Play) -> Vec<Line
     let Prover { stage, facts, losses, .. } = prover;
     let lead_in = losses.get(stake).map_or(0, |loss| loss.lead_in);
     stage.go_to(witness);
+    if losses.get(stake).is_some_and(|loss| losses.is_dear(facts, loss)) {
+        return stage.lines_since(0);
+    }
     if lead_in > 1 {
         // Its last lines are tried after a lead-in of their own.
         let acts = stage.moves_since(lead_in).iter().map(find::Move::act).collect();
@@ -63,11 +67,12 @@ pub fn trimmed<'p>(stage: &mut Stage<'p>, longest: usize, is_met: &mut dyn FnMut
 }
 
 /// A playthrough as a note: all of a short one, and the end of a long one.
-pub fn note(heading: &str, quest: &str, lines: &[Line]) -> String {
+pub fn note(heading: &str, quest: Option<&str>, lines: &[Line]) -> String {
     let skipped = lines.len().saturating_sub(LINES_IN_A_NOTE);
     let mut note = heading.to_owned();
     if skipped > 0 {
-        note += &format!("\n    # {skipped} earlier lines; `oqf prove --quest {quest}` shows them all");
+        let only = quest.map_or(String::new(), |quest| format!(" --quest {quest}"));
+        note += &format!("\n    # {skipped} earlier lines; `oqf prove{only}` shows the way in full");
     }
     lines[skipped..].iter().fold(note, |note, line| format!("{note}\n    {line}"))
 }

@@ -57,7 +57,11 @@ pub fn range_of(pack: &Pack<'_>, variable: Variable<'_>) -> Option<String> {
                     .map_or(String::new(), |it| format!(" in {}", **it))
             ),
         },
-        Variable::Flag(_) | Variable::Var(_) => return None,
+        Variable::Var(name) => {
+            let counter = &pack.counters[pack.counter(name)? as usize];
+            format!("`{name}` holds whole numbers from {}{}", counter.min, counter.max.map_or(String::new(), |max| format!(" to {max}")))
+        }
+        Variable::Flag(_) => return None,
         _ => "counts are whole numbers from 0".to_owned(),
     })
 }
@@ -167,6 +171,12 @@ pub fn never_holds<'a>(
                 Some(_) => out_of_range(),
             }
         }
+        (Variable::Var(name), _) if model.pack.counter(name).is_some() => {
+            let guard = model.guard_of(&Formula::Literal(literal.clone()));
+            let need = guard::tests(&guard).find(|test| test.inside && test.range.lo > model.system.variable(test.var).initial);
+            let text = need.map(|test| format!("`{name}` reaches at most {} before this, and {} is needed", prover.most(test, reader), test.range.lo));
+            reason(text.unwrap_or_else(|| format!("no play gives `{name}` such a value")), "ask for less, or give more before this")
+        }
         (Variable::Flag(flag), _) => {
             let guard = model.guard_of(&Formula::Literal(literal.clone()));
             let mut writers = guard::tests(&guard).flat_map(|test| model.system.achievers(test));
@@ -239,6 +249,9 @@ pub fn no_longer_passes(prover: &Prover<'_>, test: Test, reader: u32) -> String 
         }
         Meaning::Path(Variable::Count(quest, at)) => format!("{} has counted to {value}", step(quest, at)),
         Meaning::Path(Variable::Flag(flag)) => {
+            if let Some(actor) = flag.strip_suffix(".dead") {
+                return format!("`{actor}` is dead");
+            }
             let shown = model.scalars.value(test.var, value);
             let writers = model.system.achievers(Test::is(test.var, value)).map(|id| model.system.transition(id).owner);
             let is_under_way = |&quest: &u32| quest != WORLD && (1..=stage.changed(test.var)).contains(&stage.first_accepted(quest));

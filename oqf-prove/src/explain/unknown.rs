@@ -24,7 +24,7 @@ pub fn questions(prover: &Prover<'_>, index: u32) -> Vec<(String, Obstacle)> {
             Event::Offered(_) => "whether it is ever offered".to_owned(),
             Event::Unlocks(_, at) => format!("whether \"{}\" unlocks", model.step(index, at).id()),
             Event::Finishes(_, at) => format!("whether \"{}\" can be finished", model.step(index, at).id()),
-            Event::Expires(_) => "whether it can expire".to_owned(),
+            Event::Expires(_) | Event::Watched(_) => "whether it can expire".to_owned(),
         });
     }
     for (at, outcome) in (0..).zip(&model.quest(index).outcomes) {
@@ -48,6 +48,9 @@ pub fn describe(prover: &Prover<'_>, obstacle: Obstacle) -> String {
         Obstacle::Gap(Gap::Parameter(quest)) => {
             format!("a parameter of `{}` has more values that matter than proofs try", model.quest(quest).id())
         }
+        Obstacle::Gap(Gap::Amounts(counter)) => format!("a parameter moves `{}` by more amounts than proofs try", model.full_name(counter)),
+        Obstacle::Gap(Gap::Unbounded(counter)) => format!("`{}` goes up and down without bound", model.full_name(counter)),
+        Obstacle::Sum(counter) => format!("what is sure to be added to `{}` falls short, and no play was found that ends short", model.full_name(counter)),
         Obstacle::TooWide => format!("it depends on more than {} quests at once", tuning.widest_slice),
         Obstacle::Awaits(quest) => format!("it depends on `{}`, of which something is unknown too", model.quest(quest).id()),
         Obstacle::Unconfirmed => "it depends on the exact timing of several clocks".to_owned(),
@@ -57,7 +60,7 @@ pub fn describe(prover: &Prover<'_>, obstacle: Obstacle) -> String {
 
 pub fn incomplete(prover: &Prover<'_>, index: u32, unknown: &[(String, Obstacle)]) -> Option<Finding> {
     let (model, obstacle) = (prover.facts.model, unknown.first()?.1);
-    let (quest, budget) = (model.quest(index), prover.facts.budget);
+    let quest = model.quest(index);
     let mut list = Vec::from_iter(unknown.iter().take(SHOWN).map(|it| it.0.as_str())).join(", ");
     if unknown.len() > SHOWN {
         list += &format!(", and {} more", unknown.len() - SHOWN);
@@ -71,16 +74,23 @@ pub fn incomplete(prover: &Prover<'_>, index: u32, unknown: &[(String, Obstacle)
         owners.filter_map(|it| model.pack.quests.get(it as usize)).take(SHOWN).for_each(|it| it.each_literal(&mut |it| pairs.push(it)));
         finding = pairs.into_iter().filter(reads_side).take(1).fold(finding, |it, pair| it.label(pair.span, "compared here"));
     }
-    Some(finding.help(match obstacle {
+    Some(finding.help(help(prover, obstacle)))
+}
+
+pub fn help(prover: &Prover<'_>, obstacle: Obstacle) -> String {
+    let (model, budget) = (prover.facts.model, prover.facts.budget);
+    match obstacle {
         Obstacle::Stopped(Stop::Budget) => format!("simplify the quest, or raise `budget` in oqf.toml from {budget}, say to {}", budget.saturating_mul(10)),
         Obstacle::Stopped(Stop::Memory) => "have fewer steps, counts and variables in play at once".to_owned(),
         Obstacle::Gap(Gap::Pair(_)) => "compare with a fixed value, or let the game work it out and read one variable".to_owned(),
-        Obstacle::Gap(Gap::Parameter(_)) => "give the parameter a narrower `constraint`".to_owned(),
+        Obstacle::Gap(Gap::Unbounded(_)) => "give the counter a `max:`".to_owned(),
+        Obstacle::Sum(_) => "have quests that cannot be missed give enough, or let the player earn it again".to_owned(),
+        Obstacle::Gap(Gap::Parameter(_) | Gap::Amounts(_)) => "give the parameter a narrower `constraint`".to_owned(),
         Obstacle::TooWide => "have it wait for one flag or outcome in place of many".to_owned(),
         Obstacle::Awaits(quest) => format!("see to `{}` first", model.quest(quest).id()),
         Obstacle::Unconfirmed => "put the timers that race each other on one clock".to_owned(),
         Obstacle::Off(_) => "switch it on".to_owned(),
-    }))
+    }
 }
 
 /// The prover has gone wrong.

@@ -5,6 +5,7 @@ mod planner;
 mod stage;
 mod sweep;
 mod trim;
+mod watched;
 
 pub use planner::{Aim, Planner};
 pub use stage::{Move, Play, Stage};

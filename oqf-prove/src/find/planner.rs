@@ -7,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Move, Stage};
 use crate::ir::Variable as Path;
-use crate::refute::relaxation::{NEVER, Relaxation};
+use crate::refute::relaxation::{NEVER, Relaxation, ending_of};
 use crate::semantics::*;
 use crate::settings::Tuning;
 use crate::work::Cancel;
@@ -51,6 +51,10 @@ pub struct Planner<'p, 's> {
     /// The tests that are being worked toward, and those that could not be.
     taboo: FxHashSet<Test>,
     sent: FxHashSet<Id>,
+    /// For a test of a counter: the writers that may still help, the best last.
+    totals: FxHashMap<Test, Vec<Id>>,
+    /// The inputs that it may send, if not all.
+    pub may_send: Option<fn(Sending<'_>) -> bool>,
     untouchable: Vec<Var>,
     /// The highest value of each number that it has worked to raise.
     records: FxHashMap<Var, i64>,
@@ -70,6 +74,8 @@ impl<'p, 's> Planner<'p, 's> {
             tried: FxHashSet::default(),
             taboo: FxHashSet::default(),
             sent: FxHashSet::default(),
+            totals: FxHashMap::default(),
+            may_send: None,
             untouchable: Vec::new(),
             records: FxHashMap::default(),
             patience: 0,
@@ -100,6 +106,7 @@ impl<'p, 's> Planner<'p, 's> {
         self.taboo.clear();
         self.records.clear();
         self.sent.clear();
+        self.totals.clear();
         self.patience = PATIENCE;
         for _ in 0..MOST_MOVES {
             self.tried.clear();
@@ -164,6 +171,8 @@ impl<'p, 's> Planner<'p, 's> {
                 Some(Op::Choose(_)) => 5,
                 _ => 0,
             },
+            Kind::Counter if self.system.writers.of(var).iter().any(|&it| self.system.op(it) == Op::AddAmount) => 5,
+            Kind::Counter | Kind::Transient => 0,
             Kind::Whole => 1 + u8::from(matches!(self.stage.model.meaning(var), Meaning::Path(Path::Streak(_)))),
             Kind::Timer(_) => 3,
             Kind::Clock(_) => 4,
@@ -237,17 +246,42 @@ impl<'p, 's> Planner<'p, 's> {
         if depth > self.tuning.horizon && matches!(variable.kind, Kind::Step { .. } | Kind::State) {
             return Ok(Next::Via(test));
         }
-        if variable.kind == Kind::Whole && value > self.records.get(&test.var).copied().unwrap_or(0) {
+        if matches!(variable.kind, Kind::Whole | Kind::Counter) && value > self.records.get(&test.var).copied().unwrap_or(variable.initial) {
             self.records.insert(test.var, value);
             self.patience = PATIENCE;
         }
         let system = self.system;
         let helps = |write: &&Write| match system.op(**write) {
-            op @ (Op::Add(_) | Op::AddAmount) => op.image(Range::only(value)).is_some_and(|it| test.meets(it)),
+            op @ (Op::Add(_) | Op::AddAmount | Op::TakeAmount) => op.image(Range::only(value)).is_some_and(|it| test.meets(it)),
             op => op.can_enter(test, variable.values),
         };
         let achievers = system.writers.of(test.var).iter().filter(helps).map(|write| write.by);
+        if variable.kind == Kind::Counter {
+            return self.toward_total(achievers, test, whole, depth + 1);
+        }
         self.toward_any(achievers, Some((test, whole)), depth + 1)
+    }
+
+    /// A counter can have thousands of writers, each good for a little. The game's own come first, and then
+    /// each quest's richest. Those that are used up are passed over from then on.
+    fn toward_total(&mut self, ids: impl Iterator<Item = Id>, test: Test, whole: &Guard, depth: usize) -> Result<Next, Blocked> {
+        let (system, relaxation) = (self.system, self.relaxation);
+        let worth = |id: Id| system.effects(id).iter().find(|it| it.var == test.var).map_or(0, |it| if let Op::Add(by) = it.op { by.abs() } else { 0 });
+        let order = |&id: &Id| (system.transition(id).owner != WORLD, relaxation.visits[id as usize], ending_of(system, id).map(|_| -worth(id)), relaxation.rank(id));
+        if !self.totals.contains_key(&test) {
+            let mut ids = Vec::from_iter(ids.filter(|&id| relaxation.can_fire(id)));
+            ids.sort_by_cached_key(|id| std::cmp::Reverse(order(id)));
+            self.totals.insert(test, ids);
+        }
+        for at in (0..self.totals[&test].len()).rev() {
+            let Some(&id) = self.totals[&test].get(at) else { continue };
+            match self.toward_transition(id, Some((test, whole)), depth) {
+                Err(0) => {}
+                Err(_) => _ = self.totals.get_mut(&test).filter(|ids| ids.get(at) == Some(&id)).map(|ids| ids.remove(at)),
+                next => return next,
+            }
+        }
+        Err(0)
     }
 
     /// `want` is the test that the transition is to make pass, with its guard.
@@ -272,6 +306,10 @@ impl<'p, 's> Planner<'p, 's> {
     fn toward_transition(&mut self, id: Id, want: Option<(Test, &Guard)>, depth: usize) -> Result<Next, Blocked> {
         let (system, guard) = (self.system, self.system.guard(id));
         if !self.abandoned.is_empty() && self.abandoned.contains(&id) {
+            return Err(0);
+        }
+        let sending = || self.stage.model.sendings.get(&id).copied().or((system.transition(id).trigger == Trigger::Tick).then_some(Sending::Time));
+        if self.may_send.is_some_and(|may_send| sending().is_some_and(|it| !may_send(it))) {
             return Err(0);
         }
         let copied = system.effects(id).iter().find_map(|effect| match (effect.op, want) {
@@ -306,7 +344,18 @@ impl<'p, 's> Planner<'p, 's> {
             if direct.any(|it| matches!(system.op(*it), Op::Add(1) | Op::AddAmount)) {
                 let best = guard::best_value(whole, test.var, Range::new(value + 1, variable.values.hi));
                 let least = test.narrow(Range::from(value + 1)).map_or(best, |it| it.lo);
-                count = u32::try_from(if test.passes(best) { best } else { least } - value).unwrap_or(1);
+                let left = system.effects(input).iter().map(|it| system.variable(it.var).values.hi - self.stage.value(it.var));
+                let wanted = if test.passes(best) { best } else { least } - value;
+                count = u32::try_from(left.fold(wanted, i64::min)).unwrap_or(1);
+            }
+            if self.stage.model.sendings[&input] == Sending::Supply(test.var) {
+                let rises = system.effects(input)[0].op.raises();
+                let range = if rises { Range::new(value + 1, variable.values.hi) } else { Range::new(variable.values.lo, value - 1) };
+                let nearest = test.narrow(range).map_or(value, |it| if rises { it.lo } else { it.hi });
+                let best = guard::best_value(&[whole, &[Node::Test(test)]].concat(), test.var, range);
+                let supplies = system.effects(input).iter().skip(1).filter(|it| it.op == Op::AddAmount);
+                let most = supplies.map(|it| value + system.variable(it.var).values.hi - self.stage.value(it.var)).min();
+                values.push((test.var, if rises && test.passes(best) { best } else { nearest }.min(most.unwrap_or(i64::MAX))));
             }
             let mut choices = system.writers.of(test.var).iter().map(|&it| system.op(it));
             if let Some(Op::Choose(range)) = choices.find(|op| matches!(op, Op::Choose(_))).filter(|_| !is_counted) {
@@ -320,6 +369,11 @@ impl<'p, 's> Planner<'p, 's> {
 
     /// Gives a value to each variable that an input must set.
     pub fn complete(&self, input: Id, count: u32, mut values: Vec<(Var, i64)>) -> Move {
+        if let (Sending::Supply(var), true) = (self.stage.model.sendings[&input], values.is_empty()) {
+            let by = if self.system.effects(input)[0].op.raises() { i64::from(count) } else { -i64::from(count) };
+            return Move::Send { input, count: 1, values: vec![(var, self.stage.value(var) + by)] };
+        }
+        let count = if self.stage.model.has_count(input) { count } else { 1 };
         for &Effect { var, op } in self.system.effects(input) {
             if let (Op::Choose(range), false) = (op, values.iter().any(|it| it.0 == var)) {
                 values.push((var, self.stage.value(var).clamp(range.lo, range.hi)));
@@ -386,8 +440,7 @@ impl<'p, 's> Planner<'p, 's> {
             Act::Pursue(ref guard) => self.pursue(Aim::Holds(guard), least),
             Act::Send { input, ref choices, until } => {
                 let gap = until.map_or(choices.amount, |test| test.range.lo.saturating_sub(self.stage.value(test.var)));
-                let is_counted = self.stage.model.has_count(input);
-                let count = u32::try_from(if is_counted { gap.max(1) } else { 1 }).unwrap_or(u32::MAX);
+                let count = u32::try_from(gap.max(1)).unwrap_or(u32::MAX);
                 let next = self.complete(input, count, choices.values.clone());
                 self.stage.play(&next)
             }

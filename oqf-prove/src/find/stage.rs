@@ -29,6 +29,7 @@ struct Frame {
     play: Play,
     place: usize,
     marks: usize,
+    is_opening: bool,
 }
 
 pub struct Stage<'s> {
@@ -48,6 +49,7 @@ pub struct Stage<'s> {
     marks: Vec<(usize, u32, Option<i64>)>,
     /// By event: the first play that brought it about.
     seen: Vec<Option<Play>>,
+    pub(super) watches: FxHashMap<Watch, Event>,
     /// The events of the latest move.
     pub events: Vec<Event>,
     /// The least depth since this was last set.
@@ -91,6 +93,7 @@ impl<'s> Stage<'s> {
             spent: FxHashMap::default(),
             marks: Vec::new(),
             seen: vec![None; model.event_count()],
+            watches: model.watches.iter().copied().zip((0..).map(Event::Watched)).collect(),
             events: Vec::new(),
             lowest: 0,
             circles: false,
@@ -162,7 +165,17 @@ impl<'s> Stage<'s> {
         self.changed[var as usize] as usize
     }
 
-    /// Likewise for a quest's first acceptance.
+    /// The states, flags and allowances that the moves after the first `depth` have written.
+    pub fn changed_since(&self, depth: usize) -> impl Iterator<Item = Var> {
+        let marks = &self.marks[self.trunk.get(depth).map_or(self.marks.len(), |frame| frame.marks)..];
+        marks.iter().filter(|it| it.0 < self.model.system.variables.len()).map(|it| it.0 as Var)
+    }
+
+    pub fn watched(&self, watch: Watch) -> Option<Event> {
+        self.watches.get(&watch).copied()
+    }
+
+    /// The depth that a quest's first acceptance led to, or 0.
     pub fn first_accepted(&self, quest: u32) -> usize {
         self.changed[self.model.system.variables.len() + quest as usize] as usize
     }
@@ -180,21 +193,32 @@ impl<'s> Stage<'s> {
 
     /// Makes a move, unless it would break a promise of the game's. Says whether it was made and the quests settled.
     pub fn play(&mut self, next: &Move) -> bool {
-        let (system, frame) = (&self.model.system, (self.game.place(), self.marks.len()));
-        if let Move::Send { input, count, .. } = *next {
-            let is_left = |it: &Effect| self.value(it.var) + i64::from(count) <= system.variable(it.var).values.hi;
-            let spends = || system.effects(input).iter().filter(|it| system.variable(it.var).kind == Kind::Allowance);
-            if count == 0 || !spends().all(is_left) || !self.model.is_promised(input, |guard| self.holds(guard)) {
+        let (system, frame) = (&self.model.system, (self.game.place(), self.marks.len(), !self.engine().indexed));
+        if let Move::Send { input, count, ref values } = *next {
+            let effects = system.effects(input);
+            // A counter is supplied as its new total.
+            let amount = match (effects.first(), &values[..]) {
+                (Some(Effect { var, op: Op::AddAmount }), [(_, total)]) => total - self.value(*var),
+                (Some(Effect { var, op: Op::TakeAmount }), [(_, total)]) => self.value(*var) - total,
+                (Some(Effect { var, op: Op::Choose(_) }), [(_, value)]) if system.transition(input).role == Role::Supplies => (self.value(*var) != *value).into(),
+                _ => count.into(),
+            };
+            let spent = |it: &Effect| (it.var, self.value(it.var) + if it.op == Op::AddAmount { amount } else { count.into() });
+            let spent = Vec::from_iter(effects.iter().filter(|it| system.variable(it.var).kind == Kind::Allowance).map(spent));
+            let is_repeated = count > 1 && !self.model.is_one_input(input);
+            if amount <= 0
+                || is_repeated && !self.model.can_repeat(input)
+                || spent.iter().any(|it| it.1 > system.variable(it.0).values.hi)
+                || !self.holds(system.guard(input))
+            {
                 return false;
             }
-            for effect in spends() {
-                self.mark(effect.var as usize, Some(self.value(effect.var) + i64::from(count)));
-            }
+            spent.into_iter().for_each(|(var, spent)| self.mark(var as usize, Some(spent)));
         }
         self.circles = self.send(next).is_err();
         self.tree.push((self.latest(), next.clone()));
-        self.trunk.push(Frame { play: Play(self.tree.len() as u32 - 1), place: frame.0, marks: frame.1 });
-        self.watch();
+        self.trunk.push(Frame { play: Play(self.tree.len() as u32 - 1), place: frame.0, marks: frame.1, is_opening: frame.2 });
+        self.watch(next);
         !self.circles
     }
 
@@ -240,7 +264,18 @@ impl<'s> Stage<'s> {
                 flag = value(&(var, values.first().map_or_else(|| self.value(var), |it| it.1)));
                 Input::Flag(model.cell(t, var), &flag)
             }
-            Sending::Vars => {
+            Sending::Abandon(quest) => {
+                self.mark(model.status(quest) as usize, None);
+                Input::Abandon(quest)
+            }
+            Sending::Supply(var) if matches!(model.meaning(var), Meaning::Holding(..)) => {
+                return self.game.supply_unlisted(t, model.full_name(var), values[0].1);
+            }
+            Sending::Look => {
+                self.game.clear_notices();
+                return Ok(());
+            }
+            Sending::Vars | Sending::Supply(_) => {
                 vars = values.iter().filter_map(|it| Some((model.cell(t, it.0)?, value(it)))).collect();
                 Input::Vars(&vars)
             }
@@ -250,7 +285,7 @@ impl<'s> Stage<'s> {
     }
 
     /// Takes note of what the latest move brought about.
-    fn watch(&mut self) {
+    fn watch(&mut self, made: &Move) {
         let (model, frame) = (self.model, self.trunk.pop().expect("a move was made"));
         self.events.clear();
         for at in 0..self.engine().notices.len() {
@@ -271,15 +306,24 @@ impl<'s> Stage<'s> {
                     let quest = t.outcomes.quest.at(outcome);
                     (model.status(quest), Some(model.ending(quest, outcome - t.quests.outcomes.start(quest))))
                 }
-                Notice::FlagSet { reward } => {
-                    let name = t.rewards.symbol.link(reward).map_or("", |flag| t.word(t.symbols.name.at(flag)));
+                notice @ (Notice::FlagSet { .. } | Notice::FlagChanged { .. }) => {
+                    let symbol = match notice {
+                        Notice::FlagChanged { change, .. } => Some(t.changes.target.at(change)),
+                        Notice::FlagSet { reward } => t.rewards.symbol.link(reward),
+                        _ => None,
+                    };
+                    let name = symbol.map_or("", |flag| t.word(t.symbols.name.at(flag)));
                     let Some(flag) = model.find(Meaning::Path(Path::Flag(name))) else { continue };
                     (flag, None)
                 }
-                Notice::Granted { .. } | Notice::Emitted { .. } => continue,
+                Notice::Granted { .. } | Notice::Emitted { .. } | Notice::CounterChanged { .. } | Notice::Stopped { .. } => continue,
             };
             self.mark(var as usize, None);
             self.events.extend(event);
+        }
+        if !self.watches.is_empty() {
+            let watched = super::watched::in_move(self, made);
+            self.events.extend(watched.iter().filter_map(|it| self.watches.get(it)));
         }
         for &event in self.events.iter().filter(|_| !self.circles) {
             if self.seen[model.number(event)].is_none() {
@@ -294,7 +338,8 @@ impl<'s> Stage<'s> {
     pub fn back_to(&mut self, depth: usize) {
         let Some(&Frame { place, marks, .. }) = self.trunk.get(depth) else { return };
         match depth {
-            0 => self.game = Rewind::new(self.opening.clone()),
+            // Until something is sent, nothing has settled.
+            _ if self.trunk[depth].is_opening => self.game = Rewind::new(self.opening.clone()),
             _ => self.game.back_to(&self.t, place),
         }
         for (slot, changed, spent) in self.marks.drain(marks..).rev() {
@@ -345,6 +390,7 @@ impl<'s> Stage<'s> {
         let (mut now, mut lines) = (self.engine().state.now.at, Vec::new());
         for next in self.moves_since(depth).into_iter().rev() {
             lines.push(match next {
+                Move::Send { input, .. } if self.model.sendings[&input] == Sending::Look => continue,
                 Move::Send { input, count, ref values } => self.model.line(input, count, values),
                 Move::Wait { span, is_played } => {
                     now -= span;

@@ -12,7 +12,7 @@ use crate::refute::relaxation::{NEVER, Relaxation};
 use crate::semantics::*;
 use crate::settings::Method;
 
-/// Another sweep follows if this one met at least one goal in so many.
+/// Sweeps go on until two in a row meet less than one goal in so many.
 const WORTHWHILE: usize = 4;
 /// A script is judged after this many of its pursuits, and then at its end.
 const EARLY_CHECKS: usize = 3;
@@ -46,6 +46,13 @@ enum Item {
     Waypoint(Test),
 }
 
+#[derive(Clone, Copy, PartialEq)]
+enum Waypoints {
+    Early,
+    Late,
+    None,
+}
+
 /// Items sort by visit, with the trials first, and then by rank.
 type Entry = (u32, bool, u32, Item);
 
@@ -62,22 +69,25 @@ pub fn sweep<'s>(planner: &mut Planner<'_, 's>, trials: &mut [Trial], judge: Jud
     let (alone, mut pending): (Vec<usize>, Vec<usize>) = (0..trials.len()).partition(|&at| is_opening(&trials[at]));
     let mut sweeper = Sweeper { planner, trials, judge, planned: Vec::new(), pass: 0 };
     sweeper.planner.floor = depth;
-    let mut is_first = true;
-    while pending.len() > 1 && sweeper.planner.tuning.uses(Method::Sweeps) {
+    let (mut orders, mut misses) = ([Waypoints::Early, Waypoints::Late].into_iter().cycle(), 0);
+    while pending.len() > 1 && misses < 2 && sweeper.planner.tuning.uses(Method::Sweeps) {
         let before = pending.len();
-        sweeper.run(&pending, sweeper.planner.tuning.backjump, true);
+        sweeper.run(&pending, sweeper.planner.tuning.backjump, orders.next().unwrap_or(Waypoints::Early));
         sweeper.planner.stage.go_to(base);
         pending.retain(|&at| !sweeper.is_met(at) && !sweeper.trials[at].is_rider);
         trace!("  sweep {before} -> {}", pending.len()); // TRACE
-        if (before - pending.len()) * WORTHWHILE < before && !std::mem::take(&mut is_first) {
-            break;
-        }
+        misses = if (before - pending.len()) * WORTHWHILE < before { misses + 1 } else { 0 };
     }
     for at in pending.into_iter().chain(alone) {
-        let is_script = matches!(sweeper.trials[at].task, Task::Script(_));
-        for with_waypoints in [true, false].into_iter().take(1 + usize::from(is_script)) {
-            if !sweeper.is_met(at) && !sweeper.trials[at].is_rider {
-                sweeper.run(&[at], usize::MAX, with_waypoints && !is_opening(&sweeper.trials[at]));
+        let orders: &[_] = match &sweeper.trials[at] {
+            Trial { is_rider: true, .. } => &[],
+            Trial { task: Task::Script(script), .. } if script.is_opening => &[Waypoints::None],
+            Trial { task: Task::Script(_), .. } => &[Waypoints::Early, Waypoints::None],
+            _ => &[Waypoints::Early, Waypoints::Late],
+        };
+        for &order in orders {
+            if !sweeper.is_met(at) {
+                sweeper.run(&[at], usize::MAX, order);
                 if !sweeper.is_met(at) { trace!("   single failed {:?} {:?}", sweeper.trials[at].task, sweeper.trials[at].failed); } // TRACE
                 sweeper.planner.stage.go_to(base);
             }
@@ -103,8 +113,8 @@ impl Sweeper<'_, '_, '_> {
         trial.is_met
     }
 
-    fn run(&mut self, pending: &[usize], backjump: usize, with_waypoints: bool) {
-        let schedule = self.schedule(pending, with_waypoints);
+    fn run(&mut self, pending: &[usize], backjump: usize, waypoints: Waypoints) {
+        let schedule = self.schedule(pending, waypoints);
         self.planner.abandoned = FxHashSet::default();
         let system = &self.planner.stage.model.system;
         let mut visits = schedule.chunk_by(|left, right| (left.0, left.1) == (right.0, right.1)).peekable();
@@ -178,7 +188,8 @@ impl Sweeper<'_, '_, '_> {
     }
 
     /// The trials, and the waypoints of the relaxed plan that leads to them.
-    fn schedule(&mut self, pending: &[usize], with_waypoints: bool) -> Vec<Entry> {
+    fn schedule(&mut self, pending: &[usize], waypoints: Waypoints) -> Vec<Entry> {
+        let (with_waypoints, is_late) = (waypoints != Waypoints::None, waypoints == Waypoints::Late);
         let (stage, relaxation) = (&*self.planner.stage, self.planner.relaxation);
         let (system, mut schedule) = (&stage.model.system, Vec::new());
         let (mut transitions, mut needs) = (Vec::new(), Vec::new());
@@ -211,14 +222,18 @@ impl Sweeper<'_, '_, '_> {
                 continue;
             }
             supports(stage, relaxation, system.guard(id), &mut needs);
+            let latest = needs.iter().map(|it| relaxation.visits[it.1 as usize]).max().unwrap_or(0);
             for (test, support) in needs.drain(..) {
                 let (owner, visits) = (system.transition(support).owner, &relaxation.visits);
                 // What comes and goes is left until it is needed, unless it is the quest's own progress.
                 if visits[support as usize] != visits[id as usize]
                     && owner != WORLD
-                    && (system.is_stable(test) || matches!(system.variable(test.var).kind, Kind::State | Kind::Step { .. }))
+                    && (system.is_stable(test) || matches!(system.variable(test.var).kind, Kind::State | Kind::Step { .. } | Kind::Counter))
                 {
-                    schedule.push(entry(support, Item::Waypoint(test)));
+                    // Steps that wait for the player are, every other time, brought there as late as can be.
+                    let is_late = is_late && matches!(system.variable(test.var).kind, Kind::Step { .. }) && !system.is_stable(test);
+                    let (visit, phase, rank, item) = entry(support, Item::Waypoint(test));
+                    schedule.push(if is_late && latest > visit { (latest - 1, phase, NEVER, item) } else { (visit, phase, rank, item) });
                     left_open.extend((owner == system.transition(id).owner).then_some((owner, visits[id as usize])));
                 }
                 transitions.push(support);
@@ -252,7 +267,7 @@ fn supports(stage: &Stage<'_>, relaxation: &Relaxation, guard: &Guard, needs: &m
     for part in guard::parts(guard) {
         match part[0] {
             Node::Test(test) if test.passes(system.variable(test.var).initial) || stage.depth() > 1 && stage.passes(test) => {}
-            Node::Test(test) => match relaxation.first(system.achievers(test)) {
+            Node::Test(test) => match relaxation.support(system, test) {
                 Some(support) => {
                     needs.push((test, support));
                     last = last.max(relaxation.rank(support));

@@ -94,6 +94,7 @@ fn encode<'a>(cnf: &mut Cnf, formula: &Formula<'a>, leaf: &mut impl FnMut(&mut C
         Formula::Literal(literal) => return leaf(cnf, literal),
         Formula::All(parts) => (parts.len(), parts),
         Formula::Any(parts) => (1, parts),
+        Formula::AtLeast(need, parts) => (*need as usize, parts),
     };
     let lits = parts.iter().map(|part| encode(cnf, part, leaf)).collect();
     cnf.at_least(need, lits)

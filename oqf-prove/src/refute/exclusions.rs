@@ -68,12 +68,13 @@ impl<'e> Exclusions<'e> {
             if !guard::tests(guard).any(|test| is_foreign(&test)) {
                 continue;
             }
-            for test in guard::tests(guard) {
+            let waiting = system.waiting(id).filter(|_| reads_counter(system, id));
+            for test in guard::tests(guard).chain(waiting) {
                 let (bit, is_status) = (bits.len() as u32, test == Test::is(test.var, OPEN) && system.variable(test.var).kind == Kind::State);
                 if is_foreign(&test) {
                     crossing.insert(test);
                 }
-                if !is_foreign(&test) && !is_status || bits.contains_key(&test) {
+                if !is_foreign(&test) && !is_status && Some(test) != waiting || bits.contains_key(&test) {
                     continue;
                 }
                 bits.insert(test, bit);
@@ -97,6 +98,11 @@ impl<'e> Exclusions<'e> {
         let killing = self.kills.iter().filter(|(_, tests)| tests.iter().any(|it| self.crossing.contains(it) && !system.is_stable(*it)));
         let mut pending: Vec<Id> = killing.map(|(&id, _)| id).collect();
         let mut seen = threats.clone();
+        // Whatever may add to a counter comes before what waits for it.
+        if system.variables.iter().any(|it| it.kind == Kind::Counter) {
+            let is_own = |test: &Test| system.variable(test.var).kind == Kind::Counter && !system.writers.of(test.var).iter().any(|&it| system.op(it) == Op::AddAmount);
+            system.ids().for_each(|id| threats[id as usize] = guard::tests(system.guard(id)).any(|it| is_own(&it) && !it.passes(system.variable(it.var).initial)));
+        }
         while let Some(id) = pending.pop() {
             if std::mem::replace(&mut seen[id as usize], true) {
                 continue;
@@ -104,7 +110,7 @@ impl<'e> Exclusions<'e> {
             // A rule fires as soon as it can, so the threat is whatever lets it: its count, if it has one.
             let transition = system.transition(id);
             let Trigger::Rule { unit } = transition.trigger else {
-                threats[id as usize] = !system.guard(id).is_empty() || transition.trigger == Trigger::Input;
+                threats[id as usize] |= !system.guard(id).is_empty() || transition.trigger == Trigger::Input;
                 continue;
             };
             let is_own = |test: &Test| system.variable(test.var).owner == transition.owner;
@@ -114,7 +120,7 @@ impl<'e> Exclusions<'e> {
             let first = own().find(|it| is_count(it) && it.inside).or(own().find(|it| is_step(it) && it.var != unit));
             let before = pending.len();
             pending.extend(first.or(own().find(|it| !it.passes(0))).into_iter().flat_map(|it| system.achievers(it)));
-            threats[id as usize] = pending.len() == before;
+            threats[id as usize] |= pending.len() == before;
         }
         threats
     }
@@ -240,10 +246,14 @@ pub fn killers(system: &Indexed, test: Test) -> impl Iterator<Item = Id> {
             let is_sure = |it: Test| it.var == test.var && it.inside && it.range == from;
             system.is_dead(test, to) && (from == Range::ALL || guard::required(system.guard(write.by)).any(is_sure))
         }
-        Op::Add(1) => system.is_dead(test, variable.values.lo + 1),
+        Op::Add(1) if variable.kind != Kind::Counter => system.is_dead(test, variable.values.lo + 1),
         _ => false,
     };
     system.writers.of(test.var).iter().filter(kills).map(|write| write.by)
+}
+
+fn reads_counter(system: &Indexed, id: Id) -> bool {
+    guard::tests(system.guard(id)).any(|test| system.variable(test.var).kind == Kind::Counter)
 }
 
 fn has(words: &Words, bit: u32) -> bool {

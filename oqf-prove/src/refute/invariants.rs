@@ -15,6 +15,7 @@
 //!
 //! - by tests that pass, and that no endless transition can make fail;
 //! - by giving values of its choice to flags, variables and bindings that only it still changes;
+//! - by raising a counter that only it still changes;
 //! - by waiting for a time of the week;
 //! - or by one test outside that a lemma says play can always make pass, and nothing else that changes.
 //!
@@ -64,13 +65,13 @@ pub fn can_fire(system: &Indexed, groups: &[Vec<Id>], work: &mut Work) -> Vec<Op
 
 /// Whether play can be within the query's scope, with its goal out of reach.
 pub fn can_rest(system: &Indexed, query: &Query, work: &mut Work) -> Rest {
-    let fates = termination::fates(system, |id| !query.fires.contains(&id), false);
+    let fates = termination::fates(system, |id| !query.fires.contains(&id) && system.transition(id).role != Role::Retreat, false);
     let mut rest = Resting { clauses: Clauses::history(system), fates, lemmas: Vec::new() };
     for id in system.ids() {
         let is_progress = match rest.fates[id as usize] {
             Fate::Finite => rest.clauses.cnf.fixed(true),
             Fate::Saturates => {
-                let Effect { var, .. } = system.effects(id)[0];
+                let Effect { var, .. } = system.effects(id)[system.effects(id).len() - 1];
                 !rest.clauses.at_least(var, system.variable(var).values.hi)
             }
             Fate::Idle if query.fires.contains(&id) => rest.clauses.cnf.fixed(true),
@@ -131,7 +132,7 @@ impl<'c> Clauses<'c> {
                 let is_required = |from| guard::required(guard).any(|it| it == Test::within(var, from));
                 let written = match op {
                     Op::Move(from, to) if from == Range::ALL || is_required(from) => Range::only(to),
-                    Op::Add(1..) => Range::from(system.variable(var).values.hi.min(system.variable(var).values.lo + 1)),
+                    Op::Add(1..) if system.variable(var).kind != Kind::Counter => Range::from(system.variable(var).values.hi.min(system.variable(var).values.lo + 1)),
                     _ => continue,
                 };
                 let stays = this.passes(Test::within(var, system.future(var, written)));
@@ -246,7 +247,8 @@ impl<'c> Clauses<'c> {
                     let has_failed = query.fires.contains(&id) && now(unit).lo == FAILED;
                     consider(system.guard(id), &|var| (var == unit) != has_failed || !is_waiting && !has_failed);
                 }
-                Trigger::Input if is_limited || transition.owner == WORLD => consider(system.guard(id), &|_| false),
+                Trigger::Input if is_limited || transition.owner == WORLD || !self.cnf.value(self.fired[id as usize]) && transition.role == Role::Plain => consider(system.guard(id), &|var| system.variable(var).owner != WORLD),
+                Trigger::Reaction if !self.cnf.value(self.fired[id as usize]) => consider(system.guard(id), &|var| system.variable(var).owner != WORLD),
                 _ => {}
             }
         }
@@ -284,7 +286,7 @@ impl Resting<'_> {
     fn is_steady(&self, test: Test) -> bool {
         match self.clauses.system.variable(test.var).kind {
             Kind::Outside { stable, .. } => stable,
-            Kind::Clock(_) => false,
+            Kind::Clock(_) | Kind::Transient => false,
             _ => self.clauses.system.is_stable_under(test, |id| self.is_endless(id)),
         }
     }
@@ -300,11 +302,12 @@ impl Resting<'_> {
         for &write in system.writers.of(var).iter().filter(|it| self.is_endless(it.by)) {
             let is_free = |&id: &Id| system.transition(id).trigger == Trigger::Input && system.guard(id).is_empty();
             match system.op(write) {
-                Op::Choose(values) if system.guard(write.by).is_empty() && system.parents.of(write.by).iter().all(is_free) => {
+                Op::Choose(values) if system.guard(write.by).is_empty() && system.children.of(write.by).iter().all(|&it| !self.is_endless(it)) && system.parents.of(write.by).iter().all(is_free) => {
                     choices = Some(values);
                 }
-                // The input that clears a quest's bindings does nothing else, so no play needs it.
-                Op::Move(..) if is_free(&write.by) && system.transition(write.by).owner != WORLD => {}
+                // A counter that the game raises at will can be held at its ceiling, whatever else the game does to it.
+                Op::AddAmount if is_free(&write.by) && system.children.of(write.by).is_empty() => choices = Some(Range::only(system.variable(var).values.hi)),
+                Op::AddAmount | Op::TakeAmount if system.transition(write.by).role == Role::Supplies => {}
                 _ => return None,
             }
         }
@@ -370,7 +373,7 @@ impl Resting<'_> {
             let ([chosen, other], mut reads) = (order.map(|side| pair.sides[side]), 0);
             guard::each_var(guard, |var| reads += usize::from(var == chosen));
             let is_number = match system.variable(other).kind {
-                Kind::Whole => true,
+                Kind::Whole | Kind::Counter => true,
                 Kind::NumberParam => in_a_run,
                 _ => false,
             };

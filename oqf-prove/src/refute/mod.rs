@@ -4,4 +4,5 @@ pub mod exclusions;
 pub mod invariants;
 pub mod relaxation;
 pub mod search;
+pub mod sums;
 pub mod termination;

@@ -5,10 +5,15 @@
 //! and, for a reaction, if a parent can fire. Whatever fires in a real play is found so, by induction
 //! on the play. So what is not found never fires. Planners call this the delete relaxation.
 //!
+//! A counter gets a ceiling too: its start, and all that the transitions found so far can add, each as
+//! often as it can fire. Of a quest's endings only the richest counts, since only one is reached.
+//!
 //! The order in which transitions are found is also a good order to play them in, and the planner
 //! follows it. Nothing trusted depends on that order.
 
 use std::collections::VecDeque;
+
+use rustc_hash::FxHashMap;
 
 use super::exclusions::{Excluded, Exclusions, Set};
 use crate::semantics::*;
@@ -24,6 +29,8 @@ pub struct Relaxation {
     /// Those that are possible test by test, each with a test that it needs and that is ruled out on the way to it.
     pub excluded: Vec<(Id, Test)>,
     dead: Excluded,
+    /// By counter: each rise of its ceiling, with the transition that brought it.
+    ceilings: FxHashMap<Var, Vec<(i64, Id)>>,
 }
 
 struct Fixpoint<'f> {
@@ -39,6 +46,8 @@ struct Fixpoint<'f> {
     far: Vec<Id>,
     postponed: VecDeque<Id>,
     threats: Vec<bool>,
+    /// By counter and quest's status: what each of its endings adds.
+    purses: FxHashMap<(Var, Var), Vec<(Id, i64)>>,
     /// The latest rank and visit, and whose visit that is.
     latest: (u32, u32, u32),
 }
@@ -50,7 +59,8 @@ impl Relaxation {
         let exclusions = Exclusions::new(system, with_exclusions);
         let mut fixpoint = Fixpoint {
             system,
-            found: Relaxation { ranks: vec![NEVER; count], visits: vec![0; count], excluded: Vec::new(), dead: Excluded::default() },
+            found: Relaxation { ranks: vec![NEVER; count], visits: vec![0; count], excluded: Vec::new(), dead: Excluded::default(), ceilings: FxHashMap::default() },
+            purses: FxHashMap::default(),
             threats: exclusions.threats(),
             exclusions,
             is_queued: vec![false; count],
@@ -89,16 +99,44 @@ impl Relaxation {
         ids.into_iter().filter(|&id| self.can_fire(id)).min_by_key(|&id| self.rank(id))
     }
 
+    /// The most that a counter can hold.
+    pub fn ceiling(&self, system: &Indexed, counter: Var) -> i64 {
+        let (variable, last) = (system.variable(counter), self.ceilings.get(&counter).and_then(|it| it.last()));
+        last.map_or(variable.initial, |it| it.0).min(variable.values.hi)
+    }
+
+    /// The transition that first made a test possible, if it is not so from the start.
+    pub fn support(&self, system: &Indexed, test: Test) -> Option<Id> {
+        let variable = system.variable(test.var);
+        if variable.kind != Kind::Counter {
+            return self.first(system.achievers(test));
+        }
+        let is_lower = test.meets(Range::new(variable.values.lo, variable.initial));
+        let lowers = self.first(system.achievers(test).filter(|_| is_lower));
+        let rises = self.ceilings.get(&test.var).map_or(&[][..], Vec::as_slice);
+        let reaches = |it: &(i64, Id)| test.meets(Range::new(variable.initial, it.0.min(variable.values.hi)));
+        lowers.or(rises.get(rises.partition_point(|it| !reaches(it))).map(|it| it.1))
+    }
+
     /// When a test became possible: 0 if it is so from the start.
     pub fn test_rank(&self, system: &Indexed, test: Test) -> u32 {
         if test.meets(start(system, test.var)) {
             return 0;
         }
-        self.first(system.achievers(test)).map_or(NEVER, |id| self.rank(id))
+        self.support(system, test).map_or(NEVER, |id| self.rank(id))
     }
 
+    #[inline]
     pub fn is_possible(&self, system: &Indexed, test: Test) -> bool {
-        test.meets(start(system, test.var)) || system.achievers(test).any(|id| self.can_fire(id))
+        let variable = system.variable(test.var);
+        let enters = |write: &Write| self.can_fire(write.by) && system.op(*write).can_enter(test, variable.values);
+        test.meets(start(system, test.var))
+            || if variable.kind == Kind::Counter { self.support(system, test).is_some() } else { system.writers.of(test.var).iter().any(enters) }
+    }
+
+    /// Whether a test is dead after a transition, in every play.
+    pub fn is_dead_after(&self, id: Id, test: Test) -> bool {
+        self.dead.is_dead_after(id, test)
     }
 
     /// Whether one test is dead whenever another passes.
@@ -176,9 +214,34 @@ impl Fixpoint<'_> {
             (self.found.ranks[id as usize], self.found.visits[id as usize]) = (self.latest.0, self.latest.1);
         }
         for effect in system.effects(id) {
+            if is_new && system.variable(effect.var).kind == Kind::Counter {
+                self.raise_ceiling(id, *effect);
+            }
             system.readers.of(effect.var).iter().rev().for_each(|&reader| self.wake(reader));
         }
         system.children.of(id).iter().rev().for_each(|&child| self.wake(child));
+    }
+
+    fn raise_ceiling(&mut self, id: Id, Effect { var, op }: Effect) {
+        let (system, before) = (self.system, self.found.ceiling(self.system, var));
+        let allowance = system.effects(id).iter().find(|it| it.op == Op::AddAmount && it.var != var).map(|it| system.variable(it.var));
+        let mut gain = match op {
+            Op::Add(amount @ 1..) => system.most_firings(id).map_or(i64::MAX, |times| times.saturating_mul(amount)),
+            Op::AddAmount => allowance.map_or(i64::MAX, |it| it.values.hi - it.initial),
+            // What it is set to may come before all that is added.
+            Op::Move(_, to) => (to - system.variable(var).initial).max(0),
+            _ => 0,
+        };
+        if let (Op::Add(_), Some((ending, status))) = (op, ending_of(system, id)) {
+            let purse = self.purses.entry((var, status)).or_default();
+            let richest = purse.iter().map(|it| it.1).max().unwrap_or(0);
+            let own = purse.iter().filter(|it| it.0 == ending).map(|it| it.1).max().unwrap_or(0).saturating_add(gain);
+            purse.push((ending, own));
+            gain = own.saturating_sub(richest);
+        }
+        if gain > 0 {
+            self.found.ceilings.entry(var).or_default().push((before.saturating_add(gain), id));
+        }
     }
 
     fn is_enabled(&mut self, id: Id) -> bool {
@@ -192,4 +255,13 @@ impl Fixpoint<'_> {
         system.transition(id).trigger != Trigger::Reaction
             || system.parents.of(id).iter().any(|&parent| self.found.can_fire(parent))
     }
+}
+
+/// The ending that a transition is a part of, and nothing else is, with the status that it closes for good.
+pub fn ending_of(system: &Indexed, mut id: Id) -> Option<(Id, Var)> {
+    while let &[parent] = system.parents.of(id) {
+        id = parent;
+    }
+    let closes = |it: &&Effect| matches!(it.op, Op::Move(from, CLOSED..) if from == Range::only(OPEN)) && system.variable(it.var).kind == Kind::State;
+    system.effects(id).iter().find(closes).map(|effect| (id, effect.var))
 }

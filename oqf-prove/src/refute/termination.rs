@@ -6,6 +6,7 @@
 //! - it uses up a test of its guard, which nothing left can make pass again; or
 //! - it is a reaction, and no parent of its is left; or
 //! - it only raises numbers that stop at a ceiling, and that nothing left lowers; or
+//! - it loses a race for a counter that nothing left lowers but the game; or
 //! - it undoes a move when a condition stops holding, and nothing left changes that condition.
 //!
 //! Each then stops for good too. The order of striking out is a lexicographic ranking function.
@@ -15,7 +16,7 @@ use crate::semantics::*;
 /// Why a transition stops.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Fate {
-    /// It was not among those that may fire, or its parents stop.
+    /// It was not among those that may fire, or what sets it off stops.
     Idle,
     /// It fires finitely often.
     Finite,
@@ -64,7 +65,15 @@ fn fate(system: &Indexed, fates: &[Fate], id: Id, is_one_input: bool) -> Fate {
     if guard::required(guard).any(uses_up) {
         return Fate::Finite;
     }
-    if is_one_input && transition.undoes {
+    if transition.role == Role::LosesRace {
+        let lowers = |write: &Write| goes_on(write.by) && matches!(system.op(*write), Op::Add(..0) | Op::Move(..));
+        let mut counters = guard::tests(guard).filter(|test| system.variable(test.var).kind == Kind::Counter);
+        // Within one input, it takes its own count below what it needs.
+        if is_one_input || !counters.any(|test| system.writers.of(test.var).iter().any(lowers)) {
+            return Fate::Idle;
+        }
+    }
+    if is_one_input && transition.role == Role::Undoes {
         let mut is_fixed = true;
         let is_own = |var| transition.trigger == Trigger::Rule { unit: var };
         guard::each_var(&guard[1..], |var| {
@@ -80,7 +89,8 @@ fn fate(system: &Indexed, fates: &[Fate], id: Id, is_one_input: bool) -> Fate {
             && system.variable(effect.var).values.hi < i64::MAX
             && !system.writers.of(effect.var).iter().any(lowers)
     };
-    match !effects.is_empty() && system.children.of(id).is_empty() && effects.iter().all(saturates) {
+    let mut lasting = effects.iter().filter(|it| system.variable(it.var).kind != Kind::Transient).peekable();
+    match lasting.peek().is_some() && system.children.of(id).is_empty() && lasting.all(saturates) {
         true => Fate::Saturates,
         false => Fate::Endless,
     }

@@ -1,7 +1,7 @@
 //! Who reads and who writes each variable, and what follows from that alone.
 
 use super::guard::{self, Range, Test};
-use super::system::{Id, Kind, Op, System, Var};
+use super::system::{Id, Kind, Op, System, Var, WORLD};
 
 /// A list for each number from 0, stored end to end.
 #[derive(Clone, Debug, Default)]
@@ -107,6 +107,7 @@ impl Indexed {
             Kind::Clock(_) if variable.values.hi == i64::MAX => Range::from(now.lo),
             Kind::Outside { stable: true, .. } => Range::new(now.lo, 1),
             Kind::Clock(_) | Kind::Outside { .. } => variable.values,
+            Kind::Transient => Range::new(0, now.hi),
             _ => now,
         }
     }
@@ -135,6 +136,30 @@ impl Indexed {
         }
     }
 
+    /// The most times that a transition fires in a play, if that is plain to see.
+    pub fn most_firings(&self, id: Id) -> Option<i64> {
+        let own = guard::required(self.guard(id)).filter_map(|test| {
+            let (variable, effect) = (self.variable(test.var), self.effects(id).iter().find(|it| it.var == test.var)?);
+            match effect.op {
+                Op::Add(1) if variable.kind == Kind::Allowance => Some(variable.values.hi - variable.initial),
+                Op::Move(from, to) if !test.passes(to) && (from == test.range || from == Range::ALL) => {
+                    let stays_out = !test.meets(self.future(test.var, Range::only(to)));
+                    stays_out.then_some(1)
+                }
+                _ => None,
+            }
+        });
+        let parents = self.parents.of(id);
+        own.min().or_else(|| parents.iter().map(|&it| self.most_firings(it)).sum::<Option<i64>>().filter(|_| !parents.is_empty()))
+    }
+
+    /// The test that a transition's own step or quest has not gone past it.
+    pub fn waiting(&self, id: Id) -> Option<Test> {
+        let first = guard::required(self.guard(id)).next().filter(|it| it.inside)?;
+        let is_own = self.variable(first.var).owner != WORLD && matches!(self.variable(first.var).kind, Kind::State | Kind::Step { .. });
+        is_own.then_some(Test::within(first.var, Range::new(0, first.range.hi)))
+    }
+
     /// Whether a test can never pass again, once its variable has this value.
     #[inline]
     pub fn is_dead(&self, test: Test, value: i64) -> bool {
@@ -147,7 +172,7 @@ impl Indexed {
             return true;
         };
         let drift = self.drift(test.var, passing);
-        let drifts = matches!(self.variable(test.var).kind, Kind::Clock(_) | Kind::Outside { .. });
+        let drifts = matches!(self.variable(test.var).kind, Kind::Clock(_) | Kind::Outside { .. } | Kind::Transient);
         !(drifts && test.negated().meets(drift)) && !self.achievers(test.negated()).any(&mut can_fire)
     }
 

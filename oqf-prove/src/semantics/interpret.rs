@@ -39,6 +39,7 @@ pub struct Interpreter<'i> {
     /// Each rule, with its unit.
     rules: Vec<(Id, Var)>,
     has_outside: bool,
+    transients: Vec<Var>,
 }
 
 /// A run in the middle of a pass.
@@ -65,6 +66,7 @@ impl<'i> Interpreter<'i> {
             system,
             scalars,
             rules: system.ids().filter_map(rule).collect(),
+            transients: system.vars().filter(|&var| system.variable(var).kind == Kind::Transient).collect(),
             has_outside: system.variables.iter().any(|it| matches!(it.kind, Kind::Outside { .. })),
         }
     }
@@ -144,6 +146,7 @@ impl<'i> Interpreter<'i> {
                 Op::Move(..) => continue,
                 Op::Add(amount) => add(amount),
                 Op::AddAmount => add(choices.amount),
+                Op::TakeAmount => add(-choices.amount),
                 Op::Copy(source) => run.values[source as usize],
                 Op::Choose(_) => choices.values.iter().find(|it| it.0 == var).map_or(before, |it| it.1),
             };
@@ -168,6 +171,7 @@ impl<'i> Interpreter<'i> {
             passes += 1;
             let is_wary = passes > PASSES_BEFORE_SUSPICION || !run.assumed.is_empty();
             if moved.is_none() {
+                self.transients.iter().for_each(|&var| run.values[var as usize] = 0);
                 settled.push(run);
             } else if is_wary && !seen.insert(history(&run)) {
                 run.circles = true;

@@ -12,6 +12,7 @@ mod lower;
 mod reading;
 mod script;
 mod system;
+mod watch;
 
 use oqf::ObjectiveKind;
 use rustc_hash::FxHashMap;
@@ -21,6 +22,7 @@ pub use index::{Indexed, Lists, Write};
 pub use lower::lower;
 pub use script::{Act, Script};
 pub use system::*;
+pub use watch::{Site, Watch};
 
 use crate::ir;
 
@@ -44,6 +46,8 @@ pub enum Event {
     /// For an ending, that is to reach its outcome.
     Finishes(u32, u32),
     Expires(u32),
+    /// The nth of [`Model::watches`].
+    Watched(u32),
 }
 
 /// What a variable stands for in a game. The first number is a quest.
@@ -54,6 +58,13 @@ pub enum Meaning<'a> {
     FailCount(u32, u32),
     Binding(u32, u32),
     Granted(u32, u32),
+    /// A step's `sets` have been done in this run.
+    SetsDone(u32, u32),
+    /// A step's objective has counted the input under way, and its count before that.
+    Heard(u32, u32),
+    CountBefore(u32, u32),
+    /// A counter that only a parameter names.
+    Holding(oqf::RewardKind, &'a str),
     Deadline(u32, u32),
     Expiry(u32),
     Cooldown(u32),
@@ -72,8 +83,13 @@ pub enum Sending<'a> {
     Unbind(u32),
     Happen(ObjectiveKind, &'a str, Option<&'a str>),
     Custom(u32, u32),
+    Abandon(u32),
     Flag(Var),
     Vars,
+    /// The game raises or lowers a counter.
+    Supply(Var),
+    /// Nothing is sent: this only looks at whether its guard holds.
+    Look,
     Time,
 }
 
@@ -88,8 +104,9 @@ pub struct Model<'a> {
     pub time: Id,
     /// The parameters whose values stand for all only within their own quest.
     pub narrow_params: Vec<Var>,
-    /// The counts whose targets are parameters with more values than the model has.
+    /// The counts whose targets, and the counters whose amounts, are parameters with more values than the model has.
     pub coarse_counts: Vec<Var>,
+    pub watches: Vec<Watch>,
     game: &'a crate::config::Game,
     spoken: Vec<&'a str>,
     layout: Layout<'a>,
@@ -129,21 +146,18 @@ impl Layout<'_> {
             Event::Expires(quest) => first(quest) + 1,
             Event::Unlocks(quest, step) => first(quest) + 2 + 2 * step,
             Event::Finishes(quest, step) => first(quest) + 3 + 2 * step,
+            Event::Watched(nth) => first(self.statuses.len() as u32) + nth,
         }
-    }
-
-    fn event_count(&self) -> usize {
-        self.number(Event::Offered(self.statuses.len() as u32)) as usize
     }
 }
 
 impl Event {
+    /// [`WORLD`] for a watch.
     pub fn quest(self) -> u32 {
-        let (Event::Offered(quest)
-        | Event::Expires(quest)
-        | Event::Unlocks(quest, _)
-        | Event::Finishes(quest, _)) = self;
-        quest
+        match self {
+            Event::Offered(quest) | Event::Expires(quest) | Event::Unlocks(quest, _) | Event::Finishes(quest, _) => quest,
+            Event::Watched(_) => WORLD,
+        }
     }
 }
 
@@ -174,12 +188,21 @@ impl<'a> Model<'a> {
 
     /// Whether the game promises to supply a variable.
     pub fn declares_var(&self, name: &str) -> bool {
-        self.game.vars.iter().flatten().any(|declared| declared == name)
+        self.pack.counter(name).is_some() || self.game.vars.iter().flatten().any(|declared| declared == name)
+    }
+
+    /// Whether a variable is one that the game supplies, and no counter.
+    pub fn is_game_var(&self, var: Var) -> bool {
+        matches!(self.meaning(var), Meaning::Path(ir::Variable::Var(_))) && self.system.variable(var).kind == Kind::Scalar
     }
 
     /// The model of another pack in the same game.
     pub fn with_pack(&self, pack: &'a ir::Pack<'a>) -> Model<'a> {
         lower(pack, self.game, &self.spoken)
+    }
+
+    pub fn count(&self, quest: u32, step: u32) -> Var {
+        self.layout.count(quest, step)
     }
 
     pub fn status(&self, quest: u32) -> Var {
@@ -205,7 +228,7 @@ impl<'a> Model<'a> {
     }
 
     pub fn event_count(&self) -> usize {
-        self.layout.event_count()
+        self.number(Event::Watched(self.watches.len() as u32))
     }
 
     pub fn events(&self, quest: u32) -> impl Iterator<Item = Event> + use<> {

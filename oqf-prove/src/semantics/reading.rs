@@ -18,20 +18,34 @@ impl<'a> Model<'a> {
         }
     }
 
-    /// Whether the game's promises let it send an input now. The engine judges a quest's own inputs.
-    pub fn is_promised(&self, input: Id, holds: impl Fn(&Guard) -> bool) -> bool {
-        self.system.transition(input).owner != WORLD || holds(self.system.guard(input))
+    /// Likewise, and for a counter that only a parameter names.
+    pub fn full_name(&self, var: Var) -> String {
+        match self.meaning(var) {
+            Meaning::Holding(kind, name) => format!("{kind}.{name}"),
+            _ => self.name(var).to_owned(),
+        }
+    }
+
+    /// Whether a line's count is the amount of one input, and not a number of inputs.
+    pub fn is_one_input(&self, input: Id) -> bool {
+        matches!(self.sendings[&input], Sending::Happen(oqf::ObjectiveKind::Collect, ..))
+    }
+
+    /// Whether an input that the game can send once it can send again at once, as far as its allowance goes.
+    pub fn can_repeat(&self, input: Id) -> bool {
+        guard::tests(self.system.guard(input)).all(|test| self.system.variable(test.var).kind == Kind::Allowance)
+            && !self.system.guard(input).iter().any(|node| matches!(node, Node::Pair(_)))
     }
 
     /// Whether an input's line can say how many.
     pub fn has_count(&self, input: Id) -> bool {
         use oqf::ObjectiveKind::*;
-        matches!(self.sendings[&input], Sending::Happen(Kill | Collect | Event, ..))
+        self.is_one_input(input) || matches!(self.sendings[&input], Sending::Happen(Kill | Event, ..)) && self.can_repeat(input)
     }
 
     pub fn line(&self, input: Id, count: u32, values: &[(Var, i64)]) -> Line {
         let id = |quest| self.quest(quest).id().to_owned();
-        let named = |&(var, number): &(Var, i64)| (self.name(var).to_owned(), self.scalars.value(var, number).into_owned());
+        let named = |&(var, number): &(Var, i64)| (self.full_name(var), self.scalars.value(var, number).into_owned());
         let mut values = values.iter().map(named);
         match self.sendings[&input] {
             Sending::Offer(quest) => Line::Offer(id(quest)),
@@ -42,8 +56,9 @@ impl<'a> Model<'a> {
             }
             Sending::Custom(quest, step) => Line::Custom { quest: id(quest), step: self.step(quest, step).id().to_owned() },
             Sending::Flag(flag) => Line::Flag(self.name(flag).to_owned(), values.next().map_or(false.into(), |it| it.1)),
-            Sending::Vars => Line::Vars(values.collect()),
-            Sending::Time => Line::Wait(0),
+            Sending::Abandon(quest) => Line::Abandon(id(quest)),
+            Sending::Vars | Sending::Supply(_) => Line::Vars(values.collect()),
+            Sending::Time | Sending::Look => Line::Wait(0),
         }
     }
 
@@ -101,8 +116,15 @@ impl<'a> Model<'a> {
             Meaning::Path(Path::Streak(quest)) => engine.streak(t, quest).into(),
             Meaning::Path(Path::Time(field)) => engine.calendar.fields(state.now.at)[field as usize],
             Meaning::Path(Path::Flag(_) | Path::Var(_) | Path::Param(..)) | Meaning::Binding(..) => {
-                place_of(&self.scalars.0[&var], &state.value(t, self.cell(t, var)?))?
+                let value = state.value(t, self.cell(t, var)?);
+                match self.scalars.0.get(&var) {
+                    Some(values) => place_of(values, &value)?,
+                    None => value.as_number()? as i64,
+                }
             }
+            Meaning::Holding(..) => state.unlisted_counters.get(&self.full_name(var)).copied().unwrap_or(0),
+            Meaning::SetsDone(quest, step) => state.granted.contains(t.sets_grant(t.steps.terms.link(self.step_row(quest, step))?)).into(),
+            Meaning::Heard(..) | Meaning::CountBefore(..) => 0,
             Meaning::FailCount(quest, step) => state.fail_count(t, self.step_row(quest, step)).into(),
             Meaning::Granted(quest, at) => state.granted.contains(t.quests.rewards.start(quest) + at).into(),
             Meaning::Deadline(..) | Meaning::Expiry(_) | Meaning::Cooldown(_) => timer(var)?,

@@ -36,6 +36,10 @@ pub enum Kind {
     Step { is_patient: bool },
     /// A whole number, which stops at the ends of its range.
     Whole,
+    /// Likewise, for a counter of the pack's.
+    Counter,
+    /// It is 0 again whenever the quests have settled.
+    Transient,
     /// How much is used up of a limited input. No input may bring more than is left.
     Allowance,
     /// A place in a sorted list of values, each of which stands for all that tests treat alike.
@@ -69,12 +73,25 @@ pub enum Trigger {
 pub struct Transition {
     pub trigger: Trigger,
     pub owner: u32,
-    /// This rule goes back when a condition stops holding, and the only rule that comes forward again
-    /// waits for that same condition.
-    pub undoes: bool,
+    pub role: Role,
     /// Where its guard and its effects end. They start where those of the one before end.
     guard_end: u32,
     effects_end: u32,
+}
+
+/// What is known of a transition beyond its guard and effects.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Role {
+    Plain,
+    /// A rule that goes back when a condition stops holding, where the only rule that comes forward
+    /// again waits for that same condition.
+    Undoes,
+    /// A rule that fires only if, since the input began, the pack has lowered a counter that it reads.
+    LosesRace,
+    /// An input that only takes progress back, which a player can always do without.
+    Retreat,
+    /// An input that supplies variables. One line can join several, with no settling between.
+    Supplies,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -90,6 +107,8 @@ pub enum Op {
     Add(i64),
     /// Adds as many as the input brings, which is the game's choice.
     AddAmount,
+    /// Likewise takes away.
+    TakeAmount,
     Copy(Var),
     /// The game picks any of these.
     Choose(Range),
@@ -118,7 +137,7 @@ impl Op {
         match self {
             Op::Move(_, to) => Range::only(to),
             Op::Choose(values) => values,
-            Op::Add(_) | Op::AddAmount | Op::Copy(_) => Range::ALL,
+            Op::Add(_) | Op::AddAmount | Op::TakeAmount | Op::Copy(_) => Range::ALL,
         }
     }
 
@@ -130,7 +149,7 @@ impl Op {
     pub fn image(self, before: Range) -> Option<Range> {
         match self {
             Op::Move(from, to) => from.overlaps(before).then_some(Range::only(to)),
-            Op::Add(..0) => Some(Range::new(i64::MIN, before.hi)),
+            Op::Add(..0) | Op::TakeAmount => Some(Range::new(i64::MIN, before.hi)),
             Op::Add(_) | Op::AddAmount => Some(Range::from(before.lo)),
             Op::Copy(_) | Op::Choose(_) => Some(self.results()),
         }
@@ -180,11 +199,17 @@ impl System {
         self.transitions.push(Transition {
             trigger,
             owner,
-            undoes: false,
+            role: Role::Plain,
             guard_end: self.nodes.len() as u32,
             effects_end: self.effects.len() as u32,
         });
         self.transitions.len() as Id - 1
+    }
+
+    pub fn add_as(&mut self, trigger: Trigger, owner: u32, role: Role) -> Id {
+        let id = self.add(trigger, owner);
+        self.transitions[id as usize].role = role;
+        id
     }
 
     pub fn ids(&self) -> std::ops::Range<Id> {

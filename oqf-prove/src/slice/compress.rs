@@ -2,6 +2,8 @@
 //!
 //! - Values of a scalar that lie between the same edges of tests become one value.
 //! - A number that only rises, or is reset, stops at the highest edge: all above it are alike.
+//! - A counter that the pack lowers stops that much higher: from there, it never comes below an edge. If the
+//!   pack can lower it without end, that is exact only where the game can put it back at will.
 //! - A count is *private* if the inputs that raise it are unlimited and do nothing else. Then nothing can
 //!   tell how many of them it took, so the count goes from edge to edge, one input at a time.
 
@@ -14,12 +16,17 @@ struct Usage {
     is_copied: bool,
     is_paired: bool,
     falls: bool,
+    /// All that the pack can take from it, if each transition fires once.
+    drop: i64,
+    drops_for_ever: bool,
+    rises_for_ever: bool,
+    is_refilled: bool,
     is_shared: bool,
     takes_amounts: bool,
 }
 
 pub(super) fn compress<'a>(model: &Model<'a>, slice: &mut Slice<'a>, has_several_quests: bool) {
-    let usages = usages(slice);
+    let usages = usages(model, slice);
     for (var, mut usage) in (0..).zip(usages) {
         let (Origin::Var { var: source, cuts }, variable) =
             (&mut slice.origins[var as usize], &mut slice.system.variables[var as usize])
@@ -31,17 +38,22 @@ pub(super) fn compress<'a>(model: &Model<'a>, slice: &mut Slice<'a>, has_several
         usage.edges.sort_unstable();
         usage.edges.dedup();
         let is_rising = variable.kind == Kind::Whole && !usage.falls && !usage.is_paired;
-        let is_private = is_rising && !usage.is_shared;
+        let is_ample = variable.kind == Kind::Counter && (!usage.drops_for_ever || usage.is_refilled);
+        let is_private = is_rising && !usage.is_shared && !usage.is_copied;
         let is_short = match variable.kind {
             Kind::Scalar => has_several_quests && model.narrow_params.binary_search(source).is_ok(),
             _ => !is_private && model.coarse_counts.binary_search(source).is_ok(),
         };
         if is_short {
-            slice.gap = Some(Gap::Parameter(model.system.variable(*source).owner));
+            let owner = model.system.variable(*source).owner;
+            slice.gap = Some(if owner == WORLD { Gap::Amounts(*source) } else { Gap::Parameter(owner) });
+        }
+        if variable.kind == Kind::Counter && !is_ample && usage.rises_for_ever && variable.values.hi == oqf::engine::MOST {
+            slice.gap = slice.gap.or(Some(Gap::Unbounded(*source)));
         }
         if usage.is_paired {
             slice.scalars.0.extend(model.scalars.0.get(source).map(|values| (var, values.clone())));
-            if variable.kind != Kind::Whole || usage.takes_amounts {
+            if !matches!(variable.kind, Kind::Whole | Kind::Counter) || usage.takes_amounts {
                 slice.gap = slice.gap.or(Some(Gap::Pair([*source; 2])));
             }
         } else if is_private || variable.kind == Kind::Scalar && !usage.is_copied {
@@ -49,8 +61,8 @@ pub(super) fn compress<'a>(model: &Model<'a>, slice: &mut Slice<'a>, has_several
             variable.values = Range::new(0, usage.edges.len() as i64 - 1);
             usage.edges.extend(model.system.variable(*source).values.hi.checked_add(1));
             *cuts = Some(usage.edges);
-        } else if is_rising {
-            variable.values.hi = usage.edges[usage.edges.len() - 1];
+        } else if is_rising || is_ample {
+            variable.values.hi = usage.edges[usage.edges.len() - 1].saturating_add(usage.drop).min(variable.values.hi);
             variable.initial = variable.initial.min(variable.values.hi);
         }
     }
@@ -61,12 +73,12 @@ pub(super) fn class(cuts: &[i64], value: i64) -> i64 {
     cuts.partition_point(|&cut| cut <= value) as i64 - 1
 }
 
-fn usages(slice: &Slice<'_>) -> Vec<Usage> {
+fn usages(model: &Model<'_>, slice: &Slice<'_>) -> Vec<Usage> {
     let (system, query) = (&slice.system, &slice.query);
     let mut usages = vec![Usage::default(); system.variables.len()];
     for node in system.nodes.iter().chain(&query.scope).chain(query.holds.iter().flatten()) {
         match node {
-            Node::Test(test) if matches!(system.variable(test.var).kind, Kind::Whole | Kind::Scalar) => {
+            Node::Test(test) if matches!(system.variable(test.var).kind, Kind::Whole | Kind::Counter | Kind::Scalar) => {
                 usages[test.var as usize].edges.extend(test.edges());
             }
             Node::Pair(pair) => pair.sides.iter().for_each(|&var| usages[var as usize].is_paired = true),
@@ -86,13 +98,22 @@ fn usages(slice: &Slice<'_>) -> Vec<Usage> {
     for id in system.ids() {
         for &Effect { var, op } in system.effects(id) {
             let usage = &mut usages[var as usize];
+            let is_limited = || model.system.most_firings(slice.sources[id as usize]).is_some() || system.effects(id).iter().any(|it| it.op == Op::AddAmount && it.var != var);
+            usage.rises_for_ever |= system.variable(var).kind == Kind::Counter && op.raises() && !is_limited();
             match op {
                 Op::Add(1) | Op::AddAmount => {
-                    usage.is_shared |= !is_private[id as usize] || system.effects(id).len() > 1;
+                    usage.is_shared |= !is_private[id as usize] || system.effects(id).iter().filter(|it| it.op.raises()).count() > 1;
                     usage.takes_amounts |= op == Op::AddAmount;
+                    usage.is_refilled |= system.transition(id).role == Role::Supplies && system.guard(id).is_empty();
                 }
-                Op::Add(amount) => (usage.is_shared, usage.falls) = (true, usage.falls || amount < 0),
-                Op::Move(_, to) => usage.is_shared |= to != system.variable(var).values.lo,
+                Op::Add(amount @ ..=0) => {
+                    let times = model.system.most_firings(slice.sources[id as usize]);
+                    usage.drop = usage.drop.saturating_sub(amount.saturating_mul(times.unwrap_or(1)));
+                    (usage.falls, usage.drops_for_ever) = (true, usage.drops_for_ever || amount < 0 && times.is_none());
+                }
+                Op::Add(_) => usage.is_shared = true,
+                Op::TakeAmount => usage.takes_amounts = true,
+                Op::Move(_, to) => usage.edges.extend((system.variable(var).kind == Kind::Whole).then_some(to)),
                 Op::Copy(source) => {
                     usage.is_copied = true;
                     usages[source as usize].is_copied = true;

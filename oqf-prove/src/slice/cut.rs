@@ -3,7 +3,6 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Gap, Origin, Query, Slice, Surroundings, compress, owners};
-use crate::ir;
 use crate::semantics::guard::Writer;
 use crate::semantics::*;
 
@@ -14,7 +13,7 @@ struct Cutter<'c, 'a> {
     slice: Slice<'a>,
     /// `None` for one that is outside.
     vars: FxHashMap<Var, Option<Var>>,
-    outside: FxHashMap<Test, Var>,
+    outside: FxHashMap<(Test, Option<Test>), Var>,
     taken: FxHashSet<Id>,
     pending: Vec<Id>,
 }
@@ -32,6 +31,7 @@ pub fn cut<'a>(model: &Model<'a>, quests: &[u32], query: &Query, around: &dyn Su
             origins: Vec::new(),
             sources: Vec::new(),
             gap: None,
+            readers: Vec::new(),
         },
         vars: FxHashMap::default(),
         outside: FxHashMap::default(),
@@ -42,14 +42,14 @@ pub fn cut<'a>(model: &Model<'a>, quests: &[u32], query: &Query, around: &dyn Su
     query.fires.iter().for_each(|&id| cutter.take(id));
     let mut translated = |guard: &Guard| {
         let mut nodes = Vec::new();
-        cutter.translate(guard, false, &mut nodes);
+        cutter.translate(guard, None, &mut nodes);
         nodes
     };
     let (scope, holds) = (translated(&query.scope), query.holds.as_deref().map(translated));
     let (mut nodes, mut guards) = (Vec::new(), Vec::new());
     while let Some(id) = cutter.pending.pop() {
         let start = nodes.len();
-        cutter.translate(model.system.guard(id), around.is_blind(id), &mut nodes);
+        cutter.translate(model.system.guard(id), Some(id), &mut nodes);
         guards.push((id, start..nodes.len()));
         cutter.take_causes(id);
     }
@@ -115,12 +115,12 @@ impl Cutter<'_, '_> {
         self.quests.binary_search(&owner).map_or(WORLD, |at| at as u32)
     }
 
-    fn translate(&mut self, guard: &Guard, is_blind: bool, nodes: &mut Vec<Node>) {
-        let model = self.model;
-        let is_null = |var| is_blind && matches!(model.meaning(var), Meaning::Path(ir::Variable::Var(_)));
+    fn translate(&mut self, guard: &Guard, of: Option<Id>, nodes: &mut Vec<Node>) {
+        let (model, is_blind) = (self.model, of.is_some_and(|id| self.around.is_blind(id)));
+        let is_null = |var| is_blind && model.is_game_var(var);
         Writer(nodes).guard(guard, &mut |out, node| match *node {
             Node::Test(test) if is_null(test.var) => Some(test.passes(0)),
-            Node::Test(test) => self.test(out, test),
+            Node::Test(test) => self.test(out, test, of),
             Node::Pair(pair) => match pair.sides.map(|side| self.var(side).filter(|_| !is_null(side))) {
                 [Some(left), Some(right)] => out.node(Node::Pair(Pair { sides: [left, right], ..pair })),
                 // Nothing is known of it. To a script, it is a test that always passes.
@@ -135,7 +135,7 @@ impl Cutter<'_, '_> {
         });
     }
 
-    fn test(&mut self, out: &mut Writer<'_>, test: Test) -> Option<bool> {
+    fn test(&mut self, out: &mut Writer<'_>, test: Test, of: Option<Id>) -> Option<bool> {
         if let Some(var) = self.var(test.var) {
             return out.node(Node::Test(Test { var, ..test }));
         }
@@ -144,12 +144,16 @@ impl Cutter<'_, '_> {
         }
         let system = &self.model.system;
         let stable = [test, test.negated()].into_iter().find(|&it| system.is_stable(it));
-        let named = stable.unwrap_or(test);
-        let var = self.outside.get(&named).copied().unwrap_or_else(|| {
-            let var = self.add_outside(named, stable.is_some(), self.around.is_ensured(named));
-            self.outside.insert(named, var);
+        let is_counter = system.variable(test.var).kind == Kind::Counter;
+        let named = stable.unwrap_or(if is_counter { Test { inside: true, ..test } } else { test });
+        // What a counter can be brought to depends on how far its reader has got.
+        let (reader, waiting) = of.filter(|_| is_counter).map_or((None, None), |id| (Some(id), system.waiting(id)));
+        let var = self.outside.get(&(named, waiting)).copied().unwrap_or_else(|| {
+            let var = self.add_outside(named, stable.is_some(), self.around.is_ensured(named, reader));
+            self.slice.readers.extend(reader.map(|reader| (var, reader)));
+            self.outside.insert((named, waiting), var);
             // The slice's own quests may be among those that make it pass.
-            if stable.is_some() && system.variable(test.var).owner == WORLD {
+            if stable.is_some() && system.variable(test.var).owner == WORLD && !is_counter {
                 for id in system.achievers(named) {
                     if self.part(system.transition(id).owner) != WORLD {
                         self.take(id);
@@ -215,8 +219,13 @@ impl Cutter<'_, '_> {
             Trigger::Rule { unit } => Trigger::Rule { unit: inside(unit).expect("a rule reads its unit") },
             trigger => trigger,
         };
-        let added = system.add(trigger, owner);
-        system.transitions[added as usize].undoes = source.undoes;
+        let whole = &self.model.system;
+        let is_bounded = |write: &Write| !matches!(whole.op(*write), Op::Add(..0) | Op::Move(..)) || whole.most_firings(write.by).is_some();
+        // Races for a counter outside come to an end only if the pack stops lowering it.
+        let is_outside = |test: &Test| whole.variable(test.var).kind == Kind::Counter && inside(test.var).is_none();
+        let goes_on = source.role == Role::LosesRace
+            && !guard::tests(whole.guard(id)).filter(is_outside).all(|test| whole.writers.of(test.var).iter().all(is_bounded));
+        system.add_as(trigger, owner, if goes_on { Role::Plain } else { source.role });
     }
 
     /// An input can have thousands of reactions, so those are found from below. They fire in the order of their ids.

@@ -45,8 +45,9 @@ pub trait Surroundings {
         false
     }
 
-    /// Whether to assume that play can make a test pass from any state.
-    fn is_ensured(&self, _test: Test) -> bool {
+    /// Whether to assume that play can make a test pass from any state. For a counter, that is
+    /// from any state in which its `reader` still waits.
+    fn is_ensured(&self, _test: Test, _reader: Option<Id>) -> bool {
         false
     }
 
@@ -68,6 +69,10 @@ pub enum Gap {
     Pair([Var; 2]),
     /// A parameter of this quest has more values that matter than the model holds.
     Parameter(u32),
+    /// A parameter moves this counter by more amounts than the model holds.
+    Amounts(Var),
+    /// This counter goes both ways without bound.
+    Unbounded(Var),
 }
 
 /// What a slice's variable is in the model.
@@ -88,6 +93,8 @@ pub struct Slice<'a> {
     /// By transition, in ascending order: its id in the model.
     pub sources: Vec<Id>,
     pub gap: Option<Gap>,
+    /// For each variable outside that is a test of a counter: a transition of the model that reads it.
+    pub readers: Vec<(Var, Id)>,
 }
 
 impl Slice<'_> {

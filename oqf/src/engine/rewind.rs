@@ -3,6 +3,8 @@
 //! A copy of an engine costs as much as its pack is large. This costs as much as the inputs changed.
 
 use alloc::boxed::Box;
+use alloc::collections::BTreeMap;
+use alloc::string::String;
 use alloc::vec::Vec;
 
 use super::{Bits, Engine, Input, Notice, Record, Stamp, State, Step};
@@ -19,6 +21,7 @@ enum Part {
     Outcome(u32),
     Grant(u32),
     Cell(u32),
+    Unlisted,
     Now,
 }
 
@@ -32,6 +35,7 @@ enum Held {
     Outcome(u32, u8, u32),
     Grant(u32, bool),
     Cell(u32, Box<Value<'static>>),
+    Unlisted(Box<BTreeMap<String, i64>>),
     Now(Stamp),
 }
 
@@ -50,7 +54,7 @@ pub struct Rewind {
 impl Held {
     fn of(t: &Table<'_>, state: &State, part: Part) -> Self {
         // Each field is in some part.
-        let State { marks, counts, fail_counts: _, cells: _, unlisted: _, records, outcome_runs, granted, entered, now } = state;
+        let State { marks, counts, fail_counts: _, cells: _, unlisted: _, unlisted_counters, records, outcome_runs, granted, entered, now } = state;
         match part {
             Part::Step(step) => Held::Step {
                 step,
@@ -63,6 +67,7 @@ impl Held {
             Part::Outcome(row) => Held::Outcome(row, marks[t.outcome_mark(row) as usize], outcome_runs[row as usize]),
             Part::Grant(row) => Held::Grant(row, granted.contains(row)),
             Part::Cell(cell) => Held::Cell(cell, Box::new(state.value(t, cell).into_owned())),
+            Part::Unlisted => Held::Unlisted(Box::new(unlisted_counters.clone())),
             Part::Now => Held::Now(*now),
         }
     }
@@ -88,6 +93,7 @@ impl Held {
                     state.unlisted.insert(cell, text.into());
                 }
             }
+            Held::Unlisted(ref counters) => state.unlisted_counters.clone_from(counters),
             Held::Now(now) => state.now = now,
         }
     }
@@ -128,6 +134,29 @@ impl Rewind {
                 self.engine.input(t, input).map(drop)
             }
         };
+        self.record(t);
+        result
+    }
+
+    /// Supplies a counter that only a parameter names.
+    pub fn supply_unlisted(&mut self, t: &Table<'_>, name: String, total: i64) -> Result<(), Error> {
+        self.engine.notices.clear();
+        let applied = self.engine.apply(t, Input::Vars(&[]));
+        self.engine.hold(t, &super::Holding::Unlisted(name), total);
+        let result = applied.and_then(|_| self.engine.settle(t));
+        self.record(t);
+        result
+    }
+
+    pub fn clear_notices(&mut self) {
+        self.engine.notices.clear();
+    }
+
+    /// Logs what the input under way has changed.
+    fn record(&mut self, t: &Table<'_>) {
+        if self.engine.state.unlisted_counters != self.shadow.unlisted_counters {
+            self.touched.push(Part::Unlisted);
+        }
         for at in 0..self.engine.notices.len() {
             self.touch_subject(t, self.engine.notices[at]);
         }
@@ -138,12 +167,11 @@ impl Rewind {
                 self.log.push(before);
             }
         }
-        result
     }
 
     fn touch_listeners(&mut self, t: &Table<'_>, happening: &super::Happening<'_>) {
         let touched = &mut self.touched;
-        self.engine.each_listener(t, happening, |_, objective, _| {
+        self.engine.each_counting(t, happening, |_, objective, _| {
             touched.push(Part::Step(t.objectives.step.at(objective)))
         });
     }
@@ -181,6 +209,13 @@ impl Rewind {
         }
     }
 
+    fn touch_terms(&mut self, t: &Table<'_>, step: u32) {
+        if let Some(terms) = t.steps.terms.link(step) {
+            let takes = t.terms.takes.range(terms).map(|row| t.takes.reward.at(row));
+            self.touched.extend(takes.chain([t.sets_grant(terms)]).map(Part::Grant));
+        }
+    }
+
     fn touch_subject(&mut self, t: &Table<'_>, notice: Notice) {
         match notice {
             Notice::Offered { quest } | Notice::Withdrawn { quest } => self.touch_quest(t, quest),
@@ -189,10 +224,18 @@ impl Rewind {
                 self.touched.extend(t.steps.deadline.link(step).map(Part::Entered));
                 let rearmed = t.steps.grants.range(step).filter(|_| to == StepState::Locked);
                 self.touched.extend(rearmed.map(|grant| Part::Grant(t.grants.reward.at(grant))));
+                self.touch_terms(t, step);
             }
-            Notice::Granted { reward, .. } => self.touched.push(Part::Grant(reward)),
+            Notice::Granted { reward, .. } => {
+                self.touched.push(Part::Grant(reward));
+                // A parameter may have named the counter, and be gone with its run.
+                let any = 0..if t.rewards.finds_counter.has(reward, 1) { t.counters.len() } else { 0 };
+                self.touched.extend(any.chain(t.rewards.counter.link(reward)).map(|it| Part::Cell(t.counters.var.at(it))));
+            }
+            Notice::FlagChanged { change, .. } => self.touched.push(Part::Cell(t.changes.target.at(change))),
+            Notice::CounterChanged { counter, .. } => self.touched.push(Part::Cell(t.counters.var.at(counter))),
             Notice::FlagSet { reward } => self.touched.extend(t.rewards.symbol.link(reward).map(Part::Cell)),
-            Notice::Emitted { .. } => {}
+            Notice::Emitted { .. } | Notice::Stopped { .. } => {}
             Notice::Outcome { outcome } => {
                 let quest = t.outcomes.quest.at(outcome);
                 self.touched.push(Part::Outcome(outcome));
@@ -201,6 +244,7 @@ impl Rewind {
                     self.touched.extend(t.quests.steps.range(quest).map(Part::Step));
                     self.touched.extend(t.quests.steps.range(quest).filter_map(|it| t.steps.deadline.link(it)).map(Part::Entered));
                     self.touched.extend(t.quests.rewards.range(quest).map(Part::Grant));
+                    t.quests.steps.range(quest).for_each(|step| self.touch_terms(t, step));
                 }
             }
         }
@@ -225,6 +269,9 @@ impl Rewind {
             held.put(t, &mut self.shadow);
         }
         engine.publish_time(t);
+        engine.contenders.clear();
+        // Whoever waited to afford a hand-in says so again.
+        core::mem::take(&mut engine.debts).into_iter().for_each(|debt| engine.wake_step(debt.2));
         // The indexes are mended once the whole state is as it was.
         for step in steps {
             let row = &Step::at(t, step);
@@ -240,19 +287,18 @@ impl Rewind {
         for held in undone {
             match *held {
                 Held::Quest(quest, _) | Held::Record(quest, _) => {
+                    // Its locked steps may be as they were, but stopped waiting while it was not open.
+                    if engine.open.contains(quest) && matches!(held, Held::Quest(..)) {
+                        t.quests.steps.range(quest).filter(|&it| !t.steps.traits.has(it, traits::FOLLOWS)).for_each(|it| engine.wake_step(it));
+                    }
                     engine.set_status(t, quest, engine.state.status(t, quest));
                     engine.publish_record(t, quest);
                 }
                 Held::Entered(timer, _) => engine.schedule(t, timer),
                 Held::Outcome(row, ..) => {
                     engine.wake_mark_watchers(t, t.outcome_mark(row));
-                    // A repeat quest's locked steps were the same after its end, but stopped waiting.
-                    let quest = t.outcomes.quest.at(row);
-                    if t.quests.traits.has(quest, traits::REPEAT) && engine.open.contains(quest) {
-                        t.quests.steps.range(quest).for_each(|step| engine.wake_step(step));
-                    }
                 }
-                Held::Step { .. } | Held::Grant(..) | Held::Cell(..) | Held::Now(_) => {}
+                Held::Step { .. } | Held::Grant(..) | Held::Cell(..) | Held::Unlisted(_) | Held::Now(_) => {}
             }
         }
         self.log.truncate(place);

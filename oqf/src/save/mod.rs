@@ -20,6 +20,9 @@ mod names;
 mod parked;
 mod restore;
 mod run;
+mod vars;
+#[cfg(feature = "serde")]
+mod whole;
 
 use alloc::vec::Vec;
 

@@ -10,6 +10,8 @@ mod reports;
 mod settings;
 mod slips;
 mod structure;
+mod world;
+mod world_conformance;
 
 use oqf_build::pipeline::{self, Compilation, Options};
 

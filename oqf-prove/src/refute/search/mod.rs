@@ -139,6 +139,7 @@ impl<'t> Tree<'t> {
             _ if number == i64::MIN => key.push(254),
             _ => key.extend([255].into_iter().chain(number.to_le_bytes())),
         };
+        push(state.supplied.into());
         state.values.iter().zip(live).for_each(|(&value, is_live)| push(if is_live { value } else { i64::MIN }));
         if let Some(clocks) = &state.clocks {
             push(clocks.phase);
@@ -214,10 +215,10 @@ impl<'t> Tree<'t> {
                 Label::Send(input, choices) if *input != self.mover.time => {
                     // The slice may have shortened a count that nothing else hears.
                     let heard = match system.children.of(*input) {
-                        &[only] if system.guard(*input).is_empty() && landing.run.fired.contains(&only) => system.effects(only).first(),
+                        &[only] if system.guard(*input).is_empty() && landing.run.fired.contains(&only) => system.effects(only).last(),
                         _ => None,
                     };
-                    let until = heard.filter(|it| it.op.raises()).map(|&Effect { var, op }| {
+                    let until = heard.filter(|it| it.op.raises() && system.variable(it.var).kind == Kind::Whole).map(|&Effect { var, op }| {
                         let amount = if op == Op::AddAmount { choices.amount } else { 1 };
                         Test::within(var, Range::from(path[nth].0.values[var as usize] + amount))
                     });

@@ -1,5 +1,7 @@
 //! The moves that lead on from a state of the search.
 
+use rustc_hash::FxHashMap;
+
 use super::reduce::Reductions;
 use super::time::{Clocks, Moment, PHASE, Timeline};
 use crate::semantics::interpret::{Choices, Interpreter, Run};
@@ -17,6 +19,8 @@ pub struct State {
     pub values: Vec<i64>,
     pub clocks: Option<Box<Clocks>>,
     pub stage: Stage,
+    /// While supplying: the latest input of the line.
+    pub supplied: Id,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -26,6 +30,8 @@ pub enum Stage {
     Settled,
     /// Time has passed, and the game has not yet said so.
     Waiting,
+    /// Part of a line that supplies several variables has been taken.
+    Supplying,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -59,6 +65,8 @@ pub struct Mover<'m> {
     inputs: Vec<Id>,
     pub time: Id,
     pub ensured: Vec<Var>,
+    /// By counter: the unit that all its amounts and edges are multiples of. No other amount tells more.
+    units: FxHashMap<Var, i64>,
 }
 
 impl<'m> Mover<'m> {
@@ -72,6 +80,7 @@ impl<'m> Mover<'m> {
             timeline: Timeline::of(system, query),
             inputs: with(Trigger::Input).collect(),
             time: with(Trigger::Time).next().expect("every system has the input of time"),
+            units: system.vars().filter(|&var| system.variable(var).kind == Kind::Counter).map(|var| (var, unit(system, query, var))).collect(),
             ensured: system.vars().filter(is_ensured).collect(),
         }
     }
@@ -80,7 +89,7 @@ impl<'m> Mover<'m> {
         let mut values = Vec::from_iter(self.system.variables.iter().map(|it| it.initial));
         let start = |it: &Timeline<'_>| Box::new(it.start(moment.unwrap_or(&Moment::default()), &mut values));
         let clocks = self.timeline.as_ref().map(start);
-        State { values, clocks, stage: Stage::Opening }
+        State { values, clocks, stage: Stage::Opening, supplied: 0 }
     }
 
     pub fn live(&self, state: &State) -> Vec<bool> {
@@ -98,9 +107,20 @@ impl<'m> Mover<'m> {
         if let Some(input) = self.reductions.eager(&state.values).filter(|_| state.stage == Stage::Settled) {
             return Some(vec![self.send(state, input, Choices { amount: 1, values: Vec::new() }, work)?]);
         }
+        let supplies = |&input: &Id| self.system.transition(input).role == Role::Supplies;
+        if state.stage == Stage::Supplying {
+            // Each variable is supplied once, so the inputs come in order.
+            for &input in self.inputs.iter().filter(|it| supplies(it) && **it > state.supplied) {
+                self.supply(state, live, input, &mut moves, work)?;
+            }
+            return Some(moves);
+        }
         moves.push(self.send(state, self.time, Choices::default(), work)?);
         if state.stage != Stage::Waiting {
-            for &input in &self.inputs {
+            for &input in self.inputs.iter().filter(|it| supplies(it)) {
+                self.supply(state, live, input, &mut moves, work)?;
+            }
+            for &input in self.inputs.iter().filter(|it| !supplies(it)) {
                 for choices in self.choices(state, live, input, work)? {
                     moves.push(self.send(state, input, choices, work)?);
                 }
@@ -124,6 +144,30 @@ impl<'m> Mover<'m> {
         Some(moves)
     }
 
+    /// The moves of an input that supplies variables: by itself, and as the first part of a longer line.
+    fn supply(&self, state: &State, live: &[bool], input: Id, moves: &mut Vec<Move>, work: &mut Work) -> Option<()> {
+        let (system, written) = (self.system, |id| self.system.effects(id).first().map(|it| it.var));
+        let can_follow = |&next: &Id| next > input && system.transition(next).role == Role::Supplies && written(next) != written(input);
+        let goes_on = self.inputs.iter().any(can_follow);
+        for choices in self.choices(state, live, input, work)? {
+            let is_change = written(input).is_none_or(|var| choices.values.iter().all(|it| it.0 != var || it.1 != state.values[var as usize]));
+            if is_change && goes_on {
+                let mut runs = Vec::new();
+                self.interpreter.fire(Run::from(state.values.clone()), input, &choices, &mut runs);
+                work.spend(runs.len() * (2 + system.transitions.len() / GRAIN)).then_some(())?;
+                let land = |mut run: Run| {
+                    let state = State { values: std::mem::take(&mut run.values), clocks: state.clocks.clone(), stage: Stage::Supplying, supplied: input };
+                    Landing { state, run, due: Vec::new() }
+                };
+                moves.push(Move { label: Label::Send(input, choices.clone()), is_sure: false, landings: runs.into_iter().map(land).collect() });
+            }
+            if is_change {
+                moves.push(self.send(state, input, choices, work)?);
+            }
+        }
+        Some(())
+    }
+
     /// Each choice with which an input can be sent, and may change something.
     fn choices(&self, state: &State, live: &[bool], input: Id, work: &mut Work) -> Option<Vec<Choices>> {
         let (system, values) = (self.system, &state.values);
@@ -133,7 +177,7 @@ impl<'m> Mover<'m> {
         }
         let children = system.children.of(input).iter().copied().filter(may_fire);
         let (mut all, mut amounts, mut allowed) = (vec![Choices { amount: 1, values: Vec::new() }], 1, i64::MAX);
-        let mut acts = false;
+        let (mut acts, mut unit) = (system.effects(input).is_empty() && !system.guard(input).is_empty() && system.children.of(input).is_empty(), 1);
         for id in [input].into_iter().chain(children) {
             acts |= id != input && (system.effects(id).is_empty() || !system.children.of(id).is_empty());
             for &Effect { var, op } in system.effects(id) {
@@ -145,6 +189,14 @@ impl<'m> Mover<'m> {
                         all = all.iter().flat_map(|it| (range.lo..=range.hi).map(move |value| with(it, value))).collect();
                     }
                     Op::Choose(range) => all.iter_mut().filter(|_| !range.contains(value)).for_each(|it| it.values.push((var, range.lo))),
+                    Op::AddAmount | Op::TakeAmount if variable.kind == Kind::Counter => {
+                        let room = if op == Op::AddAmount { variable.values.hi - value } else { value - variable.values.lo };
+                        unit = self.units[&var];
+                        // At the ceiling of a slice, the real counter can still rise, and set off what reacts to that.
+                        let least = if op == Op::AddAmount && system.effects(input).len() + system.children.of(input).len() > 1 { unit } else { 0 };
+                        allowed = allowed.min(if variable.values.hi >= oqf::engine::MOST { room.min(FEW_AMOUNTS * unit) } else { room }.max(least));
+                        amounts = allowed;
+                    }
                     Op::AddAmount => {
                         let room = variable.values.hi - value;
                         amounts = amounts.max(if variable.values.hi >= u32::MAX.into() { FEW_AMOUNTS } else { room });
@@ -155,11 +207,12 @@ impl<'m> Mover<'m> {
                 acts |= live[var as usize];
             }
         }
-        if !acts && !system.effects(input).iter().any(|it| it.op != Op::Choose(system.variable(it.var).values)) {
+        let is_idle = |it: &Effect| matches!(it.op, Op::AddAmount | Op::TakeAmount) || it.op == Op::Choose(system.variable(it.var).values);
+        if !acts && system.effects(input).iter().all(is_idle) {
             return Some(Vec::new());
         }
-        work.spend((amounts.min(allowed) - 1).max(0) as usize).then_some(())?;
-        let with_amounts = |it: Choices| (1..=amounts.min(allowed)).map(move |amount| Choices { amount, ..it.clone() });
+        work.spend((amounts.min(allowed) / unit - 1).max(0) as usize).then_some(())?;
+        let with_amounts = |it: Choices| (1..=amounts.min(allowed) / unit).map(move |units| Choices { amount: units * unit, ..it.clone() });
         Some(all.into_iter().flat_map(with_amounts).collect())
     }
 
@@ -181,7 +234,7 @@ impl<'m> Mover<'m> {
             let values = std::mem::take(&mut run.values);
             let timed = self.timeline.as_ref().zip(from.clocks.as_ref());
             let clocks = timed.map(|(timeline, clocks)| Box::new(timeline.after(clocks, &values, &run.started, None)));
-            Landing { state: State { values, clocks, stage: Stage::Settled }, run, due: Vec::new() }
+            Landing { state: State { values, clocks, stage: Stage::Settled, supplied: 0 }, run, due: Vec::new() }
         };
         Some(runs.into_iter().map(land).collect())
     }
@@ -201,6 +254,37 @@ impl<'m> Mover<'m> {
         }
         let values = std::mem::take(&mut run.values);
         let clocks = Some(Box::new(timeline.after(&clocks, &values, &run.started, phase)));
-        Landing { state: State { values, clocks, stage: Stage::Waiting }, run, due }
+        Landing { state: State { values, clocks, stage: Stage::Waiting, supplied: 0 }, run, due }
     }
+}
+
+fn unit(system: &Indexed, query: &Query, counter: Var) -> i64 {
+    let guards = [&system.nodes[..], &query.scope, query.holds.as_deref().unwrap_or_default()];
+    let Variable { initial, values, .. } = *system.variable(counter);
+    let mut numbers = vec![initial, values.lo, if values.hi < oqf::engine::MOST { values.hi } else { 0 }];
+    for node in guards.into_iter().flatten() {
+        match node {
+            Node::Test(test) if test.var == counter => numbers.extend(test.edges()),
+            Node::Pair(pair) if pair.sides.contains(&counter) => return 1,
+            _ => {}
+        }
+    }
+    for &write in system.writers.of(counter) {
+        match system.op(write) {
+            Op::Add(number) | Op::Move(_, number) => numbers.push(number),
+            _ => {
+                let supplies = system.effects(write.by).iter().filter(|it| it.var != counter).map(|it| system.variable(it.var));
+                numbers.extend(supplies.map(|it| it.values.hi - it.initial));
+                // Where each change sets something off, the smallest matters.
+                numbers.extend(system.children.of(write.by).first().map(|_| 1));
+            }
+        }
+    }
+    let divisor = |mut left: i64, mut right: i64| {
+        while right != 0 {
+            (left, right) = (right, left % right);
+        }
+        left.abs()
+    };
+    numbers.into_iter().fold(0, divisor).max(1)
 }

@@ -66,6 +66,7 @@ impl<'a> Conditions<'_, 'a> {
             Formula::Literal(literal) => return self.literal(out, literal),
             Formula::All(parts) => (parts.len(), parts),
             Formula::Any(parts) => (1, parts),
+            Formula::AtLeast(need, parts) => (*need as usize, parts),
         };
         let start = out.0.len();
         let truth = out.at_least(need, parts, &mut |out, part| self.formula(out, part));

@@ -1,24 +1,17 @@
 //! What the game can send, and which objectives hear it.
 
 use oqf::engine::{FLAG_SET, wire_name};
-use oqf::playthrough::Line;
-use oqf::{ObjectiveKind, Value};
+use oqf::{ObjectiveKind, ParamType, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Lowering;
-use crate::ir::{self, Slot, Variable as Path};
+use crate::ir::{self, GameInput, Slot, Variable as Path};
 use crate::semantics::*;
 
 /// A reaction that counts a line, and whatever else that line covers.
 pub struct Listener<'a> {
     id: Id,
     hears: Sending<'a>,
-}
-
-/// How often the game may send all that a line covers.
-struct Promise {
-    line: Line,
-    times: i64,
 }
 
 /// The lines that cover this one, itself first: `talk A C#N`, then `talk A C`, then `talk A`.
@@ -32,11 +25,12 @@ fn covering(sending: Sending<'_>) -> impl Iterator<Item = Sending<'_>> {
 }
 
 impl<'a> Lowering<'a> {
-    /// Adds to `count` for each input that the objective names, while `live` passes.
-    pub(super) fn listen(&mut self, (quest, step): (u32, u32), objective: &ir::Objective<'a>, live: Test, count: Var) {
-        let &ir::Objective { kind, subject, topic, target: _ } = objective;
+    /// Adds to `count` for each input that the objective names, while `live` holds. The `notes` come first.
+    pub(super) fn listen(&mut self, (quest, step): (u32, u32), objective: &ir::Objective<'a>, live: &Guard, count: Var, notes: &[Effect]) {
+        let &ir::Objective { kind, subject, topic, target } = objective;
         let add = |this: &mut Self, bound: [Option<Test>; 2], hears| {
-            this.require(live);
+            this.require_guard(live);
+            this.system.effects.extend(notes);
             bound.into_iter().flatten().for_each(|test| this.require(test));
             let op = if kind == ObjectiveKind::Collect { Op::AddAmount } else { Op::Add(1) };
             this.effect(Effect { var: count, op });
@@ -56,11 +50,47 @@ impl<'a> Lowering<'a> {
                 }
             }
         }
-        self.note_missing_values(quest, objective, count);
+        if target.param().is_some_and(|param| !self.has_every_whole_value(quest, param)) {
+            self.coarse_counts.push(count);
+        }
+    }
+
+    /// The members of the kind that a line names, if it names one.
+    fn members_of(&self, kind: ObjectiveKind, subject: &str) -> Option<&'a [&'a str]> {
+        let of = match kind {
+            ObjectiveKind::Kill | ObjectiveKind::Talk => ParamType::Actor,
+            ObjectiveKind::Collect => ParamType::Item,
+            ObjectiveKind::Reach => ParamType::Location,
+            _ => return None,
+        };
+        let pack: &'a ir::Pack<'a> = self.pack;
+        pack.kind(of, subject).map(|kind| &kind.members[..])
+    }
+
+    /// The lines that the game can send to mean this one.
+    fn meaning(&self, sending: Sending<'a>) -> impl Iterator<Item = Sending<'a>> + use<'a> {
+        let (members, line) = match sending {
+            Sending::Happen(kind, subject, topic) => (self.members_of(kind, subject), Some((kind, topic))),
+            _ => (None, None),
+        };
+        let of_member = move |&member| line.map(|(kind, topic)| Sending::Happen(kind, member, topic));
+        members.into_iter().flatten().filter_map(of_member).chain(members.is_none().then_some(sending))
+    }
+
+    /// Whether one input may count for both objectives.
+    pub(super) fn may_share_input(&self, left: &ir::Objective<'a>, right: &ir::Objective<'a>) -> bool {
+        let is_echo = |it: &ir::Objective<'_>| it.kind == ObjectiveKind::Event && it.subject.given().is_none_or(|name| name.contains('.'));
+        let line = |it: &ir::Objective<'a>| Some(Sending::Happen(it.kind, it.subject.given()?, it.topic.map_or(Some(None), |it| it.given().map(Some))?));
+        if left.kind != right.kind || left.kind == ObjectiveKind::Custom {
+            return is_echo(left) || is_echo(right);
+        }
+        let (Some(left), Some(right)) = (line(left), line(right)) else { return true };
+        let covers = |wide, narrow| covering(narrow).any(|it| it == wide);
+        self.meaning(left).any(|left| self.meaning(right).any(|right| covers(left, right) || covers(right, left)))
     }
 
     /// The names that a slot can hold, each with the test that it does.
-    fn names_of(&self, quest: u32, slot: Slot<&'a str>) -> Vec<(Option<Test>, &'a str)> {
+    pub(super) fn names_of(&self, quest: u32, slot: Slot<&'a str>) -> Vec<(Option<Test>, &'a str)> {
         let param = match slot {
             Slot::Given(name) => return vec![(None, name)],
             Slot::Param(param) => self.param(quest, param),
@@ -73,149 +103,154 @@ impl<'a> Lowering<'a> {
         (0..).zip(&self.scalars.0[&param]).filter_map(name).collect()
     }
 
-    fn promises(&self) -> Vec<Promise> {
-        let lines = self.game.once.iter().filter_map(|it| Line::parse(it).ok().flatten());
-        let promise = |mut line: Line| {
-            let times = match &mut line {
-                Line::Happen { count, .. } => std::mem::replace(count, 1).into(),
-                _ => 1,
-            };
-            Promise { line, times }
-        };
-        lines.map(promise).collect()
+    pub(super) fn declare_promises(&mut self) {
+        for record in &self.pack.game {
+            let ir::GameRecord { input, when: _, times, sets: _, origin: _, span: _ } = record;
+            let spent = times.map(|times| self.add_unnamed(Meaning::Spent, Kind::Allowance, WORLD, Range::new(0, times.into())));
+            self.promises.entry(*input).or_default().push((record, spent));
+        }
     }
 
-    pub(super) fn promised_flags(&self) -> impl Iterator<Item = &'a str> + use<'a> {
-        let words = self.game.once.iter().map(|line| line.split_whitespace());
-        words.filter_map(|mut words| (words.next() == Some("flag")).then(|| words.next())?)
+    fn require_left(&mut self, spent: Var) {
+        self.require(Test::within(spent, Range::from(self.system.variable(spent).values.hi)).negated());
     }
 
-    /// The subjects of the inputs that the game limits.
-    pub(super) fn limited_names(&self) -> FxHashMap<ObjectiveKind, Vec<&'a str>> {
-        let mut names: FxHashMap<_, Vec<_>> = FxHashMap::default();
-        for text in &self.game.once {
-            if let Ok(Some(Line::Happen { kind, .. })) = Line::parse(text) {
-                names.entry(kind).or_default().extend(text.split_whitespace().nth(1));
+    /// Requires that the game can send an input now.
+    pub(super) fn require_promises(&mut self, input: GameInput<'a>) {
+        for (record, spent) in self.promises.get(&input).cloned().unwrap_or_default() {
+            self.require_formula(record.when.as_ref());
+            spent.inspect(|&spent| self.require_left(spent));
+        }
+    }
+
+    /// Adds an input that the game's records `govern`, with the effects that have been written.
+    /// Its `sets` are left in `later`, since objectives judge an input by the state before it.
+    fn promised_input(&mut self, sending: Sending<'a>, govern: &[GameInput<'a>], later: &mut Vec<(Id, &'a ir::GameRecord<'a>)>) -> Id {
+        let op = if matches!(sending, Sending::Happen(ObjectiveKind::Collect, ..)) { Op::AddAmount } else { Op::Add(1) };
+        for input in govern {
+            self.require_promises(*input);
+            for &(record, spent) in self.promises.get(input).into_iter().flatten() {
+                self.system.effects.extend(spent.map(|var| Effect { var, op }));
+                later.push((self.system.ids().end, record));
             }
         }
-        names
-    }
-
-    /// A variable for each limit, by the line that it covers.
-    fn allowances<'p>(&mut self, promises: &'p [Promise]) -> FxHashMap<Sending<'p>, Var>
-    where
-        'a: 'p,
-    {
-        let mut allowances = FxHashMap::default();
-        for Promise { line, times } in promises {
-            let sending = match line {
-                Line::Happen { kind, subject, topic, .. } => Some(Sending::Happen(*kind, subject, topic.as_deref())),
-                Line::Flag(flag, _) => self.layout.others.iter().find(|it| *it.0 == Meaning::Path(Path::Flag(flag))).map(|it| Sending::Flag(*it.1)),
-                Line::Custom { quest, step } => (0..).zip(&self.pack.quests).find(|it| it.1.id() == quest).and_then(|(index, quest)| {
-                    Some(Sending::Custom(index, quest.steps.iter().position(|it| it.id() == step)? as u32))
-                }),
-                _ => None,
-            };
-            if let Some(sending) = sending {
-                let add = || self.add_unnamed(Meaning::Spent, Kind::Allowance, WORLD, Range::only(0));
-                let var = *allowances.entry(sending).or_insert_with(add);
-                self.system.variables[var as usize].values.hi += times;
-            }
-        }
-        allowances
-    }
-
-    fn spend(&mut self, var: Var, op: Op) {
-        let all = self.system.variable(var).values.hi;
-        self.require(Test::within(var, Range::from(all)).negated());
-        self.effect(Effect { var, op });
+        self.input(WORLD, sending)
     }
 
     pub(super) fn game_inputs(&mut self, spoken: &[&'a str]) {
-        let promises = self.promises();
-        let allowances = self.allowances(&promises);
-        let listeners = std::mem::take(&mut self.listeners);
+        let (listeners, mut later) = (std::mem::take(&mut self.listeners), Vec::new());
+        let promised = self.pack.game.iter().filter_map(|record| match record.input {
+            GameInput::Happen(kind, subject) => Some(Sending::Happen(kind, subject, None)),
+            GameInput::TalkAbout(actor, topic) => Some(Sending::Happen(ObjectiveKind::Talk, actor, Some(topic))),
+            GameInput::Custom(..) | GameInput::Flag(_) | GameInput::Var(_) => None,
+        });
         // For each line: its own input, and then the others that it covers.
         let mut inputs: FxHashMap<Sending<'a>, (Id, Vec<Id>)> = FxHashMap::default();
         let mut sent = Vec::new();
-        for &Listener { hears, .. } in &listeners {
-            inputs.entry(hears).or_insert_with(|| {
-                for limit in covering(hears).filter_map(|it| allowances.get(&it)) {
-                    let is_pick_up = matches!(hears, Sending::Happen(ObjectiveKind::Collect, ..));
-                    self.spend(*limit, if is_pick_up { Op::AddAmount } else { Op::Add(1) });
-                }
-                let id = self.input(WORLD, hears);
-                sent.push((id, hears));
-                (id, Vec::new())
-            });
+        for heard in listeners.iter().map(|it| it.hears).chain(promised) {
+            for line in self.meaning(heard) {
+                inputs.entry(line).or_insert_with(|| {
+                    let govern = Vec::from_iter(covering(line).filter(|_| !self.promises.is_empty()).filter_map(as_record));
+                    let id = self.promised_input(line, &govern, &mut later);
+                    sent.push((id, line));
+                    (id, Vec::new())
+                });
+            }
         }
-        sent.extend(self.flag_inputs(spoken, &allowances));
-        let has_echoes = inputs.keys().any(|it| matches!(it, Sending::Happen(ObjectiveKind::Event, name, _) if name.contains(".step.")));
+        sent.extend(self.flag_inputs(spoken, &mut later));
+        let event = |line: &Sending<'a>| match *line {
+            Sending::Happen(ObjectiveKind::Event, name, _) => Some(name),
+            _ => None,
+        };
+        let events: FxHashSet<&'a str> = inputs.keys().filter_map(event).collect();
         for (id, sending) in sent {
             // An objective can also count an input under its name on the wire.
             let echo = match sending {
-                Sending::Happen(kind, ..) => wire_name(kind),
-                Sending::Flag(_) => Some(FLAG_SET),
-                Sending::Custom(quest, step) if has_echoes => {
+                Sending::Happen(kind, ..) => wire_name(kind).and_then(|it| events.get(it)),
+                Sending::Flag(_) => events.get(FLAG_SET),
+                Sending::Custom(quest, step) => {
                     let quest = &self.pack.quests[quest as usize];
-                    let name = format!("quest.{}.step.{}.custom", quest.id(), quest.steps[step as usize].id());
-                    inputs.keys().find_map(|it| match *it {
-                        Sending::Happen(ObjectiveKind::Event, known, _) if known == name => Some(known),
-                        _ => None,
-                    })
+                    events.get(&*format!("quest.{}.step.{}.custom", quest.id(), quest.steps[step as usize].id()))
                 }
                 _ => None,
             };
             let echo = echo.map(|name| Sending::Happen(ObjectiveKind::Event, name, None));
             for wider in covering(sending).skip(1).chain(echo) {
-                if let Some((_, covered)) = inputs.get_mut(&wider) {
-                    covered.push(id);
-                }
+                inputs.get_mut(&wider).into_iter().for_each(|it| it.1.push(id));
             }
         }
         for Listener { id, hears } in listeners {
-            let (own, covered) = &inputs[&hears];
-            self.system.links.extend([own].into_iter().chain(covered).map(|&input| (input, id)));
+            for (own, covered) in self.meaning(hears).map(|line| &inputs[&line]) {
+                self.system.links.extend([own].into_iter().chain(covered).map(|&input| (input, id)));
+            }
         }
-        self.var_inputs();
+        // These may name more counters.
+        self.pack.game.iter().flat_map(|it| &it.sets).for_each(|effect| _ = self.cases(WORLD, effect));
+        self.var_inputs(&mut later);
+        for (input, record) in later {
+            let cases = record.sets.iter().flat_map(|effect| self.cases(WORLD, effect)).collect();
+            let sets = self.effects(WORLD, cases, None, Some(Site::Game));
+            self.system.links.extend(sets.map(|sets| (input, sets)));
+        }
     }
 
-    fn flag_inputs(&mut self, spoken: &[&'a str], allowances: &FxHashMap<Sending<'_>, Var>) -> Vec<(Id, Sending<'a>)> {
+    fn flag_inputs(&mut self, spoken: &[&'a str], later: &mut Vec<(Id, &'a ir::GameRecord<'a>)>) -> Vec<(Id, Sending<'a>)> {
         // A damaged quest may have lost the very reward that sets a flag.
-        let is_whole = !self.pack.quests.iter().any(|quest| quest.source.damaged);
-        let listed = self.game.flags.as_ref().filter(|_| is_whole).map(|flags| {
-            let flags = flags.iter().map(String::as_str).chain(spoken.iter().copied());
-            flags.collect::<FxHashSet<_>>()
-        });
-        let mut sent = Vec::new();
+        let is_damaged = self.pack.quests.iter().any(|quest| quest.source.damaged);
+        let (spoken, mut sent) = (FxHashSet::from_iter(spoken), Vec::new());
         for var in self.system.vars() {
             if let Meaning::Path(Path::Flag(flag)) = self.meanings[var as usize]
-                && listed.as_ref().is_none_or(|listed| listed.contains(flag))
+                && (is_damaged || spoken.contains(&flag) || self.pack.game_flags.contains(flag))
             {
-                let limit = allowances.get(&Sending::Flag(var));
-                let values = match limit.zip(self.number_of(var, &true.into())) {
-                    Some((&limit, set)) => {
-                        self.spend(limit, Op::Add(1));
-                        Range::only(set)
-                    }
-                    None => self.system.variable(var).values,
-                };
-                self.effect(Effect { var, op: Op::Choose(values) });
-                sent.push((self.input(WORLD, Sending::Flag(var)), Sending::Flag(var)));
+                let records = self.promises.get(&GameInput::Flag(flag)).into_iter().flatten();
+                let set = records.filter(|it| it.0.times == Some(1)).find_map(|_| self.number_of(var, &true.into()));
+                self.effect(Effect { var, op: Op::Choose(set.map_or(self.system.variable(var).values, Range::only)) });
+                sent.push((self.promised_input(Sending::Flag(var), &[GameInput::Flag(flag)], later), Sending::Flag(var)));
             }
         }
         sent
     }
 
-    /// One input sets any number of the game's variables.
-    fn var_inputs(&mut self) {
-        let input = self.input(WORLD, Sending::Vars);
+    /// One input sets any number of plain variables. A counter, or a variable that the game makes
+    /// promises of, has inputs of its own, which one line can join to that.
+    fn var_inputs(&mut self, later: &mut Vec<(Id, &'a ir::GameRecord<'a>)>) {
+        let plain = self.input(WORLD, Sending::Vars);
         for var in self.system.vars() {
-            if let Meaning::Path(Path::Var(_)) = self.meanings[var as usize] {
-                let op = Op::Choose(self.system.variable(var).values);
+            let (govern, counter) = match self.meanings[var as usize] {
+                Meaning::Path(Path::Var(name)) => (Some(GameInput::Var(name)), self.pack.counter(name)),
+                Meaning::Holding(..) => (None, None),
+                _ => continue,
+            };
+            if self.system.variable(var).kind == Kind::Scalar {
+                self.effect(Effect { var, op: Op::Choose(self.system.variable(var).values) });
+                match govern.filter(|it| self.promises.contains_key(it)) {
+                    Some(govern) => self.promised_input(Sending::Vars, &[govern], later),
+                    None => self.reaction(WORLD, plain),
+                };
+                continue;
+            }
+            let (adds, takes, supply) = counter.map_or((true, true, None), |it| {
+                let ir::Counter { name: _, source: _, span: _, start: _, min: _, has_min: _, max: _, game_adds, game_takes, supply } = self.pack.counters[it as usize];
+                (game_adds, game_takes, supply)
+            });
+            for op in [adds.then_some(Op::AddAmount), takes.then_some(Op::TakeAmount)].into_iter().flatten() {
                 self.effect(Effect { var, op });
-                self.reaction(WORLD, input);
+                if let Some(supply) = supply.filter(|_| op == Op::AddAmount) {
+                    let spent = self.add_unnamed(Meaning::Spent, Kind::Allowance, WORLD, Range::new(0, supply));
+                    self.require_left(spent);
+                    self.effect(Effect { var: spent, op });
+                }
+                self.promised_input(Sending::Supply(var), govern.as_slice(), later);
             }
         }
+    }
+}
+
+fn as_record(line: Sending<'_>) -> Option<GameInput<'_>> {
+    match line {
+        Sending::Happen(_, actor, Some(topic)) => Some(GameInput::TalkAbout(actor, topic)),
+        Sending::Happen(kind, subject, None) => Some(GameInput::Happen(kind, subject)),
+        Sending::Custom(quest, step) => Some(GameInput::Custom(quest, step)),
+        _ => None,
     }
 }

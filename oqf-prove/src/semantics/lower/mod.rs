@@ -2,9 +2,11 @@
 //! so that a new field does not compile until it has a meaning.
 
 mod conditions;
+mod effects;
 mod inputs;
 mod params;
 mod quests;
+mod steps;
 mod variables;
 
 use rustc_hash::FxHashMap;
@@ -28,6 +30,9 @@ struct Lowering<'a> {
     time: Id,
     narrow_params: Vec<Var>,
     coarse_counts: Vec<Var>,
+    watches: Vec<Watch>,
+    /// For each kind of input that the game makes promises of: its records, each with its allowance.
+    promises: FxHashMap<ir::GameInput<'a>, Vec<(&'a ir::GameRecord<'a>, Option<Var>)>>,
 }
 
 /// `spoken` are the flags that conversations set, which is taken to be the game's doing.
@@ -37,6 +42,14 @@ pub fn lower<'a>(pack: &'a ir::Pack<'a>, game: &'a Game, spoken: &[&'a str]) -> 
         // Conversations are not played: any `talk` line is taken to be possible.
         conversations: _,
         former_flags: _,
+        claims,
+        // The variables and the inputs see to these.
+        counters: _,
+        open_kinds: _,
+        game: _,
+        game_flags: _,
+        kinds: _,
+        abandon: _,
     } = pack;
     let mut lowering = Lowering {
         pack,
@@ -51,8 +64,11 @@ pub fn lower<'a>(pack: &'a ir::Pack<'a>, game: &'a Game, spoken: &[&'a str]) -> 
         time: 0,
         narrow_params: Vec::new(),
         coarse_counts: Vec::new(),
+        watches: Vec::new(),
+        promises: FxHashMap::default(),
     };
     lowering.declare_variables();
+    lowering.declare_promises();
     lowering.time = lowering.system.add(Trigger::Time, WORLD);
     lowering.sendings.insert(lowering.time, Sending::Time);
     for (index, quest) in (0..).zip(quests) {
@@ -61,6 +77,13 @@ pub fn lower<'a>(pack: &'a ir::Pack<'a>, game: &'a Game, spoken: &[&'a str]) -> 
     }
     lowering.layout.transitions.push(lowering.system.ids().end);
     lowering.game_inputs(spoken);
+    for (at, ir::Claim { source: _, sound, kind: _, when }) in (0..).zip(claims) {
+        if *sound {
+            lowering.require_formula(Some(when));
+            let look = lowering.input(WORLD, Sending::Look);
+            lowering.watch(look, Watch::Claim(at));
+        }
+    }
     lowering.narrow_params.sort_unstable();
     lowering.coarse_counts.sort_unstable();
     let Lowering { layout, causes, .. } = lowering;
@@ -75,9 +98,10 @@ pub fn lower<'a>(pack: &'a ir::Pack<'a>, game: &'a Game, spoken: &[&'a str]) -> 
         time: lowering.time,
         narrow_params: lowering.narrow_params,
         coarse_counts: lowering.coarse_counts,
-        causes: Lists::new(layout.event_count(), |add| {
+        causes: Lists::new(layout.number(Event::Watched(lowering.watches.len() as u32)) as usize, |add| {
             causes.iter().for_each(|&(event, id)| add(event, id))
         }),
+        watches: lowering.watches,
         layout,
     }
 }
@@ -124,7 +148,12 @@ impl<'a> Lowering<'a> {
     }
 
     fn input(&mut self, owner: u32, sending: Sending<'a>) -> Id {
-        let id = self.system.add(Trigger::Input, owner);
+        let role = match sending {
+            Sending::Abandon(_) | Sending::Unbind(_) => Role::Retreat,
+            Sending::Vars | Sending::Supply(_) => Role::Supplies,
+            _ => Role::Plain,
+        };
+        let id = self.system.add_as(Trigger::Input, owner, role);
         self.sendings.insert(id, sending);
         id
     }
@@ -137,6 +166,15 @@ impl<'a> Lowering<'a> {
 
     fn brings(&mut self, id: Id, event: Event) {
         self.causes.push((self.layout.number(event), id));
+    }
+
+    fn watch(&mut self, id: Id, watch: Watch) {
+        let known = self.watches.iter().rposition(|&it| it == watch).filter(|_| matches!(watch, Watch::Overdraw(..)));
+        let nth = known.unwrap_or_else(|| {
+            self.watches.push(watch);
+            self.watches.len() - 1
+        });
+        self.brings(id, Event::Watched(nth as u32));
     }
 
     fn find(&self, meaning: Meaning<'a>) -> Option<Var> {

@@ -1,26 +1,27 @@
-//! The life of a quest and of its steps.
+//! The life of a quest.
 
 use oqf::Period;
 
 use super::Lowering;
-use crate::ir::{self, Slot, Variable as Path};
+use crate::ir::{self, Variable as Path};
 use crate::semantics::guard::Writer;
 use crate::semantics::*;
 
-const LIVE: Range = Range::new(AVAILABLE, ACTIVE);
 /// Parameters and their bindings are null at 0.
 const UNBOUND: i64 = 0;
 
 /// What the transitions of one quest share.
-struct Scope<'a> {
-    index: u32,
-    quest: &'a ir::Quest<'a>,
-    status: Var,
+pub(super) struct Scope<'a> {
+    pub index: u32,
+    pub quest: &'a ir::Quest<'a>,
+    pub status: Var,
     expiry: Option<Var>,
     cooldown: Option<Var>,
     lapse: Option<Var>,
     /// By reward: the reaction that grants it, if play can tell.
-    grants: Vec<Option<Id>>,
+    pub grants: Vec<Option<Id>>,
+    /// By step: likewise for its `sets`.
+    pub sets: Vec<Option<Id>>,
     /// The reaction that follows every ending.
     closing: Id,
 }
@@ -32,6 +33,7 @@ impl<'a> Lowering<'a> {
             sound: _,
             repeat: _,
             withdraw,
+            giver,
             unlock,
             cooldown,
             expire,
@@ -44,22 +46,28 @@ impl<'a> Lowering<'a> {
             index,
             quest,
             status: self.layout.status(index),
-            expiry: self.timer(index, Meaning::Expiry(index), *expire),
+            expiry: self.timer_while(index, Meaning::Expiry(index), *expire, Test::is(self.layout.status(index), OPEN)),
             cooldown: None,
             lapse: None,
             grants: Vec::new(),
+            sets: Vec::new(),
             closing: 0,
         };
         self.cooldown(&mut scope, *cooldown);
         for (at, step) in (0..).zip(steps) {
-            self.timer(index, Meaning::Deadline(index, at), step.deadline);
+            let is_live = Test::within(self.layout.step(index, at), Range::new(AVAILABLE, ACTIVE));
+            self.timer_while(index, Meaning::Deadline(index, at), step.deadline, is_live);
             if step.fail_objective.is_some() {
                 self.declare_count(Meaning::FailCount(index, at), index);
             }
         }
         scope.grants = (0..).zip(rewards).map(|(at, it)| self.grant(&scope, at, it)).collect();
+        scope.sets = (0..).zip(steps).map(|(at, it)| self.sets(index, at, it)).collect();
         scope.closing = self.closing(&scope);
-        self.offer(&scope, unlock.as_ref(), *withdraw);
+        self.offer(&scope, unlock.as_ref(), *withdraw, giver.as_ref().map(|it| it.value));
+        if self.pack.abandon {
+            self.abandon(&scope);
+        }
         if let Some(expiry) = scope.expiry {
             let expired = outcomes.len() as u32 - 1;
             self.require(Test::is(expiry, DUE));
@@ -68,11 +76,19 @@ impl<'a> Lowering<'a> {
             self.link_ending(&scope, expired, expires);
             self.brings(expires, Event::Expires(index));
         }
-        (0..).zip(steps).for_each(|(at, step)| self.step(&scope, at, step));
+        let finishes = Vec::from_iter((0..).zip(steps).map(|(at, step)| self.step(&scope, at, step)));
+        self.finish_steps(&scope, &finishes);
     }
 
-    fn timer(&mut self, owner: u32, meaning: Meaning<'a>, timer: Option<ir::Timer>) -> Option<Var> {
-        self.timer_then(owner, meaning, timer, None)
+    /// A timer that runs whenever a test passes, until it is due. Saying so in its tick's guard tells an
+    /// analysis that it cannot be idle then.
+    fn timer_while(&mut self, owner: u32, meaning: Meaning<'a>, timer: Option<ir::Timer>, runs: Test) -> Option<Var> {
+        let var = self.declare(meaning, Kind::Timer(timer?), owner, Range::new(IDLE, DUE));
+        self.require(Test::within(var, Range::new(IDLE, RUNNING)));
+        self.require(runs);
+        self.effect(Effect::moves(var, Range::new(IDLE, RUNNING), DUE));
+        self.system.add(Trigger::Tick, owner);
+        Some(var)
     }
 
     /// A timer, and its tick with one more effect.
@@ -98,19 +114,31 @@ impl<'a> Lowering<'a> {
     }
 
     fn grant(&mut self, scope: &Scope<'a>, at: u32, reward: &ir::Reward<'a>) -> Option<Id> {
-        let ir::Reward { source: _, outcome, sets } = reward;
-        let (flag, value) = sets.as_ref()?;
-        let flag = self.find(Meaning::Path(Path::Flag(flag)))?;
+        let ir::Reward { source: _, outcome, kind: _, reference: _, amount: _, is_taken, effect } = reward;
+        let cases = self.cases(scope.index, effect.as_ref()?);
         let by_steps = scope.quest.steps.iter().flat_map(|step| &step.grants);
-        if by_steps.filter(|&&it| it == at).count() + usize::from(outcome.is_some()) > 1 {
-            let meaning = Meaning::Granted(scope.index, at);
-            let granted = self.declare(meaning, Kind::State, scope.index, Range::new(0, 1));
-            self.require(Test::is(granted, 0));
-            self.effect(Effect::set(granted, 1));
+        let may_recur = self.pack.abandon || by_steps.filter(|&&it| it == at).count() + usize::from(outcome.is_some()) > 1;
+        let site = (!is_taken).then_some(Site::Reward(scope.index, at));
+        self.effects(scope.index, cases, may_recur.then_some(Meaning::Granted(scope.index, at)), site)
+    }
+
+    fn sets(&mut self, quest: u32, at: u32, step: &ir::Step<'a>) -> Option<Id> {
+        let cases = step.sets.iter().flat_map(|effect| self.cases(quest, effect)).collect();
+        self.effects(quest, cases, self.pack.abandon.then_some(Meaning::SetsDone(quest, at)), Some(Site::Step(quest, at)))
+    }
+
+    /// The quest is on offer again, with its steps as new. What it has granted stays granted.
+    fn abandon(&mut self, scope: &Scope<'a>) {
+        let &Scope { index, quest, status, .. } = scope;
+        self.require(Test::is(status, OPEN));
+        self.effect(Effect::moves(status, Range::only(OPEN), OFFERED));
+        for (at, step) in (0..).zip(&quest.steps) {
+            self.effect(Effect::set(self.layout.step(index, at), LOCKED));
+            self.clear_counts(index, at, step);
+            self.set(self.deadline(index, at, step), IDLE);
         }
-        let value = self.number_of(flag, value).expect("a written value has a number");
-        self.effect(Effect::set(flag, value));
-        Some(self.system.add(Trigger::Reaction, scope.index))
+        self.set(scope.expiry, IDLE);
+        self.input(index, Sending::Abandon(index));
     }
 
     /// What any ending does to the steps: it skips them or, for the next run, resets them.
@@ -121,6 +149,7 @@ impl<'a> Lowering<'a> {
             if quest.repeat {
                 self.effect(Effect::set(state, LOCKED));
                 self.clear_counts(index, at, step);
+                self.set(scope.sets[at as usize].and_then(|_| self.find(Meaning::SetsDone(index, at))), 0);
             } else {
                 self.effect(Effect::moves(state, Range::new(LOCKED, ACTIVE), SKIPPED));
             }
@@ -139,7 +168,7 @@ impl<'a> Lowering<'a> {
     }
 
     /// Writes what reaching an outcome needs and does. [`Self::link_ending`] adds the rest.
-    fn end(&mut self, scope: &Scope<'a>, at: u32) {
+    pub(super) fn end(&mut self, scope: &Scope<'a>, at: u32) {
         let &Scope { index, quest, .. } = scope;
         let ir::Outcome { name: _, failed: _, step } = quest.outcomes[at as usize];
         let status = if quest.repeat { UNSEEN } else { CLOSED + i64::from(at) };
@@ -154,7 +183,7 @@ impl<'a> Lowering<'a> {
         }
     }
 
-    fn link_ending(&mut self, scope: &Scope<'a>, at: u32, ending: Id) {
+    pub(super) fn link_ending(&mut self, scope: &Scope<'a>, at: u32, ending: Id) {
         let rewards = scope.quest.rewards.iter().zip(&scope.grants);
         let keyed = rewards.filter(|it| it.0.outcome == Some(at)).filter_map(|it| *it.1);
         self.system.links.extend(keyed.chain([scope.closing]).map(|child| (ending, child)));
@@ -179,7 +208,7 @@ impl<'a> Lowering<'a> {
     }
 
     /// Binding, offering, withdrawing and accepting.
-    fn offer(&mut self, scope: &Scope<'a>, unlock: Option<&ir::Formula<'a>>, withdraw: bool) {
+    fn offer(&mut self, scope: &Scope<'a>, unlock: Option<&ir::Formula<'a>>, withdraw: bool, giver: Option<&'a str>) {
         let (&Scope { index, status, .. }, bindings) = (scope, self.bindings(scope));
         let bound = |this: &Self, var| Range::new(UNBOUND + 1, this.system.variable(var).values.hi);
         if !bindings.is_empty() && bindings.iter().all(|it| bound(self, it.1).hi > UNBOUND) {
@@ -213,8 +242,7 @@ impl<'a> Lowering<'a> {
             self.forbid(&unlocked);
             self.effect(Effect::moves(status, Range::only(OFFERED), UNSEEN));
             self.clear_params(scope);
-            let withdraws = self.system.add(Trigger::Rule { unit: status }, index);
-            self.system.transitions[withdraws as usize].undoes = true;
+            self.system.add_as(Trigger::Rule { unit: status }, index, Role::Undoes);
         }
 
         // Accepting an unseen quest offers it first.
@@ -228,6 +256,7 @@ impl<'a> Lowering<'a> {
                 })
             })
         });
+        giver.inspect(|&giver| self.require_promises(ir::GameInput::Happen(oqf::ObjectiveKind::Talk, giver)));
         self.effect(Effect::moves(status, waiting, OPEN));
         self.set(scope.expiry, RUNNING);
         let accept = self.input(index, Sending::Accept(index));
@@ -238,148 +267,4 @@ impl<'a> Lowering<'a> {
             self.reaction(index, accept);
         }
     }
-
-    fn deadline(&self, quest: u32, at: u32, step: &ir::Step<'a>) -> Option<Var> {
-        step.deadline.and_then(|_| self.find(Meaning::Deadline(quest, at)))
-    }
-
-    fn fail_count(&self, quest: u32, at: u32, step: &ir::Step<'a>) -> Option<Var> {
-        step.fail_objective.as_ref().and_then(|_| self.find(Meaning::FailCount(quest, at)))
-    }
-
-    fn clear_counts(&mut self, quest: u32, at: u32, step: &ir::Step<'a>) {
-        self.set(step.objective.map(|_| self.layout.count(quest, at)), 0);
-        self.set(self.fail_count(quest, at, step), 0);
-    }
-
-    fn step(&mut self, scope: &Scope<'a>, at: u32, step: &'a ir::Step<'a>) {
-        let ir::Step {
-            source: _,
-            start,
-            repeat,
-            unlock,
-            activate,
-            complete,
-            fail,
-            objective,
-            fail_objective,
-            deadline: _,
-            outcome,
-            grants,
-        } = step;
-        let &Scope { index, quest, status, .. } = scope;
-        let (state, count) = (self.layout.step(index, at), self.layout.count(index, at));
-        let (deadline, fail_count) = (self.deadline(index, at, step), self.fail_count(index, at, step));
-        let failing = fail_objective.as_deref().zip(fail_count);
-        let fails = (fail.is_some() || failing.is_some()).then(|| {
-            self.aside(|this| {
-                failing.inspect(|(objective, count)| this.require_target(index, objective, *count));
-                this.require_formula(fail.as_deref());
-            })
-        });
-        let only_waits = fails.is_none() && deadline.is_none() && activate.is_none() && complete.is_none();
-        let is_patient = only_waits
-            && !repeat
-            && objective.is_some_and(|it| it.target.given().is_some())
-            && unlock.as_ref().is_none_or(|unlock| follows_own_steps(scope, unlock));
-        self.system.variables[state as usize].kind = Kind::Step { is_patient };
-        let rule = |this: &mut Self, from: Range, to: i64| {
-            this.effect(Effect::moves(state, from, to));
-            this.set(deadline, if LIVE.contains(to) { RUNNING } else { IDLE });
-            this.system.add(Trigger::Rule { unit: state }, index)
-        };
-
-        self.require(Test::is(state, LOCKED));
-        self.require(Test::is(status, OPEN));
-        self.require_formula(unlock.as_ref().filter(|_| !start));
-        let unlocks = rule(self, Range::only(LOCKED), AVAILABLE);
-        self.brings(unlocks, Event::Unlocks(index, at));
-
-        // A live step's quest is open. Saying so lets an analysis set that against the step's conditions.
-        let is_open = Vec::from_iter((!only_waits).then_some(Node::Test(Test::is(status, OPEN))));
-        self.require(Test::is(state, AVAILABLE));
-        self.require_guard(&is_open);
-        fails.as_deref().inspect(|fails| self.forbid(fails));
-        self.require_formula(activate.as_deref());
-        rule(self, Range::only(AVAILABLE), ACTIVE);
-
-        self.require(Test::is(state, ACTIVE));
-        self.require_guard(if outcome.is_none() { &is_open } else { &[] });
-        fails.as_deref().inspect(|fails| self.forbid(fails));
-        self.require_formula(complete.as_deref());
-        objective.as_ref().inspect(|objective| self.require_target(index, objective, count));
-        let is_failure = outcome.is_some_and(|it| quest.outcomes[it as usize].failed);
-        let finished = match (outcome, is_failure) {
-            // Nothing sees the state between an ending and the next run.
-            (Some(_), _) if quest.repeat => LOCKED,
-            (_, true) => FAILED,
-            (_, false) => DONE,
-        };
-        outcome.inspect(|&outcome| self.end(scope, outcome));
-        let finishes = rule(self, Range::only(ACTIVE), finished);
-        self.brings(finishes, Event::Finishes(index, at));
-        let granted = grants.iter().filter(|_| !is_failure).filter_map(|&it| scope.grants[it as usize]);
-        self.system.links.extend(granted.map(|child| (finishes, child)));
-        outcome.inspect(|&outcome| self.link_ending(scope, outcome, finishes));
-
-        if let Some(fails) = &fails {
-            self.require(Test::within(state, LIVE));
-            self.require_guard(&is_open);
-            self.require_guard(fails);
-            rule(self, LIVE, FAILED);
-        }
-        if let (true, Some(unlock)) = (repeat, unlock) {
-            let (ended, unlocked) = (Range::new(DONE, FAILED), self.aside(|it| it.require_formula(Some(unlock))));
-            self.require(Test::within(state, ended));
-            self.require(Test::is(status, OPEN));
-            self.forbid(&unlocked);
-            self.clear_counts(index, at, step);
-            grants.iter().for_each(|&it| self.set(self.find(Meaning::Granted(index, it)), 0));
-            let rearms = rule(self, ended, LOCKED);
-            self.system.transitions[rearms as usize].undoes = !start;
-        }
-
-        if let Some(deadline) = deadline {
-            self.require(Test::is(deadline, DUE));
-            self.require(Test::within(state, LIVE));
-            self.effect(Effect::moves(state, LIVE, FAILED));
-            self.effect(Effect::set(deadline, IDLE));
-            self.reaction(index, self.time);
-        }
-        if let Some(objective) = objective {
-            self.listen((index, at), objective, Test::is(state, ACTIVE), count);
-        }
-        if let Some((objective, count)) = failing {
-            self.listen((index, at), objective, Test::within(state, LIVE), count);
-        }
-    }
-
-    /// Requires that a count has reached its objective's target.
-    fn require_target(&mut self, quest: u32, objective: &ir::Objective<'a>, count: Var) {
-        let reaches = |target: i64| Test::within(count, Range::from(target));
-        match objective.target {
-            Slot::Given(target) => self.require(reaches(target.into())),
-            Slot::Param(param) => {
-                let param = self.param(quest, param);
-                let values = (0..).zip(&self.scalars.0[&param]);
-                let targets = values.filter_map(|(at, it)| Some((at, it.as_number()?.ceil() as u32)));
-                Writer(&mut self.system.nodes).conjunct(|out| {
-                    out.at_least(1, targets, &mut |out, (at, target)| {
-                        let tests = [Test::is(param, at), reaches(target.into())];
-                        out.at_least(2, tests, &mut |out, test| out.node(Node::Test(test)))
-                    })
-                });
-            }
-        }
-    }
-}
-
-/// Whether a condition waits only for steps of its own quest to be done, which they then stay.
-fn follows_own_steps(scope: &Scope<'_>, condition: &ir::Formula<'_>) -> bool {
-    let mut follows = true;
-    condition.each_literal(&mut |literal| {
-        follows &= matches!(literal.atom, ir::Atom::Mark(Path::Step(quest, step), mask)
-            if quest == scope.index && mask == 1 << DONE && !scope.quest.steps[step as usize].repeat);
-    });
-    follows
 }

@@ -22,8 +22,14 @@ impl<'a> Lowering<'a> {
                     literals.push(literal);
                 }
             });
-            let sets = quest.rewards.iter().filter_map(|it| it.sets.as_ref());
-            written.extend(sets.map(|(flag, value)| (Path::Flag(flag), value.clone())));
+            let effects = quest.rewards.iter().filter_map(|it| it.effect.as_ref());
+            written.extend(effects.chain(quest.steps.iter().flat_map(|it| &it.sets)).filter_map(flag_value));
+        }
+        self.pack.world_conditions().for_each(|it| it.each_literal(&mut |literal| literals.push(literal)));
+        written.extend(self.pack.game.iter().flat_map(|it| &it.sets).filter_map(flag_value));
+        for &ir::Counter { name, start, min, max, .. } in &self.pack.counters {
+            let var = self.declare(Meaning::Path(Path::Var(name)), Kind::Counter, WORLD, Range::new(min, max.unwrap_or(oqf::engine::MOST)));
+            self.system.variables[var as usize].initial = start;
         }
         for &path in literals.iter().flat_map(|it| it.atom.variables()) {
             if let Path::Time(field) = path {
@@ -32,7 +38,6 @@ impl<'a> Lowering<'a> {
                 self.declare(Meaning::Path(path), Kind::Whole, quest, WHOLE);
             }
         }
-        written.extend(self.promised_flags().map(|flag| (Path::Flag(flag), true.into())));
         self.declare_scalars(literals, written);
     }
 
@@ -90,13 +95,25 @@ impl<'a> Lowering<'a> {
     }
 
     fn declare_scalars(&mut self, mut literals: Vec<&'a Literal<'a>>, mut telling: Vec<(Path<'a>, Value<'a>)>) {
-        let is_scalar = |path: &Path<'_>| matches!(path, Path::Flag(_) | Path::Var(_) | Path::Param(..));
+        let pack = self.pack;
+        let is_scalar = |path: &Path<'_>| match path {
+            Path::Var(name) => pack.counter(name).is_none(),
+            _ => matches!(path, Path::Flag(_) | Path::Param(..)),
+        };
         literals.retain(|it| it.atom.variables().iter().any(is_scalar));
         let paths = literals.iter().flat_map(|it| it.atom.variables());
         let unset = |path| if matches!(path, Path::Flag(_)) { false.into() } else { Value::Null };
         let read: rustc_hash::FxHashSet<Path<'a>> = paths.copied().collect();
         // A flag that nothing reads makes no difference.
         telling.retain(|(path, _)| read.contains(path));
+        for record in &pack.game {
+            let path = match record.input {
+                ir::GameInput::Flag(flag) => Path::Flag(flag),
+                ir::GameInput::Var(var) => Path::Var(var),
+                _ => continue,
+            };
+            telling.extend(is_scalar(&path).then_some((path, true.into())));
+        }
         let mut narrow = Vec::new();
         telling.extend(self.telling_params(&mut narrow));
         for (path, mut values) in Domains::of(self.pack, &literals, &telling).values {
@@ -126,5 +143,12 @@ impl<'a> Lowering<'a> {
     /// The number that stands for a value which the pack itself names.
     pub(super) fn number_of(&self, var: Var, value: &Value<'_>) -> Option<i64> {
         place_of(&self.scalars.0[&var], value)
+    }
+}
+
+fn flag_value<'a>(effect: &ir::Effect<'a>) -> Option<(Path<'a>, Value<'a>)> {
+    match effect {
+        ir::Effect::SetFlag { flag, value, .. } => Some((Path::Flag(flag), value.clone())),
+        _ => None,
     }
 }

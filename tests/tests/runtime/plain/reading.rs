@@ -41,6 +41,9 @@ impl Plain<'_> {
             Expr::Not(inner) => json!(!truth(inner)),
             Expr::And(parts) => json!(parts.iter().all(truth)),
             Expr::Or(parts) => json!(parts.iter().any(truth)),
+            Expr::AtLeast(least, parts) => {
+                json!(parts.iter().filter(|part| truth(part)).count() >= *least as usize)
+            }
             Expr::Compare(op, sides) => {
                 json!(compare(
                     op.as_str(),
@@ -63,7 +66,11 @@ impl Plain<'_> {
                 .filter(|it| !it.is_null())
                 .cloned()
                 .unwrap_or(json!(false)),
-            ("var", _) => self.vars.get(name).cloned().unwrap_or_default(),
+            ("var", _) => self
+                .counter(name)
+                .map(Value::from)
+                .or(self.vars.get(name).cloned())
+                .unwrap_or_default(),
             ("param", _) => self.runs[own].params.get(name).cloned().unwrap_or_default(),
             ("step", Some((quest, id))) => json!(step(self.quest(quest), id).state),
             ("step", None) => json!(step(own, name).state),
