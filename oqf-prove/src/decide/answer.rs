@@ -3,7 +3,7 @@
 use crate::find::Play;
 use crate::refute::search::Stop;
 use crate::settings::Method;
-use crate::slice::Gap;
+use crate::slice::{Gap, Slice};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Answer {
@@ -29,6 +29,13 @@ pub enum Obstacle {
     Unconfirmed,
     /// The method that could tell is switched off.
     Off(Method),
+}
+
+impl Obstacle {
+    /// More budget is no help to a search that could not have covered all play, or may never end.
+    pub fn of_stop(stop: Stop, slice: &Slice<'_>) -> Self {
+        slice.gap.or(slice.unbounded.map(Gap::Unbounded)).map_or(Obstacle::Stopped(stop), Obstacle::Gap)
+    }
 }
 
 impl Answer {

@@ -34,7 +34,7 @@ pub enum Examined {
 pub fn examine(facts: &Facts<'_>, slice: &mut Slice<'_>, is_thorough: bool) -> Examined {
     let system = std::mem::take(&mut slice.system);
     let allowance = if is_thorough { u64::MAX } else { facts.tuning.quick_search };
-    let is_shared = facts.tuning.uses(Method::Sharing) && slice.gap.is_none() && system.transitions.len() <= LARGEST_SHARED;
+    let is_shared = facts.tuning.uses(Method::Sharing) && slice.gap.is_none() && slice.unbounded.is_none() && system.transitions.len() <= LARGEST_SHARED;
     let shared = || facts.shared.lock().unwrap_or_else(PoisonError::into_inner);
     let key = (system, slice.query.clone(), allowance);
     if let Some(known) = is_shared.then(|| shared().get(&key).cloned()).flatten() {
@@ -62,7 +62,7 @@ fn afresh(facts: &Facts<'_>, system: &Indexed, slice: &Slice<'_>, allowance: u64
         (Some(Losses::Never(assumed)), None) => return Examined::Never(Method::Search, assumed),
         (Some(Losses::Never(_)), gap) => (None, gap.map(Obstacle::Gap)),
         (Some(Losses::Suspected { script, is_sure }), gap) => (Some((script, is_sure)), gap.map(Obstacle::Gap)),
-        (Some(Losses::Stopped(_)), Some(gap)) if allowance == u64::MAX => (None, Some(Obstacle::Gap(gap))),
+        (Some(Losses::Stopped(stop)), _) if allowance == u64::MAX => (None, Some(Obstacle::of_stop(stop, slice))),
         (Some(Losses::Stopped(stop)), _) => (None, Some(Obstacle::Stopped(stop))),
         (None, _) => (None, Some(Obstacle::Off(Method::Search))),
     };

@@ -43,9 +43,10 @@ impl<'p> Facts<'p> {
         }
     }
 
-    /// The work that one method may spend on a slice. A large one takes more just to be played once.
+    /// The work that one method may spend on a slice. A long quest takes more just to be played once.
     pub fn work(&self, system: &System) -> Work {
-        let size = 1 + system.transitions.len() as u64 / 4000;
+        let first_quest = system.transitions.iter().filter(|it| it.owner == 0).count();
+        let size = 1 + first_quest as u64 / 4000;
         Work::until(self.budget.saturating_mul(size * size), self.cancel)
     }
 

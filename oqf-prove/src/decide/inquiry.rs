@@ -98,7 +98,7 @@ fn leads(facts: &Facts<'_>, inquiry: &Inquiry) -> Leads {
         search::reach(&facts.search(&system, &slice, None), wanted, &mut facts.work(&system))
     });
     let obstacle = match &reached {
-        Some(reached) => slice.gap.map(Obstacle::Gap).or(reached.stop.map(Obstacle::Stopped)),
+        Some(reached) => slice.gap.map(Obstacle::Gap).or(reached.stop.map(|stop| Obstacle::of_stop(stop, &slice))),
         None => Some(Obstacle::Off(Method::Search)),
     };
     let ids = |goal: &Goal| Vec::from_iter(goal.transitions(facts.model).iter().filter_map(|&id| slice.id_of(id)));
@@ -132,7 +132,10 @@ fn refine(facts: &Facts<'_>, stage: &mut Stage<'_>, inquiry: &mut Inquiry, found
         return;
     };
     let failed = failed.into_iter().filter(|it| it.0 == first).flat_map(|it| it.1);
-    if facts.widen(&mut inquiry.quests, failed, round / 2) || facts.widen(&mut inquiry.quests, found.outside.iter().copied(), round / 2) {
+    // Failing that, the quests that look back at the slice are the likeliest to have spoilt the script.
+    let looks_back = |test: &&Test| slice::owners(&facts.model.system, test.var).take(8).any(|it| facts.sources(it).iter().any(|it| inquiry.quests.contains(it)));
+    let entangled = Vec::from_iter(found.outside.iter().filter(looks_back).copied());
+    if facts.widen(&mut inquiry.quests, failed, round / 2) || facts.widen(&mut inquiry.quests, entangled, 0) || facts.widen(&mut inquiry.quests, found.outside.iter().copied(), round / 2) {
         let mut places = 0..;
         return inquiry.goals.retain(|goal| places.next() == Some(first) || goal.1 != Answer::Open);
     }

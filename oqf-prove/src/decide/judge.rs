@@ -16,6 +16,8 @@ struct Position<'o, 'p> {
     stage: &'o Stage<'p>,
     /// Stable tests that are known never to pass from here on, unless they pass already.
     lost: &'o FxHashSet<Test>,
+    /// In ascending order: the only transitions that can fire, if that is known.
+    live: Option<Vec<Id>>,
 }
 
 /// The test that a lemma is about. For a number that only rises, one lemma serves every bound: that it
@@ -45,7 +47,7 @@ impl Surroundings for Position<'_, '_> {
     }
 
     fn can_fire(&self, id: Id) -> bool {
-        self.facts.can_fire(id)
+        self.facts.can_fire(id) && self.live.as_ref().is_none_or(|live| live.binary_search(&id).is_ok())
     }
 
     fn value(&self, var: Var) -> Option<i64> {
@@ -56,18 +58,20 @@ impl Surroundings for Position<'_, '_> {
 /// What may still happen in some quests, from the play that the stage is at.
 pub struct Outlook<'o, 'p> {
     position: Position<'o, 'p>,
+    quests: &'o [u32],
+    query: &'o Query,
     slice: Slice<'p>,
     system: Indexed,
     relaxation: Relaxation,
 }
 
 impl<'o, 'p> Outlook<'o, 'p> {
-    pub fn new(facts: &'o Facts<'p>, stage: &'o Stage<'p>, quests: &[u32], query: &Query, lost: &'o FxHashSet<Test>) -> Self {
-        let position = Position { facts, stage, lost };
+    pub fn new(facts: &'o Facts<'p>, stage: &'o Stage<'p>, quests: &'o [u32], query: &'o Query, lost: &'o FxHashSet<Test>) -> Self {
+        let position = Position { facts, stage, lost, live: None };
         let mut slice = slice::cut(facts.model, quests, query, &position);
         let system = Indexed::new(std::mem::take(&mut slice.system));
         let relaxation = Relaxation::of(&system, &[], facts.tuning.uses(Method::Exclusions));
-        Self { position, slice, system, relaxation }
+        Self { position, quests, query, slice, system, relaxation }
     }
 
     /// The method that shows the query's goal to be out of reach, if one does. A search may take so much work.
@@ -78,16 +82,22 @@ impl<'o, 'p> Outlook<'o, 'p> {
         if !may_hold && !may_fire && facts.tuning.uses(Method::Relaxation) {
             return Some(Method::Relaxation);
         }
-        if allowance == 0 || self.slice.gap.is_some() || !facts.tuning.uses(Method::Search) {
+        if allowance == 0 || !facts.tuning.uses(Method::Search) {
             return None;
         }
+        // What can only fire after the goal has is left out, which in a repeat quest is all of its next runs.
+        let before = Relaxation::of(&self.system, &query.fires, false);
+        let is_live = |&id: &Id| before.can_fire(id) || query.fires.contains(&id) || !facts.tuning.uses(Method::Relaxation);
+        let live = Some(self.system.ids().filter(is_live).map(|id| self.slice.sources[id as usize]).collect());
+        let mut slice = slice::cut(facts.model, self.quests, self.query, &Position { live, ..self.position });
+        let system = Indexed::new(std::mem::take(&mut slice.system));
         let left = |(var, origin): (Var, &Origin)| match *origin {
-            Origin::Var { var: timer, .. } if matches!(self.system.variable(var).kind, Kind::Timer(_)) => Some((var, stage.time_left(timer)?)),
+            Origin::Var { var: timer, .. } if matches!(system.variable(var).kind, Kind::Timer(_)) => Some((var, stage.time_left(timer)?)),
             _ => None,
         };
-        let moment = Moment { now: stage.engine().state.now.at, left: (0..).zip(&self.slice.origins).filter_map(left).collect() };
-        let search = facts.search(&self.system, &self.slice, Some(&moment));
-        let reached = search::reach(&search, Wanted::Any, &mut facts.work(&self.system).share(allowance));
+        let moment = Moment { now: stage.engine().state.now.at, left: (0..).zip(&slice.origins).filter_map(left).collect() };
+        let search = facts.search(&system, &slice, Some(&moment));
+        let reached = Some(&search).filter(|_| slice.gap.is_none()).map(|it| search::reach(it, Wanted::Any, &mut facts.work(&system).share(allowance)))?;
         (reached.found.is_empty() && reached.stop.is_none()).then_some(Method::Search)
     }
 

@@ -20,6 +20,12 @@ use crate::semantics::*;
 use crate::settings::Method;
 use crate::slice::{self, Origin, Query, Surroundings};
 
+/// A lemma is given up once its slice has this many quests, since what assumed it may do without.
+const WIDEST_LEMMA: usize = 40;
+/// A play is judged several times over, so each search from it gets only a share of the budget.
+const JUDGES_A_BUDGET: u64 = 8;
+/// A slice of up to this many quests is searched in full before it grows any more.
+const NARROW: usize = 3;
 /// A lemma about a flag starts with this many of the quests that set it.
 const FIRST_WRITERS: usize = 4;
 /// A play of a large pack is trimmed as a whole if it has at most this many lines.
@@ -104,7 +110,8 @@ impl Surroundings for Assumptions<'_, '_> {
     fn is_ensured(&self, test: Test, reader: Option<Id>) -> bool {
         let (facts, system) = (self.facts, &self.facts.model.system);
         let is_plausible = match (system.variable(test.var).kind, reader) {
-            (Kind::Counter, Some(gate)) => facts.relaxation.rank(gate) < self.before && test == Test::within(test.var, Range::from(test.range.lo)),
+            (Kind::Counter, _) if system.is_plentiful(test.var) => false,
+            (Kind::Counter, Some(gate)) => facts.relaxation.rank(gate) <= self.before && test == Test::within(test.var, Range::from(test.range.lo)),
             (Kind::Counter, None) => false,
             _ => facts.relaxation.test_rank(system, test) < self.before && !killers(system, test).any(|id| facts.can_fire(id)),
         };
@@ -190,7 +197,7 @@ impl Losses {
                 let mut outside = [Vec::new(), Vec::new()];
                 for (var, origin) in (0..).zip(&slice.origins) {
                     if let Origin::Outside(test) = *origin {
-                        outside[usize::from(assumptions.is_ensured(test, reader(var)))].push(test);
+                        outside[usize::from(assumptions.is_ensured(test, reader(var)) || system.is_plentiful(test.var))].push(test);
                     }
                 }
                 Finding::Suspected(Suspicion { scripts, outside, obstacle })
@@ -203,7 +210,7 @@ impl Losses {
         let facts = assumptions.facts;
         let sum = sums::least(facts.model, &facts.relaxation, test.var, gate, |ended| assumptions.is_ensured(ended, None));
         if facts.tuning.uses(Method::Sums) && sum.least.is_some_and(|least| test.passes(least)) {
-            return Finding::Never(Method::Sums, sum.assumed.into_iter().map(Stake::Lemma).collect());
+            return Finding::Never(Method::Sums, sum.assumed.into_iter().map(|it| lemma(&facts.model.system, it, None)).collect());
         }
         let mut ways = sum.poorest;
         ways.sort_by_cached_key(|it| facts.relaxation.test_rank(&facts.model.system, it.0));
@@ -285,7 +292,7 @@ impl Losses {
             return true;
         }
         let is_small = facts.model.pack.quests.len() <= tuning.small_pack;
-        let allowance = if self.all[at].is_thorough || is_small { u64::MAX } else { tuning.quick_search };
+        let allowance = if self.all[at].is_thorough || is_small { facts.budget / JUDGES_A_BUDGET } else { tuning.quick_search };
         let Some(method) = self.judge(facts, planner.stage, at, &none, allowance) else {
             return false;
         };
@@ -345,14 +352,24 @@ impl Losses {
     /// Tries harder on a loss that no script showed, or gives up on it.
     fn refine(&mut self, facts: &Facts<'_>, at: usize, Suspicion { outside, obstacle, .. }: Suspicion) {
         let loss = &mut self.all[at];
-        let can_widen = |loss: &mut Loss, tests: &[Test]| {
-            loss.round += 1;
-            facts.widen(&mut loss.quests, tests.iter().copied(), loss.round - 1)
+        let (is_lemma, is_gate) = (loss.stake.test().is_some(), matches!(loss.stake, Stake::Gate(..)));
+        let widens = |loss: &mut Loss, tests: &[Test]| {
+            // A counter's writers are for its sum to deal with, unless they are few.
+            let is_few = |test: &Test| slice::owners(&facts.model.system, test.var).nth(WIDEST_LEMMA).is_none();
+            let is_wider = (!is_lemma || loss.quests.len() < WIDEST_LEMMA) && facts.widen(&mut loss.quests, tests.iter().copied().filter(is_few), loss.round);
+            (loss.round, loss.is_thorough) = (loss.round + u32::from(is_wider), loss.is_thorough && !is_wider);
+            is_wider
         };
-        // Invariants are cheap, so a slice grows for them first. It is searched in full when it can grow no more.
-        let goes_on = !outside[0].is_empty() && can_widen(loss, &outside[0])
-            || !loss.is_thorough && !matches!(loss.stake, Stake::Gate(..)) && (examine::was_cut_short(obstacle) || outside[1].is_empty()) && !std::mem::replace(&mut loss.is_thorough, true)
-            || !matches!(obstacle, Some(Obstacle::Stopped(_))) && can_widen(loss, &outside[1]);
+        let deepens = |loss: &mut Loss| {
+            let may_help = examine::was_cut_short(obstacle) || outside.iter().all(Vec::is_empty);
+            may_help && !std::mem::replace(&mut loss.is_thorough, true)
+        };
+        // Invariants are cheap, so a slice grows for them first.
+        let goes_on = !is_gate
+            && (widens(loss, &outside[0])
+                || loss.quests.len() <= NARROW && deepens(loss)
+                || widens(loss, &outside[1])
+                || (!is_lemma || loss.quests.len() < WIDEST_LEMMA) && deepens(loss));
         if goes_on {
             return self.active.push(at);
         }
@@ -365,8 +382,8 @@ impl Losses {
             for dependent in std::mem::take(&mut self.all[at].dependents) {
                 if self.all[dependent].answer.is_never() {
                     // A long chain would fail link by link, each at full cost.
-                    let is_gate = matches!(self.all[dependent].stake, Stake::Gate(..));
-                    match is_gate || facts.model.pack.quests.len() <= facts.tuning.small_pack {
+                    let is_link = matches!(self.all[dependent].stake, Stake::Lemma(_) | Stake::Success(_));
+                    match !is_link || facts.model.pack.quests.len() <= facts.tuning.small_pack {
                         true => self.reopen(dependent),
                         false => pending.push((dependent, awaited)),
                     }
@@ -382,7 +399,10 @@ fn question(facts: &Facts<'_>, stake: Stake) -> (Query, Vec<u32>) {
     match stake {
         Stake::End(quest) => {
             let fires = outcomes(quest).flat_map(|(at, _)| model.causes(model.ending(quest, at))).copied().collect();
-            (Query { scope: vec![Node::Test(Test::is(model.status(quest), OPEN))], fires, holds: None }, vec![quest])
+            // An open quest has its parameters, which the invariants could not tell.
+            let params = (0..model.quest(quest).params.len() as u32).filter_map(|at| model.find(Meaning::Path(crate::ir::Variable::Param(quest, at))));
+            let scope = [Test::is(model.status(quest), OPEN)].into_iter().chain(params.map(|it| Test::within(it, Range::from(1))));
+            (Query { scope: scope.map(Node::Test).collect(), fires, holds: None }, vec![quest])
         }
         Stake::Success(quest) => {
             let wins = || outcomes(quest).filter(|it| !it.1.failed).map(|it| it.0);
@@ -429,7 +449,7 @@ impl Prover<'_> {
         let mut suspects = std::mem::take(&mut losses.suspects);
         suspects.retain(|it| matters(&losses.all[it.0]));
         loop {
-            trace!(" suspects {} of {}: {:?}", suspects.len(), losses.all.len(), suspects.iter().take(6).map(|it| (losses.all[it.0].stake, it.1.obstacle, losses.all[it.0].quests.len(), facts.model.quest(losses.all[it.0].quests[0]).id())).collect::<Vec<_>>()); // TRACE
+            trace!(" suspects {} of {}: {:?}", suspects.len(), losses.all.len(), suspects.iter().take(12).map(|it| match losses.all[it.0].stake { Stake::End(q) | Stake::Success(q) => format!("{} {}", facts.model.quest(q).id(), losses.all[it.0].quests.len()), s => format!("{}{} {:?} {}", if matches!(s, Stake::Gate(..)) { "G" } else { "L" }, facts.model.pack.quests.get(facts.model.system.variable(s.test().unwrap().var).owner as usize).map_or(facts.model.name(s.test().unwrap().var), |q| q.id()), s.test().unwrap().range.lo, losses.all[it.0].quests.len()) }).collect::<Vec<_>>()); // TRACE
             if suspects.is_empty() || facts.cancel.is_cancelled() {
                 break;
             }

@@ -90,7 +90,11 @@ pub fn why_lost(prover: &Prover<'_>, stake: Stake, index: u32) -> Wait {
     }
     let trail = Trail::of(prover, stake);
     let own = trail.hops.iter().take_while(|it| [index, WORLD].contains(&model.system.transition(it.0).owner));
-    let Some(&(waiter, awaited)) = own.filter(|it| model.system.transition(it.0).owner == index).last() else {
+    let own = own.filter(|it| model.system.transition(it.0).owner == index);
+    // Where nothing is plainly impossible, a step that waits for a limited input is the likeliest to be left waiting.
+    let is_limited = |hop: &&(Id, Test)| model.step_of(hop.0).is_some_and(|step| waits_for_limited(prover, model.count(index, step)));
+    let limited = own.clone().find(is_limited).filter(|_| !trail.is_dead);
+    let Some(&(waiter, awaited)) = limited.or(own.last()) else {
         return plain("none of its endings can be reached");
     };
     // The cause is at the end of this trail, or of the first lemma's that was lost.
@@ -114,13 +118,10 @@ pub fn why_lost(prover: &Prover<'_>, stake: Stake, index: u32) -> Wait {
     if stage.value(model.step_state(index, at)) == FAILED {
         return Wait { text: format!("`{id}` has failed"), labels: vec![(name, "has failed".to_owned())] };
     }
-    let is_limited = |hop: &(Id, Test)| model.system.achievers(hop.1).any(|it| {
-        stage.holds(model.system.guard(it)) && model.system.parents.of(it).iter().any(|&input| !model.system.effects(input).is_empty())
-    });
     let objective = step.source.objective.as_ref().map(|it| it.kind.span.to(it.subject.span));
     let (span, why) = match (objective, cause) {
         (Some(span), _) if is_used_up && root.is_none() => (span, USED_UP.to_owned()),
-        (Some(span), _) if is_limited(&(waiter, awaited)) && !deepest.is_dead => (span, "the game cannot send this often enough".to_owned()),
+        (Some(span), _) if limited.is_some() && root.is_none() => (span, "the game cannot send this often enough".to_owned()),
         (_, Some(cause)) => {
             let labels = vec![(place, cause.clone()), (name, "left waiting".to_owned())];
             return Wait { text: format!("`{id}` is left waiting, since {cause}"), labels };
@@ -131,21 +132,27 @@ pub fn why_lost(prover: &Prover<'_>, stake: Stake, index: u32) -> Wait {
     Wait { text: format!("`{id}` is left waiting: {why}"), labels: vec![(span, why)] }
 }
 
+/// Whether all that a count can hear, with its quest's parameters as they are, is limited.
+fn waits_for_limited(prover: &Prover<'_>, count: Var) -> bool {
+    let system = &prover.facts.model.system;
+    let is_bound = |id: Id| guard::required(system.guard(id)).all(|it| system.variable(it.var).kind != Kind::Scalar || prover.stage.passes(it));
+    let listeners = system.writers.of(count).iter().filter(|it| system.op(**it).raises() && is_bound(it.by));
+    let mut inputs = listeners.flat_map(|it| system.parents.of(it.by)).peekable();
+    inputs.peek().is_some() && inputs.all(|&it| system.effects(it).iter().any(|it| system.variable(it.var).kind == Kind::Allowance))
+}
+
 /// How far a counter can still get, where that is short of a test.
 fn shortfall(prover: &Prover<'_>, stake: Stake, test: Test) -> Option<String> {
     let (facts, stage, losses) = (&prover.facts, &prover.stage, &prover.losses);
     let loss = losses.get(stake)?;
     let root = loss.follows.map_or(loss, |first| &losses.all[losses.causes(first).last().unwrap_or(first)]);
     let (needed, none) = (test.range.lo, FxHashSet::default());
-    let outlook = |least| {
-        let query = crate::slice::Query { holds: Some(vec![Node::Test(Test::within(test.var, Range::from(least)))]), ..Default::default() };
-        Outlook::new(facts, stage, &root.quests, &query, &none)
-    };
-    // What a gate keeps out of reach cannot add to its own counter, so the bound is for the gate as it is.
-    let (mut least, mut most) = (stage.value(test.var), outlook(needed).ceiling(test.var)?.min(needed));
+    let query = |least| crate::slice::Query { holds: Some(vec![Node::Test(Test::within(test.var, Range::from(least)))]), ..Default::default() };
+    let ceiling = Outlook::new(facts, stage, &root.quests, &query(needed), &none).ceiling(test.var)?;
+    let (mut least, mut most) = (stage.value(test.var), ceiling.min(needed));
     while least < most && root.quests.len() <= facts.tuning.small_pack {
         let middle = least + (most - least + 1) / 2;
-        if outlook(middle).rules_out(u64::MAX).is_some() { most = middle - 1 } else { least = middle }
+        if Outlook::new(facts, stage, &root.quests, &query(middle), &none).rules_out(u64::MAX).is_some() { most = middle - 1 } else { least = middle }
     }
     (most < needed).then(|| format!("`{}` reaches at most {most} on this route, and {needed} is needed", facts.model.full_name(test.var)))
 }

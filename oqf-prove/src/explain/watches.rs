@@ -164,5 +164,5 @@ fn farm(prover: &mut Prover<'_>, at: usize, proved: &[bool]) -> Option<Finding> 
         finding = finding.note(plays::note("after this play:", quest, &lead_in));
     }
     let help = "give the quest a `cooldown`, or have each round take something or need more than talking and walking";
-    Some(finding.note(plays::note("this can be repeated without end:", quest, &round)).help(help))
+    Some(finding.note(plays::note(if is_small { "this can be repeated without end:" } else { "once play has got that far, this can be repeated without end:" }, quest, &round)).help(help))
 }

@@ -166,12 +166,12 @@ impl<'p, 's> Planner<'p, 's> {
     /// What is hardest to bring about, or likeliest to stay, comes first. What the game can set at will comes last.
     fn urgency(&self, part: &Guard) -> (u8, bool) {
         let of_var = |var: Var| match self.system.variable(var).kind {
-            Kind::Step { .. } | Kind::State | Kind::Allowance | Kind::Outside { .. } => 0,
+            Kind::Step { .. } | Kind::State | Kind::Allowance | Kind::Outside { .. } | Kind::Plenty => 0,
             Kind::Scalar | Kind::NumberParam => match self.system.writers.of(var).last().map(|&it| self.system.op(it)) {
                 Some(Op::Choose(_)) => 5,
                 _ => 0,
             },
-            Kind::Counter if self.system.writers.of(var).iter().any(|&it| self.system.op(it) == Op::AddAmount) => 5,
+            Kind::Counter if self.system.is_plentiful(var) => 5,
             Kind::Counter | Kind::Transient => 0,
             Kind::Whole => 1 + u8::from(matches!(self.stage.model.meaning(var), Meaning::Path(Path::Streak(_)))),
             Kind::Timer(_) => 3,
@@ -312,15 +312,15 @@ impl<'p, 's> Planner<'p, 's> {
         if self.may_send.is_some_and(|may_send| sending().is_some_and(|it| !may_send(it))) {
             return Err(0);
         }
+        if !guard.is_empty() && !self.tried.insert(id) {
+            return Err(0);
+        }
         let copied = system.effects(id).iter().find_map(|effect| match (effect.op, want) {
             (Op::Copy(var), Some((test, _))) if test.var == effect.var => Some(Test { var, ..test }),
             _ => None,
         });
         if let Some(source) = copied.filter(|&it| !self.stage.passes(it)) {
             return self.toward_test(source, &[Node::Test(source)], depth);
-        }
-        if !self.tried.insert(id) && !guard.is_empty() {
-            return Err(0);
         }
         if let Some(first) = self.most_urgent(guard)? {
             return self.toward_part(first, guard, depth);

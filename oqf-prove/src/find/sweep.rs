@@ -88,7 +88,7 @@ pub fn sweep<'s>(planner: &mut Planner<'_, 's>, trials: &mut [Trial], judge: Jud
         for &order in orders {
             if !sweeper.is_met(at) {
                 sweeper.run(&[at], usize::MAX, order);
-                if !sweeper.is_met(at) { trace!("   single failed {:?} {:?}", sweeper.trials[at].task, sweeper.trials[at].failed); } // TRACE
+                
                 sweeper.planner.stage.go_to(base);
             }
         }
@@ -130,7 +130,6 @@ impl Sweeper<'_, '_, '_> {
                     Item::Trial(at) => self.trials[at as usize].is_met = self.is_met(at as usize) || self.attempt(at as usize, least, pending.len() == 1),
                     Item::Waypoint(test) => {
                         if !self.planner.pursue(Aim::Holds(&[Node::Test(test)]), least) {
-                            if pending.len() == 1 { trace!("   waypoint {:?} {:?} failed", self.planner.stage.model.meaning(test.var), test.range); } // TRACE
                             self.planner.abandoned.extend(system.achievers(test));
                         }
                     }

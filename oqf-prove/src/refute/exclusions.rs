@@ -4,7 +4,8 @@
 //! transition that the relaxation finds, this keeps a set of tests that are dead after it in every
 //! play: those that it kills, and those that were dead when its guard held. A test that does not pass
 //! at the start was made to pass by one of its achievers, so what is dead after all of them is dead
-//! whenever it passes. A guard that needs a test from its own set cannot hold.
+//! whenever it passes. A guard that needs a test from its own set cannot hold. Nor can one whose set
+//! has both a test and its opposite, as when it needs both sides of an earlier choice.
 //!
 //! When another achiever is found, the sets only shrink, so the fixpoint ends. At its end each set is
 //! right by induction on a play, as the relaxation is. This is the landmark analysis of planners, and
@@ -62,6 +63,23 @@ impl<'e> Exclusions<'e> {
     pub fn new(system: &'e Indexed, is_on: bool) -> Self {
         let (mut bits, mut kills) = (FxHashMap::default(), FxHashMap::<Id, Vec<Test>>::default());
         let mut crossing = FxHashSet::default();
+        // Says whether the test is new, and something kills it. A test and its opposite have neighbouring bits.
+        let mut follow = |test: Test| {
+            if bits.contains_key(&test) {
+                return false;
+            }
+            let fresh = 2 * bits.len() as u32;
+            bits.insert(test, bits.get(&test.negated()).map_or(fresh, |bit: &u32| bit + 1));
+            let mut killers = Vec::from_iter(killers(system, test));
+            let is_killed = !killers.is_empty();
+            while let Some(killer) = killers.pop() {
+                kills.entry(killer).or_default().push(test);
+                if system.guard(killer).is_empty() {
+                    killers.extend(system.parents.of(killer));
+                }
+            }
+            is_killed
+        };
         for id in system.ids() {
             let (owner, guard) = (system.transition(id).owner, system.guard(id));
             let is_foreign = |test: &Test| system.variable(test.var).owner != owner || owner == WORLD;
@@ -70,20 +88,15 @@ impl<'e> Exclusions<'e> {
             }
             let waiting = system.waiting(id).filter(|_| reads_counter(system, id));
             for test in guard::tests(guard).chain(waiting) {
-                let (bit, is_status) = (bits.len() as u32, test == Test::is(test.var, OPEN) && system.variable(test.var).kind == Kind::State);
+                let is_status = test == Test::is(test.var, OPEN) && system.variable(test.var).kind == Kind::State;
                 if is_foreign(&test) {
                     crossing.insert(test);
                 }
-                if !is_foreign(&test) && !is_status && Some(test) != waiting || bits.contains_key(&test) {
-                    continue;
-                }
-                bits.insert(test, bit);
-                let mut killers = Vec::from_iter(killers(system, test));
-                while let Some(killer) = killers.pop() {
-                    kills.entry(killer).or_default().push(test);
-                    if system.guard(killer).is_empty() {
-                        killers.extend(system.parents.of(killer));
-                    }
+                let is_followed = is_foreign(&test) || is_status || Some(test) == waiting;
+                // The opposite of a test that stays true is worth following only if the test can be missed.
+                let is_choice = is_followed && follow(test) && system.is_stable(test);
+                if is_choice {
+                    follow(test.negated());
                 }
             }
         }
@@ -139,7 +152,12 @@ impl<'e> Exclusions<'e> {
         let guard = system.guard(id);
         for part in guard::parts(guard) {
             let own = self.of_part(part, found).ok_or(None)?;
-            dead = self.union(dead, own);
+            let before = dead;
+            dead = self.union(before, own);
+            let has_both = |it: &(u32, u64)| it.1 & it.1 >> 1 & 0x5555_5555_5555_5555 != 0;
+            if dead != before && dead != own && self.pool[dead.0 as usize].iter().any(has_both) {
+                return Err(guard::tests(part).next());
+            }
         }
         let is_alive = |node: &Node| match node {
             Node::Test(test) if matches!(system.variable(test.var).kind, Kind::Step { .. }) && system.variable(test.var).owner == system.transition(id).owner => true,

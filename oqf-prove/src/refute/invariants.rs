@@ -15,7 +15,7 @@
 //!
 //! - by tests that pass, and that no endless transition can make fail;
 //! - by giving values of its choice to flags, variables and bindings that only it still changes;
-//! - by raising a counter that only it still changes;
+//! - by raising a counter higher than one input's hand-ins can bring it down;
 //! - by waiting for a time of the week;
 //! - or by one test outside that a lemma says play can always make pass, and nothing else that changes.
 //!
@@ -286,7 +286,7 @@ impl Resting<'_> {
     fn is_steady(&self, test: Test) -> bool {
         match self.clauses.system.variable(test.var).kind {
             Kind::Outside { stable, .. } => stable,
-            Kind::Clock(_) | Kind::Transient => false,
+            Kind::Clock(_) | Kind::Transient | Kind::Plenty => false,
             _ => self.clauses.system.is_stable_under(test, |id| self.is_endless(id)),
         }
     }
@@ -297,6 +297,9 @@ impl Resting<'_> {
         if let Kind::Clock(field) = system.variable(var).kind {
             let far = Range::only(oqf::engine::FARTHEST);
             return Some(calendar::cycle(field).map_or(far, |_| system.variable(var).values));
+        }
+        if system.variable(var).kind == Kind::Plenty {
+            return Some(Range::only(1));
         }
         let mut choices = None;
         for &write in system.writers.of(var).iter().filter(|it| self.is_endless(it.by)) {

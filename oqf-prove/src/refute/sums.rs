@@ -9,6 +9,9 @@
 //!   without. Count its poorest ending;
 //! - everything else that lowers the counter has done so at most as often as it can fire.
 //!
+//! If a lemma says that a repeat quest can always be won once more, and each win pays, there is no limit
+//! to the sum.
+//!
 //! The counter's floor only helps. So if that sum reaches the amount, the gate's test passes there. A
 //! ceiling could swallow a gain, so a counter that has one, and is also lowered, is left to the search.
 
@@ -28,7 +31,7 @@ struct Ledger {
 pub struct Sum {
     /// `None` if the counter can be lowered without end.
     pub least: Option<i64>,
-    /// The lemmas that it rests on: that these quests can always be ended.
+    /// The lemmas that it rests on: that these quests can always be ended, or won again.
     pub assumed: Vec<Test>,
     /// For each quest that moves the counter: the test that it is ended, and that it ends in its poorest way.
     pub poorest: Vec<(Test, Option<Test>)>,
@@ -59,6 +62,13 @@ pub fn least(model: &Model<'_>, relaxation: &Relaxation, counter: Var, gate: Id,
     }
     if model.coarse_counts.binary_search(&counter).is_ok() {
         sum.least = None;
+    }
+    let tally = |rule: Id| system.effects(rule).iter().rfind(|it| matches!(model.meaning(it.var), Meaning::Path(crate::ir::Variable::OutcomeRuns(..))));
+    let paying = system.writers.of(counter).iter().filter(|it| comes_before(it.by) && matches!(system.op(**it), Op::Add(1..)));
+    let wins = paying.map(|it| root(system, it.by)).filter(|it| it.1).filter_map(|it| Some(Test::within(tally(it.0)?.var, Range::from(1))));
+    let endless = wins.filter(|&it| is_ensured(it)).min_by_key(|&it| relaxation.test_rank(system, it));
+    if let (Some(_), Some(endless)) = (sum.least, endless) {
+        return Sum { least: Some(variable.values.hi), assumed: vec![endless], poorest: Vec::new() };
     }
     for (owner, ledger) in ledgers {
         let is_ending = |&rule: &Id| ending_of(system, rule).is_some();

@@ -290,6 +290,9 @@ impl Writer<'_> {
         if write(self) == Some(false) {
             self.0.push(Node::FALSE);
         }
+        if self.0.len() <= at + 1 {
+            return;
+        }
         let mut kept = at;
         while at < self.0.len() {
             let node = self.0[at];
@@ -310,13 +313,7 @@ impl Writer<'_> {
         leaf: &mut impl FnMut(&mut Self, &Node) -> Option<bool>,
     ) {
         for part in parts(guard) {
-            if let [node @ (Node::Test(_) | Node::Pair(_))] = part {
-                if leaf(self, node) == Some(false) {
-                    self.0.push(Node::FALSE);
-                }
-            } else {
-                self.conjunct(|out| out.part(part, leaf));
-            }
+            self.conjunct(|out| out.part(part, leaf));
         }
     }
 

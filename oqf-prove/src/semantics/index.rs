@@ -1,7 +1,7 @@
 //! Who reads and who writes each variable, and what follows from that alone.
 
 use super::guard::{self, Range, Test};
-use super::system::{Id, Kind, Op, System, Var, WORLD};
+use super::system::{Id, Kind, Op, Role, System, Var, WORLD};
 
 /// A list for each number from 0, stored end to end.
 #[derive(Clone, Debug, Default)]
@@ -106,7 +106,7 @@ impl Indexed {
         match variable.kind {
             Kind::Clock(_) if variable.values.hi == i64::MAX => Range::from(now.lo),
             Kind::Outside { stable: true, .. } => Range::new(now.lo, 1),
-            Kind::Clock(_) | Kind::Outside { .. } => variable.values,
+            Kind::Clock(_) | Kind::Outside { .. } | Kind::Plenty => variable.values,
             Kind::Transient => Range::new(0, now.hi),
             _ => now,
         }
@@ -153,6 +153,13 @@ impl Indexed {
         own.min().or_else(|| parents.iter().map(|&it| self.most_firings(it)).sum::<Option<i64>>().filter(|_| !parents.is_empty()))
     }
 
+    /// Whether the game can raise a counter at any time, by any amount, with no other effect.
+    pub fn is_plentiful(&self, counter: Var) -> bool {
+        let is_free = |id| self.transition(id).role == Role::Supplies && self.guard(id).is_empty() && self.children.of(id).is_empty();
+        // The game's inputs come last.
+        self.writers.of(counter).iter().rev().take_while(|it| self.transition(it.by).owner == WORLD).any(|&it| self.op(it) == Op::AddAmount && is_free(it.by))
+    }
+
     /// The test that a transition's own step or quest has not gone past it.
     pub fn waiting(&self, id: Id) -> Option<Test> {
         let first = guard::required(self.guard(id)).next().filter(|it| it.inside)?;
@@ -172,7 +179,7 @@ impl Indexed {
             return true;
         };
         let drift = self.drift(test.var, passing);
-        let drifts = matches!(self.variable(test.var).kind, Kind::Clock(_) | Kind::Outside { .. } | Kind::Transient);
+        let drifts = matches!(self.variable(test.var).kind, Kind::Clock(_) | Kind::Outside { .. } | Kind::Plenty | Kind::Transient);
         !(drifts && test.negated().meets(drift)) && !self.achievers(test.negated()).any(&mut can_fire)
     }
 

@@ -67,12 +67,12 @@ impl<'i> Interpreter<'i> {
             scalars,
             rules: system.ids().filter_map(rule).collect(),
             transients: system.vars().filter(|&var| system.variable(var).kind == Kind::Transient).collect(),
-            has_outside: system.variables.iter().any(|it| matches!(it.kind, Kind::Outside { .. })),
+            has_outside: system.variables.iter().any(|it| it.kind.is_outside()),
         }
     }
 
     fn is_open(&self, values: &[i64], var: Var) -> bool {
-        self.has_outside && values[var as usize] == 0 && matches!(self.system.variable(var).kind, Kind::Outside { .. })
+        self.has_outside && values[var as usize] == 0 && self.system.variable(var).kind.is_outside()
     }
 
     fn leaf(&self, values: &[i64], node: &Node) -> Option<bool> {
@@ -113,16 +113,20 @@ impl<'i> Interpreter<'i> {
 
     /// Adds to `results` each way in which a transition and its reactions can go. Its guard is taken to hold.
     pub fn fire(&self, mut run: Run, id: Id, choices: &Choices, results: &mut Vec<Run>) {
+        // An input's reactions are all judged by the state before it.
+        let is_input = self.system.transition(id).trigger == Trigger::Input;
+        let before = (is_input && self.system.children.of(id).len() + self.system.effects(id).len() > 1).then(|| run.values.clone());
+        let truth = |run: &Run, guard| self.truth(before.as_ref().unwrap_or(&run.values), guard);
         self.apply(&mut run, id, choices);
         let first = results.len();
         results.push(run);
         for &child in self.system.children.of(id) {
             let guard = self.system.guard(child);
-            if results[first..].iter().all(|run| self.truth(&run.values, guard) == Some(false)) {
+            if results[first..].iter().all(|run| truth(run, guard) == Some(false)) {
                 continue;
             }
             for mut run in results.split_off(first) {
-                match self.truth(&run.values, guard) {
+                match truth(&run, guard) {
                     Some(false) => results.push(run),
                     Some(true) => self.fire(run, child, choices, results),
                     None => {

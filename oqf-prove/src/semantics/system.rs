@@ -52,6 +52,14 @@ pub enum Kind {
     /// In a slice: a test of something that was left out. It is 1 once the test is known to hold
     /// for good, which only one that is `stable` can be, and 0 while it may go either way.
     Outside { stable: bool, ensured: bool },
+    /// Likewise, a test that a counter is high enough, where the game can raise it at will.
+    Plenty,
+}
+
+impl Kind {
+    pub fn is_outside(self) -> bool {
+        matches!(self, Kind::Outside { .. } | Kind::Plenty)
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -65,7 +73,8 @@ pub enum Trigger {
     Time,
     /// Fires when the timer that it writes has run its course.
     Tick,
-    /// Fires as part of each of its parents, after the parent's effects and its earlier children.
+    /// Fires as part of each of its parents, after the parent's effects and its earlier children. If the
+    /// parent is an input, its guard is judged by the state before that.
     Reaction,
 }
 

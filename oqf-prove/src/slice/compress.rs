@@ -49,11 +49,12 @@ pub(super) fn compress<'a>(model: &Model<'a>, slice: &mut Slice<'a>, has_several
             slice.gap = Some(if owner == WORLD { Gap::Amounts(*source) } else { Gap::Parameter(owner) });
         }
         if variable.kind == Kind::Counter && !is_ample && usage.rises_for_ever && variable.values.hi == oqf::engine::MOST {
-            slice.gap = slice.gap.or(Some(Gap::Unbounded(*source)));
+            slice.unbounded = Some(*source);
+            slice.gap = slice.gap.or(usage.takes_amounts.then_some(Gap::Unbounded(*source)));
         }
         if usage.is_paired {
             slice.scalars.0.extend(model.scalars.0.get(source).map(|values| (var, values.clone())));
-            if !matches!(variable.kind, Kind::Whole | Kind::Counter) || usage.takes_amounts {
+            if !matches!(variable.kind, Kind::Whole | Kind::Counter) || usage.takes_amounts && variable.values.hi >= u32::MAX.into() {
                 slice.gap = slice.gap.or(Some(Gap::Pair([*source; 2])));
             }
         } else if is_private || variable.kind == Kind::Scalar && !usage.is_copied {

@@ -6,6 +6,8 @@ use super::{Gap, Origin, Query, Slice, Surroundings, compress, owners};
 use crate::semantics::guard::Writer;
 use crate::semantics::*;
 
+const FEW_GATES: usize = 16;
+
 struct Cutter<'c, 'a> {
     model: &'c Model<'a>,
     quests: &'c [u32],
@@ -31,6 +33,7 @@ pub fn cut<'a>(model: &Model<'a>, quests: &[u32], query: &Query, around: &dyn Su
             origins: Vec::new(),
             sources: Vec::new(),
             gap: None,
+            unbounded: None,
             readers: Vec::new(),
         },
         vars: FxHashMap::default(),
@@ -55,7 +58,10 @@ pub fn cut<'a>(model: &Model<'a>, quests: &[u32], query: &Query, around: &dyn Su
     }
     guards.sort_unstable_by_key(|it| it.0);
     cutter.slice.sources = guards.iter().map(|it| it.0).collect();
-    let implied = cutter.implications(&nodes);
+    let is_accept = |id| model.system.transition(id).trigger == Trigger::Input && model.system.transition(id).owner != WORLD;
+    let accepts = guards.iter().filter(|it| is_accept(it.0)).flat_map(|it| guard::tests(&nodes[it.1.clone()]));
+    let gates = Vec::from_iter(accepts.map(|test| test.var).filter(|&var| cutter.slice.system.variable(var).kind.is_outside()));
+    let implied = cutter.implications(&nodes, &gates);
     for (id, range) in guards {
         cutter.write(id, &nodes[range], &implied);
     }
@@ -139,6 +145,10 @@ impl Cutter<'_, '_> {
         if let Some(var) = self.var(test.var) {
             return out.node(Node::Test(Test { var, ..test }));
         }
+        // A race is lost just when the rule before, which finishes the step, has not fired.
+        if self.model.system.variable(test.var).kind == Kind::Counter && !test.inside && of.is_some_and(|id| self.model.system.transition(id).role == Role::LosesRace) {
+            return Some(true);
+        }
         if let Some(truth) = self.around.constant(test) {
             return Some(truth);
         }
@@ -146,10 +156,14 @@ impl Cutter<'_, '_> {
         let stable = [test, test.negated()].into_iter().find(|&it| system.is_stable(it));
         let is_counter = system.variable(test.var).kind == Kind::Counter;
         let named = stable.unwrap_or(if is_counter { Test { inside: true, ..test } } else { test });
+        let is_reset = || system.writers.of(test.var).iter().any(|&write| matches!(system.op(write), Op::Move(..)));
         // What a counter can be brought to depends on how far its reader has got.
         let (reader, waiting) = of.filter(|_| is_counter).map_or((None, None), |id| (Some(id), system.waiting(id)));
         let var = self.outside.get(&(named, waiting)).copied().unwrap_or_else(|| {
             let var = self.add_outside(named, stable.is_some(), self.around.is_ensured(named, reader));
+            if is_counter && named.range.hi == i64::MAX && system.variable(test.var).values.hi == oqf::engine::MOST && system.is_plentiful(test.var) && !is_reset() {
+                self.slice.system.variables[var as usize].kind = Kind::Plenty;
+            }
             self.slice.readers.extend(reader.map(|reader| (var, reader)));
             self.outside.insert((named, waiting), var);
             // The slice's own quests may be among those that make it pass.
@@ -170,8 +184,9 @@ impl Cutter<'_, '_> {
         self.slice.system.add_variable(Kind::Outside { stable, ensured }, WORLD, 0, Range::new(0, 1))
     }
 
-    /// Pairs of variables outside, where the second is 1 whenever the first is, and some guard needs it to be 0.
-    fn implications(&self, nodes: &[Node]) -> Vec<(Var, Var)> {
+    /// Pairs of variables outside, where the second is 1 whenever the first is. Only those are looked for
+    /// in which the first is among the `gates` of a quest, or some guard needs the second to be 0.
+    fn implications(&self, nodes: &[Node], gates: &[Var]) -> Vec<(Var, Var)> {
         let source = |var: Var| match (&self.slice.origins[var as usize], self.slice.system.variable(var).kind) {
             (&Origin::Outside(test), Kind::Outside { stable: true, .. }) => Some((var, test)),
             _ => None,
@@ -179,9 +194,10 @@ impl Cutter<'_, '_> {
         let mut feared = Vec::from_iter(guard::tests(nodes).filter(|it| !it.inside).filter_map(|it| source(it.var)));
         feared.sort_unstable();
         feared.dedup();
-        let mut implied = Vec::new();
-        for (var, test) in self.slice.system.vars().filter(|_| !feared.is_empty()).filter_map(source) {
-            let follows = feared.iter().filter(|it| it.0 != var && self.around.excludes(test, it.1.negated()));
+        let (all, mut implied) = (Vec::from_iter(self.slice.system.vars().filter_map(source)), Vec::new());
+        for &(var, test) in &all {
+            let others = if gates.len() <= FEW_GATES && gates.contains(&var) { &all } else { &feared };
+            let follows = others.iter().filter(|it| it.0 != var && self.around.excludes(test, it.1.negated()));
             implied.extend(follows.map(|it| (var, it.0)));
         }
         implied
@@ -192,10 +208,14 @@ impl Cutter<'_, '_> {
         let owner = self.part(source.owner);
         let Slice { system, origins, .. } = &mut self.slice;
         let inside = |var| self.vars.get(&var).copied().flatten();
-        system.nodes.extend_from_slice(guard);
-        for test in guard::required(guard).filter(|test| test.inside && !implied.is_empty()) {
-            let also = implied.iter().filter(|it| it.0 == test.var);
-            system.nodes.extend(also.map(|it| Node::Test(Test::is(it.1, 1))));
+        if implied.is_empty() {
+            system.nodes.extend_from_slice(guard);
+        } else {
+            Writer(&mut system.nodes).guard(guard, &mut |out, node| {
+                let also = implied.iter().filter(|it| *node == Node::Test(Test::is(it.0, 1)));
+                let all = Vec::from_iter([*node].into_iter().chain(also.map(|it| Node::Test(Test::is(it.1, 1)))));
+                out.at_least(all.len(), all, &mut |out, node| out.node(node))
+            });
         }
         for &Effect { var: written, op } in self.model.system.effects(id) {
             match (self.vars.get(&written), op) {
@@ -221,10 +241,10 @@ impl Cutter<'_, '_> {
         };
         let whole = &self.model.system;
         let is_bounded = |write: &Write| !matches!(whole.op(*write), Op::Add(..0) | Op::Move(..)) || whole.most_firings(write.by).is_some();
-        // Races for a counter outside come to an end only if the pack stops lowering it.
+        // Races for a counter outside come to an end only if the pack stops lowering it, or there is plenty.
         let is_outside = |test: &Test| whole.variable(test.var).kind == Kind::Counter && inside(test.var).is_none();
         let goes_on = source.role == Role::LosesRace
-            && !guard::tests(whole.guard(id)).filter(is_outside).all(|test| whole.writers.of(test.var).iter().all(is_bounded));
+            && !guard::tests(whole.guard(id)).filter(is_outside).all(|test| whole.is_plentiful(test.var) || whole.writers.of(test.var).iter().all(is_bounded));
         system.add_as(trigger, owner, if goes_on { Role::Plain } else { source.role });
     }
 

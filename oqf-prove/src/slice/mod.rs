@@ -93,6 +93,8 @@ pub struct Slice<'a> {
     /// By transition, in ascending order: its id in the model.
     pub sources: Vec<Id>,
     pub gap: Option<Gap>,
+    /// A counter that may go up and down without bound, and so keep a search from ending.
+    pub unbounded: Option<Var>,
     /// For each variable outside that is a test of a counter: a transition of the model that reads it.
     pub readers: Vec<(Var, Id)>,
 }

@@ -222,7 +222,13 @@ impl<'t> Tree<'t> {
                         let amount = if op == Op::AddAmount { choices.amount } else { 1 };
                         Test::within(var, Range::from(path[nth].0.values[var as usize] + amount))
                     });
-                    let send = Act::Send { input: *input, choices: choices.clone(), until };
+                    // A counter is supplied as its new total, since the slice may hold less of it than the game.
+                    let mut choices = choices.clone();
+                    if let Some(&Effect { var, op }) = system.effects(*input).first().filter(|it| system.variable(it.var).kind == Kind::Counter) {
+                        let total = path[nth].0.values[var as usize] + if op.raises() { choices.amount } else { -choices.amount };
+                        choices.values.push((var, total));
+                    }
+                    let send = Act::Send { input: *input, choices, until };
                     acts.extend(has_waited.then_some(wait).into_iter().chain(pursuit).chain([send]));
                 }
                 _ => acts.extend(pursuit.into_iter().chain(has_waited.then_some(wait))),

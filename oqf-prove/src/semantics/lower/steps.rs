@@ -184,10 +184,10 @@ impl<'a> Lowering<'a> {
         }
     }
 
-    /// An ending that waits only for its objective finishes in the first pass after the input that meets it.
+    /// An ending that waits only for its objective finishes, or loses its count, in the first pass after the input that meets it.
     /// So it is not met along with one that hears other inputs, or with one that waits for nothing.
     fn may_tie(&self, left: &ir::Step<'a>, right: &ir::Step<'a>) -> bool {
-        let is_prompt = |step: &ir::Step<'_>| step.complete.is_none() && step.takes.is_empty() && step.objective.is_none_or(|it| it.target.given().is_some());
+        let is_prompt = |step: &ir::Step<'_>| step.complete.is_none() && step.objective.map_or(step.takes.is_empty(), |it| it.target.given().is_some());
         match (left.objective, right.objective) {
             _ if !is_prompt(left) || !is_prompt(right) => true,
             (Some(left), Some(right)) => self.may_share_input(&left, &right),
