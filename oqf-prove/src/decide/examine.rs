@@ -1,7 +1,5 @@
 //! What one slice says about whether play can lose a goal.
 
-use std::sync::PoisonError;
-
 use super::{Facts, Obstacle};
 use crate::refute::exclusions::killers;
 use crate::refute::invariants::{self, Rest};
@@ -10,9 +8,6 @@ use crate::semantics::*;
 use crate::settings::Method;
 use crate::slice::{Gap, Slice};
 
-/// So many answers are kept for slices of the same shape, if each has at most so many transitions.
-const MOST_SHARED: usize = 4096;
-const LARGEST_SHARED: usize = 400;
 /// A script pursues at most this many of the things that a hint blames.
 const MOST_HARMS: usize = 24;
 
@@ -32,20 +27,8 @@ pub enum Examined {
 
 /// Takes the slice's system. Unless `is_thorough`, the search is a short one.
 pub fn examine(facts: &Facts<'_>, slice: &mut Slice<'_>, is_thorough: bool) -> Examined {
-    let system = std::mem::take(&mut slice.system);
     let allowance = if is_thorough { u64::MAX } else { facts.tuning.quick_search };
-    let is_shared = facts.tuning.uses(Method::Sharing) && slice.gap.is_none() && slice.unbounded.is_none() && system.transitions.len() <= LARGEST_SHARED;
-    let shared = || facts.shared.lock().unwrap_or_else(PoisonError::into_inner);
-    let key = (system, slice.query.clone(), allowance);
-    if let Some(known) = is_shared.then(|| shared().get(&key).cloned()).flatten() {
-        return known;
-    }
-    let system = Indexed::new(key.0.clone());
-    let examined = afresh(facts, &system, slice, allowance);
-    if is_shared && shared().len() < MOST_SHARED {
-        shared().insert(key, examined.clone());
-    }
-    examined
+    facts.examined.get(facts.tuning, slice, allowance, |system, slice| afresh(facts, system, slice, allowance))
 }
 
 fn afresh(facts: &Facts<'_>, system: &Indexed, slice: &Slice<'_>, allowance: u64) -> Examined {
@@ -57,7 +40,12 @@ fn afresh(facts: &Facts<'_>, system: &Indexed, slice: &Slice<'_>, allowance: u64
         Some(Rest::Maybe { harms }) => Some(harms),
         Some(Rest::OutOfBudget) | None => None,
     };
-    let search = || search::losses(&facts.search(system, slice, None), &mut facts.work(system).share(allowance));
+    // A short search of a large slice would not get far.
+    let allowance = if allowance < 2 * system.transitions.len() as u64 { 0 } else { allowance };
+    let search = || match allowance {
+        0 => Losses::Stopped(Stop::Budget),
+        _ => search::losses(&facts.search(system, slice, None), &mut facts.work(system).share(allowance)),
+    };
     let (script, obstacle) = match (facts.tuning.uses(Method::Search).then(search), slice.gap) {
         (Some(Losses::Never(assumed)), None) => return Examined::Never(Method::Search, assumed),
         (Some(Losses::Never(_)), gap) => (None, gap.map(Obstacle::Gap)),

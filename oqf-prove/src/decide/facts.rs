@@ -1,15 +1,15 @@
 //! What holds in every play, and the limits that proofs work within.
 
-use std::sync::Mutex;
-
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
 use super::examine::Examined;
+use super::inquiry::Searched;
+use super::shared::Shared;
 use crate::refute::relaxation::Relaxation;
-use crate::refute::search::{Moment, Search};
+use crate::refute::search::{Moment, Search, Wanted};
 use crate::semantics::*;
 use crate::settings::{Method, Tuning};
-use crate::slice::{self, Query, Slice, Surroundings};
+use crate::slice::{self, Slice, Surroundings};
 use crate::work::{Cancel, Work};
 
 pub struct Facts<'p> {
@@ -20,14 +20,15 @@ pub struct Facts<'p> {
     pub cancel: &'p Cancel,
     /// The transitions that other methods have shown never to fire.
     banned: Vec<Id>,
-    /// What came of slices that were examined before, and with how much work.
-    pub(super) shared: Mutex<FxHashMap<(System, Query, u64), Examined>>,
+    /// By how much work a search was allowed.
+    pub(super) examined: Shared<u64, Examined>,
+    pub(super) searched: Shared<Wanted, Searched>,
 }
 
 impl<'p> Facts<'p> {
     pub fn new(model: &'p Model<'p>, budget: u64, tuning: &'p Tuning, cancel: &'p Cancel) -> Self {
         let relaxation = Relaxation::of(&model.system, &[], Self::uses_exclusions(tuning));
-        Self { model, relaxation, budget, tuning, cancel, banned: Vec::new(), shared: Mutex::default() }
+        Self { model, relaxation, budget, tuning, cancel, banned: Vec::new(), examined: Shared::default(), searched: Shared::default() }
     }
 
     fn uses_exclusions(tuning: &Tuning) -> bool {

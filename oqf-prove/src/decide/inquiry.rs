@@ -4,7 +4,7 @@ use super::{Answer, Facts, Obstacle, planner};
 use crate::find::{self, Stage, Task, Trial};
 use crate::parallel;
 use crate::refute::invariants;
-use crate::refute::search::{self, Wanted};
+use crate::refute::search::{self, Reached, Wanted};
 use crate::semantics::*;
 use crate::settings::Method;
 use crate::slice::{self, Query};
@@ -20,6 +20,16 @@ pub enum Goal {
 pub struct Inquiry {
     pub quests: Vec<u32>,
     pub goals: Vec<(Goal, Answer)>,
+}
+
+/// What came of searching a slice, in its own terms.
+#[derive(Clone)]
+pub struct Searched {
+    found: Vec<(Option<Id>, Script)>,
+    /// Why the goals that were not found may yet be met.
+    obstacle: Option<Obstacle>,
+    /// Those that the invariants rule out, if they were asked.
+    impossible: Option<Vec<Id>>,
 }
 
 /// What one slice says of a goal.
@@ -92,31 +102,30 @@ fn leads(facts: &Facts<'_>, inquiry: &Inquiry) -> Leads {
     let fires = open().flat_map(|it| it.1.transitions(facts.model)).copied().collect();
     let mut slice = slice::cut(facts.model, &inquiry.quests, &Query { fires, ..Query::default() }, facts);
     let is_circle = open().any(|it| matches!(it.1, Goal::Circle(_)));
-    let system = Indexed::new(std::mem::take(&mut slice.system));
-    let reached = facts.tuning.uses(Method::Search).then(|| {
-        let wanted = if is_circle { Wanted::Circle } else { Wanted::Each };
-        search::reach(&facts.search(&system, &slice, None), wanted, &mut facts.work(&system))
-    });
-    let obstacle = match &reached {
-        Some(reached) => slice.gap.map(Obstacle::Gap).or(reached.stop.map(|stop| Obstacle::of_stop(stop, &slice))),
-        None => Some(Obstacle::Off(Method::Search)),
-    };
-    let ids = |goal: &Goal| Vec::from_iter(goal.transitions(facts.model).iter().filter_map(|&id| slice.id_of(id)));
-    let found = reached.map(|it| it.found).unwrap_or_default();
-    let script = |goal: &Goal| found.iter().find(|it| it.0.is_some_and(|id| ids(goal).contains(&id))).map(|it| slice.lift(&it.1));
-    let mut leads = Vec::from_iter(open().map(|(at, goal)| {
-        let otherwise = || Lead::Answer(obstacle.map_or(Answer::Never(Method::Search), Answer::Unknown));
-        (at, script(goal).map_or_else(otherwise, Lead::Script))
-    }));
-    if obstacle.is_some() && !is_circle && facts.tuning.uses(Method::Invariants) {
-        let groups = Vec::from_iter(open().map(|it| ids(it.1)));
-        for (lead, can_fire) in leads.iter_mut().zip(invariants::can_fire(&system, &groups, &mut facts.work(&system))) {
-            if can_fire == Some(false) {
-                lead.1 = Lead::Answer(Answer::Never(Method::Invariants));
-            }
+    let wanted = if is_circle { Wanted::Circle } else { Wanted::Each };
+    let Searched { found, obstacle, impossible } = facts.searched.get(facts.tuning, &mut slice, wanted, |system, slice| search(facts, system, slice, wanted));
+    let lead = |goal: &Goal| {
+        let ids = Vec::from_iter(goal.transitions(facts.model).iter().filter_map(|&id| slice.id_of(id)));
+        match (found.iter().find(|it| it.0.is_some_and(|id| ids.contains(&id))), obstacle) {
+            (_, Some(_)) if impossible.as_ref().is_some_and(|all| ids.iter().all(|it| all.contains(it))) => Lead::Answer(Answer::Never(Method::Invariants)),
+            (Some((_, script)), _) => Lead::Script(slice.lift(script)),
+            (None, obstacle) => Lead::Answer(obstacle.map_or(Answer::Never(Method::Search), Answer::Unknown)),
         }
-    }
+    };
+    let leads = open().map(|(at, goal)| (at, lead(goal))).collect();
     Leads { leads, outside: slice.outside().collect(), gap: slice.gap }
+}
+
+fn search(facts: &Facts<'_>, system: &Indexed, slice: &slice::Slice<'_>, wanted: Wanted) -> Searched {
+    let reach = || search::reach(&facts.search(system, slice, None), wanted, &mut facts.work(system));
+    let (found, obstacle) = match facts.tuning.uses(Method::Search).then(reach) {
+        Some(Reached { found, stop: Some(stop) }) => (found, Some(Obstacle::of_stop(stop, slice))),
+        Some(Reached { found, stop: None }) => (found, slice.gap.map(Obstacle::Gap)),
+        None => (Vec::new(), Some(Obstacle::Off(Method::Search))),
+    };
+    let may_help = obstacle.is_some() && wanted != Wanted::Circle && !matches!(slice.gap, Some(slice::Gap::Amounts(_)));
+    let impossible = (may_help && facts.tuning.uses(Method::Invariants)).then(|| invariants::never_fire(system, &slice.query.fires, &mut facts.work(system)));
+    Searched { found, obstacle, impossible }
 }
 
 /// Widens the slice of an inquiry whose scripts failed, or gives up on it.

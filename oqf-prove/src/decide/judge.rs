@@ -16,8 +16,8 @@ struct Position<'o, 'p> {
     stage: &'o Stage<'p>,
     /// Stable tests that are known never to pass from here on, unless they pass already.
     lost: &'o FxHashSet<Test>,
-    /// In ascending order: the only transitions that can fire, if that is known.
-    live: Option<Vec<Id>>,
+    /// The only transitions that can fire, if that is known.
+    live: Option<FxHashSet<Id>>,
 }
 
 /// The test that a lemma is about. For a number that only rises, one lemma serves every bound: that it
@@ -47,7 +47,7 @@ impl Surroundings for Position<'_, '_> {
     }
 
     fn can_fire(&self, id: Id) -> bool {
-        self.facts.can_fire(id) && self.live.as_ref().is_none_or(|live| live.binary_search(&id).is_ok())
+        self.facts.can_fire(id) && self.live.as_ref().is_none_or(|live| live.contains(&id))
     }
 
     fn value(&self, var: Var) -> Option<i64> {

@@ -6,6 +6,10 @@
 //! own in the relaxation's order, so no lemma rests on itself. If one turns out false or unknown, all
 //! that assumed it are asked again without it. This is assume-guarantee reasoning, and it proves a chain
 //! of a thousand chapters one chapter at a time.
+//!
+//! When a chapter can be lost, so can every lemma after it. But a quest that only opens after that chapter
+//! is never in such a play. It is asked again in a *context*: with the chapter's test taken to pass, which
+//! it then does for good. So are the lemmas that it assumes.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -15,6 +19,7 @@ use super::{Answer, Facts, Obstacle, Outlook, Prover, planner};
 use crate::find::{self, Aim, Planner, Stage, Task, Trial};
 use crate::parallel;
 use crate::refute::exclusions::killers;
+use crate::refute::relaxation::Relaxation;
 use crate::refute::sums;
 use crate::semantics::*;
 use crate::settings::Method;
@@ -26,6 +31,10 @@ const WIDEST_LEMMA: usize = 40;
 const JUDGES_A_BUDGET: u64 = 8;
 /// A slice of up to this many quests is searched in full before it grows any more.
 const NARROW: usize = 3;
+/// Any other slice stops growing after this many rounds, if it has that many quests.
+const MOST_ROUNDS: u32 = 7;
+/// So many lost lemmas can each become the context of others.
+const MOST_CONTEXTS: usize = 32;
 /// A lemma about a flag starts with this many of the quests that set it.
 const FIRST_WRITERS: usize = 4;
 /// A play of a large pack is trimmed as a whole if it has at most this many lines.
@@ -53,6 +62,8 @@ pub struct Loss {
     pub lead_in: usize,
     /// For one that is shown: the lemma whose loss in the same play it follows from.
     pub follows: Option<usize>,
+    /// A stable test that passes in every state that the question is about.
+    context: Option<Test>,
     /// For one that is shown: its play after the lead-in.
     acts: Vec<Act>,
     /// The losses that assumed this one, if it is a lemma.
@@ -66,7 +77,8 @@ pub struct Loss {
 #[derive(Default)]
 pub struct Losses {
     pub all: Vec<Loss>,
-    places: FxHashMap<Stake, usize>,
+    places: FxHashMap<(Stake, Option<Test>), usize>,
+    contexts: usize,
     /// Those to be examined next.
     active: Vec<usize>,
     /// What the first round left for the engine to try.
@@ -92,11 +104,15 @@ struct Assumptions<'a, 'p> {
     losses: &'a Losses,
     /// Only tests of a lower rank.
     before: u32,
+    context: Option<Test>,
 }
 
 impl Surroundings for Assumptions<'_, '_> {
     fn constant(&self, test: Test) -> Option<bool> {
-        self.facts.constant(test)
+        let values = self.facts.model.system.variable(test.var).values;
+        let known = self.context.filter(|it| it.var == test.var).and_then(|it| it.narrow(values));
+        let implied = known.and_then(|known| [true, false].into_iter().find(|&it| !(if it { test.negated() } else { test }).meets(known)));
+        implied.or_else(|| self.facts.constant(test))
     }
 
     fn can_fire(&self, id: Id) -> bool {
@@ -117,7 +133,7 @@ impl Surroundings for Assumptions<'_, '_> {
         };
         facts.tuning.uses(Method::Lemmas)
             && is_plausible
-            && self.losses.get(lemma(system, test, reader)).is_none_or(|it| it.answer == Answer::Open || it.answer.is_never())
+            && self.losses.find(lemma(system, test, reader), self.context).is_none_or(|it| it.answer == Answer::Open || it.answer.is_never())
     }
 }
 
@@ -140,9 +156,9 @@ impl Losses {
     pub(super) fn examine_all(facts: &Facts<'_>) -> Self {
         let (model, mut losses) = (facts.model, Self::default());
         for quest in model.quests().filter(|&it| model.causes(Event::Offered(it)).iter().any(|&id| facts.can_fire(id))) {
-            losses.ask(facts, Stake::End(quest));
+            losses.ask(facts, Stake::End(quest), None);
             if model.quest(quest).source.ext.is_true(crate::model::Ext::ESSENTIAL) {
-                losses.ask(facts, Stake::Success(quest));
+                losses.ask(facts, Stake::Success(quest), None);
             }
         }
         losses.suspects = losses.suspects(facts);
@@ -150,17 +166,22 @@ impl Losses {
     }
 
     pub fn get(&self, stake: Stake) -> Option<&Loss> {
-        self.places.get(&stake).map(|&at| &self.all[at])
+        self.find(stake, None)
     }
 
-    fn ask(&mut self, facts: &Facts<'_>, stake: Stake) -> usize {
-        if let Some(&known) = self.places.get(&stake) {
+    fn find(&self, stake: Stake, context: Option<Test>) -> Option<&Loss> {
+        self.places.get(&(stake, context)).map(|&at| &self.all[at])
+    }
+
+    fn ask(&mut self, facts: &Facts<'_>, stake: Stake, context: Option<Test>) -> usize {
+        if let Some(&known) = self.places.get(&(stake, context)) {
             return known;
         }
-        let (query, quests) = question(facts, stake);
+        let (mut query, quests) = question(facts, stake);
+        query.scope.extend(context.map(Node::Test));
         let (answer, dependents) = (Answer::Open, Vec::new());
-        self.all.push(Loss { stake, query, quests, answer, lead_in: 0, follows: None, acts: Vec::new(), dependents, allowance: facts.tuning.quick_search, round: 0, is_thorough: false });
-        self.places.insert(stake, self.all.len() - 1);
+        self.all.push(Loss { stake, query, quests, answer, lead_in: 0, follows: None, context, acts: Vec::new(), dependents, allowance: facts.tuning.quick_search, round: 0, is_thorough: false });
+        self.places.insert((stake, context), self.all.len() - 1);
         self.active.push(self.all.len() - 1);
         self.all.len() - 1
     }
@@ -173,7 +194,7 @@ impl Losses {
             Stake::Gate(_, gate) => facts.relaxation.rank(gate),
             Stake::End(_) | Stake::Success(_) => u32::MAX,
         };
-        let assumptions = Assumptions { facts, losses: self, before };
+        let assumptions = Assumptions { facts, losses: self, before, context: loss.context };
         if let Stake::Gate(test, gate) = loss.stake {
             return self.add_up(&assumptions, loss, test, gate);
         }
@@ -213,17 +234,19 @@ impl Losses {
             return Finding::Never(Method::Sums, sum.assumed.into_iter().map(|it| lemma(&facts.model.system, it, None)).collect());
         }
         let mut ways = sum.poorest;
-        ways.sort_by_cached_key(|it| facts.relaxation.test_rank(&facts.model.system, it.0));
-        let (mut ends, mut ruins) = (Vec::new(), Vec::new());
-        for (ended, poorest) in ways {
-            match self.get(Stake::Lemma(ended)).filter(|it| it.answer.is_shown()) {
-                Some(lost) => ruins.extend(lost.acts.iter().cloned()),
-                None => ends.extend(poorest.map(|it| Act::Pursue(vec![Node::Test(it)]))),
-            }
-        }
-        let scope = [Act::Pursue(loss.query.scope.clone())];
-        let mut orders = vec![[&ends[..], &ruins, &scope].concat()];
-        orders.extend((!ruins.is_empty()).then(|| [&ruins[..], &ends, &scope].concat()));
+        ways.sort_by_cached_key(|it| facts.relaxation.test_rank(&facts.model.system, it.ended));
+        let acts = |ways: &[sums::Way]| {
+            let acts = |way: &sums::Way| match self.find(Stake::Lemma(way.ended), loss.context).filter(|it| it.answer.is_shown()) {
+                Some(lost) => lost.acts.clone(),
+                None => Vec::from_iter(way.poorest.map(|it| Act::Pursue(vec![Node::Test(it)]))),
+            };
+            Vec::from_iter(ways.iter().flat_map(acts).chain([Act::Pursue(loss.query.scope.clone())]))
+        };
+        let mut orders = vec![acts(&ways)];
+        // Or else what pays comes first, so that what costs can be afforded before its giver is gone.
+        ways.sort_by_key(|it| (it.worth <= 0, it.worth == 0));
+        orders.push(acts(&ways));
+        orders.dedup();
         let scripts = orders.into_iter().map(|acts| Script { acts, is_opening: false }).collect();
         Finding::Suspected(Suspicion { scripts, outside: Default::default(), obstacle: Some(Obstacle::Sum(test.var)) })
     }
@@ -241,7 +264,7 @@ impl Losses {
                     Finding::Never(method, assumed) => {
                         self.all[at].answer = Answer::Never(method);
                         for stake in assumed {
-                            let lemma = self.ask(facts, stake);
+                            let lemma = self.ask(facts, stake, self.all[at].context);
                             self.all[lemma].dependents.push(at);
                         }
                     }
@@ -274,7 +297,7 @@ impl Losses {
 
     /// Whether the stage's play has a loss that was shown, by the argument that showed it.
     pub fn is_lost<'p>(&self, facts: &Facts<'p>, stage: &Stage<'p>, stake: Stake) -> bool {
-        let (at, mut lost) = (self.places[&stake], FxHashSet::default());
+        let (at, mut lost) = (self.places[&(stake, None)], FxHashSet::default());
         let chain = Vec::from_iter([at].into_iter().chain(self.causes(at)));
         chain.into_iter().rev().all(|at| {
             let is_lost = self.judge(facts, stage, at, &lost, self.all[at].allowance).is_some();
@@ -319,9 +342,12 @@ impl Losses {
     /// Looks, in the same play, for the loss of all that assumed a lemma which is lost there.
     fn pass_on<'p>(&mut self, facts: &Facts<'p>, planner: &mut Planner<'_, 'p>, first: usize) {
         let (mut pending, mut lost, depth) = (std::collections::VecDeque::from([first]), FxHashSet::default(), planner.stage.depth());
+        let (mut spared, mut context) = (Vec::new(), None);
         while let Some(lemma) = pending.pop_front() {
             let Some(test) = self.all[lemma].stake.test() else { continue };
             lost.insert(test);
+            let is_lasting = matches!(self.all[lemma].stake, Stake::Lemma(_)) && test.range.lo < i64::MAX && facts.model.system.is_stable(test);
+            context = context.or(is_lasting.then_some(test));
             for at in std::mem::take(&mut self.all[lemma].dependents) {
                 if self.all[at].answer.is_shown() {
                     continue;
@@ -335,9 +361,30 @@ impl Losses {
                     (loss.answer, loss.lead_in, loss.follows) = (Answer::Shown(planner.stage.keep()), lead_in, Some(lemma));
                     pending.push_back(at);
                 } else {
-                    self.reopen(at);
+                    spared.push(at);
                 }
                 planner.stage.back_to(depth);
+            }
+        }
+        let is_wanted = spared.iter().any(|&at| matches!(self.all[at].stake, Stake::End(_) | Stake::Gate(..)));
+        let context = context.filter(|_| is_wanted && self.contexts < MOST_CONTEXTS && facts.tuning.uses(Method::Relaxation));
+        self.contexts += usize::from(context.is_some());
+        let system = &facts.model.system;
+        let without = context.map(|test| Relaxation::of(system, &Vec::from_iter(system.achievers(test)), false));
+        let comes_after = |id: Id| without.as_ref().is_some_and(|it| !it.can_fire(id));
+        while let Some(at) = spared.pop() {
+            match self.all[at].stake {
+                _ if !self.all[at].answer.is_never() => {}
+                // Whatever assumed it will ask again, in the context.
+                Stake::Gate(test, gate) if comes_after(gate) => {
+                    self.all[at].answer = Answer::Unknown(Obstacle::Sum(test.var));
+                    spared.append(&mut self.all[at].dependents);
+                }
+                Stake::End(quest) if facts.model.causes(Event::Offered(quest)).iter().all(|&id| comes_after(id)) => {
+                    self.all[at].context = context;
+                    self.reopen(at);
+                }
+                _ => self.reopen(at),
             }
         }
     }
@@ -356,7 +403,8 @@ impl Losses {
         let widens = |loss: &mut Loss, tests: &[Test]| {
             // A counter's writers are for its sum to deal with, unless they are few.
             let is_few = |test: &Test| slice::owners(&facts.model.system, test.var).nth(WIDEST_LEMMA).is_none();
-            let is_wider = (!is_lemma || loss.quests.len() < WIDEST_LEMMA) && facts.widen(&mut loss.quests, tests.iter().copied().filter(is_few), loss.round);
+            let has_room = if is_lemma { loss.quests.len() < WIDEST_LEMMA } else { loss.round < MOST_ROUNDS || loss.quests.len() < WIDEST_LEMMA };
+            let is_wider = has_room && facts.widen(&mut loss.quests, tests.iter().copied().filter(is_few), loss.round);
             (loss.round, loss.is_thorough) = (loss.round + u32::from(is_wider), loss.is_thorough && !is_wider);
             is_wider
         };
@@ -366,10 +414,11 @@ impl Losses {
         };
         // Invariants are cheap, so a slice grows for them first.
         let goes_on = !is_gate
-            && (widens(loss, &outside[0])
+            && ((2..=NARROW).contains(&loss.quests.len()) && deepens(loss)
+                || widens(loss, &outside[0])
                 || loss.quests.len() <= NARROW && deepens(loss)
                 || widens(loss, &outside[1])
-                || (!is_lemma || loss.quests.len() < WIDEST_LEMMA) && deepens(loss));
+                || loss.quests.len() < WIDEST_LEMMA && deepens(loss));
         if goes_on {
             return self.active.push(at);
         }

@@ -14,6 +14,7 @@ mod judge;
 mod farms;
 mod loops;
 mod losses;
+mod shared;
 mod watches;
 
 use oqf::table::Table;

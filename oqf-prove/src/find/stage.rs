@@ -340,6 +340,11 @@ impl<'s> Stage<'s> {
         match depth {
             // Until something is sent, nothing has settled.
             _ if self.trunk[depth].is_opening => self.game = Rewind::new(self.opening.clone()),
+            // Copying a new game is quicker than taking back a long one.
+            1 if self.trunk[0].play == Play(1) && self.game.place() > self.changed.len() / 8 + 1000 => {
+                self.game = Rewind::new(self.opening.clone());
+                let _ = self.send(&Move::IDLE);
+            }
             _ => self.game.back_to(&self.t, place),
         }
         for (slot, changed, spent) in self.marks.drain(marks..).rev() {

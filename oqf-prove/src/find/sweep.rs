@@ -16,6 +16,8 @@ use crate::settings::Method;
 const WORTHWHILE: usize = 4;
 /// A script is judged after this many of its pursuits, and then at its end.
 const EARLY_CHECKS: usize = 3;
+/// One with more acts than this is judged only at its end.
+const LONG_SCRIPT: usize = 30;
 
 #[derive(Clone, Debug)]
 pub enum Task {
@@ -173,7 +175,7 @@ impl Sweeper<'_, '_, '_> {
             if let (Act::Pursue(guard), false, true) = (act, is_done, is_alone && failed.is_empty()) {
                 *failed = first_failing(planner, guard);
             }
-            is_judged = planner.stage.circles || is_done && matches!(act, Act::Pursue(_)) && checks < EARLY_CHECKS;
+            is_judged = planner.stage.circles || is_done && matches!(act, Act::Pursue(_)) && checks < EARLY_CHECKS && script.acts.len() <= LONG_SCRIPT;
             checks += usize::from(is_judged);
             if is_judged && (self.judge)(planner, at, planner.stage.lowest) {
                 return true;

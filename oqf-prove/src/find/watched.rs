@@ -19,16 +19,16 @@ pub(super) fn in_move(stage: &Stage<'_>, made: &Move) -> Vec<Watch> {
     if let Some(look) = input.filter(|it| model.sendings[it] == Sending::Look) {
         watched.extend(stage.watches.iter().filter(|it| model.causes(*it.1) == [look]).map(|it| *it.0));
     }
-    let (mut site, mut finished) = (Site::Game, None);
-    for notice in notices {
+    let (mut site, mut finished, mut since) = (Site::Game, None, 0);
+    for (nth, notice) in notices.iter().enumerate() {
         match *notice {
             Notice::Step { step, from, to } => {
                 let (quest, at) = (t.steps.quest.at(step), t.steps.place.at(step));
                 if from == StepState::Active && matches!(to, StepState::Done | StepState::Failed) {
-                    finished = Some((quest, at));
+                    (finished, since) = (Some((quest, at)), nth);
                 } else if let (StepState::Active, StepState::Skipped, Some((_, first))) = (from, to, finished)
                     && stage.watches.contains_key(&Watch::Tie(quest, [first, at]))
-                    && was_met(stage, quest, at, is_heard(quest, at))
+                    && was_met(stage, quest, at, is_heard(quest, at), &notices[since..])
                 {
                     watched.push(Watch::Tie(quest, [first, at]));
                 }
@@ -56,16 +56,44 @@ pub(super) fn in_move(stage: &Stage<'_>, made: &Move) -> Vec<Watch> {
     watched
 }
 
-/// Whether an ending that has just been skipped had all that it needed.
-fn was_met(stage: &Stage<'_>, quest: u32, step: u32, is_heard: bool) -> bool {
+/// Whether an ending that has just been skipped had all that it needed, before the `later` notices.
+fn was_met(stage: &Stage<'_>, quest: u32, step: u32, is_heard: bool, later: &[Notice]) -> bool {
     let model = stage.model;
     let finish = model.system.guard(model.causes(Event::Finishes(quest, step))[0]);
     guard::holds(finish, &mut |node| match *node {
-        Node::Test(test) if model.system.variable(test.var).owner != quest => stage.passes(test),
+        Node::Test(test) if model.system.variable(test.var).owner != quest => value_before(stage, test.var, later).is_some_and(|it| test.passes(it)),
         Node::Test(test) if test.var == model.step_state(quest, step) || test.var == model.status(quest) => true,
         // A repeat quest has been reset, and only the input tells what its count was.
         Node::Test(test) if model.quest(quest).repeat && test.var == model.count(quest, step) => is_heard,
         Node::Test(test) => model.quest(quest).repeat || stage.passes(test) || stage.value(test.var) == SKIPPED,
-        _ => stage.holds(std::slice::from_ref(node)),
+        Node::Pair(pair) => {
+            let sides = pair.sides.map(|var| value_before(stage, var, later));
+            sides.iter().all(Option::is_some) && model.scalars.compare(&pair, |var| sides[usize::from(var != pair.sides[0])].unwrap_or(0))
+        }
+        Node::AtLeast { .. } => unreachable!("not a leaf"),
     })
+}
+
+/// What a variable held before the move's `later` notices, if they tell.
+fn value_before(stage: &Stage<'_>, var: Var, later: &[Notice]) -> Option<i64> {
+    let (model, t) = (stage.model, &stage.t);
+    let (cell, owner, mut value) = (model.cell(t, var), model.system.variable(var).owner, stage.value(var));
+    let is_own = |counter: u32| Some(t.counters.var.at(counter)) == cell;
+    let mut is_granted = false;
+    for notice in later {
+        match *notice {
+            Notice::Granted { reward, amount, .. } => {
+                is_granted = t.rewards.counter.link(reward).is_some_and(is_own);
+                value -= if is_granted { oqf::engine::floor(amount) } else { 0 };
+            }
+            Notice::CounterChanged { counter, by, .. } => (value, is_granted) = (value - if is_own(counter) { by } else { 0 }, false),
+            Notice::Stopped { lost, .. } if is_granted => value += lost,
+            Notice::FlagSet { reward } if t.rewards.symbol.link(reward) == cell => return None,
+            Notice::FlagChanged { change, .. } if Some(t.changes.target.at(change)) == cell => return None,
+            Notice::Step { step, .. } if t.steps.quest.at(step) == owner && model.system.variable(var).kind != Kind::NumberParam => return None,
+            Notice::Offered { quest } | Notice::Withdrawn { quest } if quest == owner => return None,
+            _ => {}
+        }
+    }
+    Some(value)
 }

@@ -83,7 +83,9 @@ impl<'e> Exclusions<'e> {
         for id in system.ids() {
             let (owner, guard) = (system.transition(id).owner, system.guard(id));
             let is_foreign = |test: &Test| system.variable(test.var).owner != owner || owner == WORLD;
-            if !guard::tests(guard).any(|test| is_foreign(&test)) {
+            // What the game can always change is never dead.
+            let is_chosen = |test: &Test| system.writers.of(test.var).last().is_some_and(|&it| matches!(system.op(it), Op::Choose(_)) && system.guard(it.by).is_empty());
+            if !guard::tests(guard).any(|test| is_foreign(&test) && !is_chosen(&test)) {
                 continue;
             }
             let waiting = system.waiting(id).filter(|_| reads_counter(system, id));

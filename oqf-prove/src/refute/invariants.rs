@@ -52,15 +52,11 @@ struct Clauses<'c> {
     passed: FxHashMap<Test, Lit>,
 }
 
-/// Whether any of the transitions can have fired. `None` if the budget is not enough to tell.
-pub fn can_fire(system: &Indexed, groups: &[Vec<Id>], work: &mut Work) -> Vec<Option<bool>> {
+/// Those of the transitions that cannot have fired, as far as the budget is enough to tell.
+pub fn never_fire(system: &Indexed, ids: &[Id], work: &mut Work) -> Vec<Id> {
     let mut clauses = Clauses::history(system);
     clauses.tie_values_to_history();
-    let solve = |ids: &Vec<Id>| {
-        let fired = clauses.cnf.at_least(1, ids.iter().map(|&id| clauses.fired[id as usize]).collect());
-        clauses.cnf.solve(&[fired], work)
-    };
-    groups.iter().map(solve).collect()
+    ids.iter().copied().filter(|&id| clauses.cnf.solve(&[clauses.fired[id as usize]], work) == Some(false)).collect()
 }
 
 /// Whether play can be within the query's scope, with its goal out of reach.
@@ -241,7 +237,12 @@ impl<'c> Clauses<'c> {
         for id in system.ids() {
             let transition = system.transition(id);
             let is_limited = system.effects(id).iter().any(|it| system.variable(it.var).kind == Kind::Allowance);
+            // With its parameters as they are, a quest hears only some inputs.
+            let is_bound = |id: Id| guard::required(system.guard(id)).all(|it| system.variable(it.var).owner == WORLD || system.variable(it.var).kind != Kind::Scalar || it.meets(now(it.var)));
+            let listeners = system.children.of(id).iter().filter(|&&it| system.transition(it).owner != WORLD);
+            let is_heard = listeners.clone().next().is_none() || listeners.copied().any(is_bound);
             match transition.trigger {
+                Trigger::Input if !is_heard => {}
                 Trigger::Rule { unit } if !self.cnf.value(self.fired[id as usize]) => {
                     let is_waiting = guard::required(system.guard(id)).next().is_some_and(|it| it.meets(now(unit)));
                     let has_failed = query.fires.contains(&id) && now(unit).lo == FAILED;

@@ -33,8 +33,15 @@ pub struct Sum {
     pub least: Option<i64>,
     /// The lemmas that it rests on: that these quests can always be ended, or won again.
     pub assumed: Vec<Test>,
-    /// For each quest that moves the counter: the test that it is ended, and that it ends in its poorest way.
-    pub poorest: Vec<(Test, Option<Test>)>,
+    /// For each quest that moves the counter.
+    pub poorest: Vec<Way>,
+}
+
+/// The tests that a quest has ended and that it has in its poorest way, and what that way is worth.
+pub struct Way {
+    pub ended: Test,
+    pub poorest: Option<Test>,
+    pub worth: i64,
 }
 
 /// `is_ensured` says whether a quest's being ended may be assumed.
@@ -86,7 +93,7 @@ pub fn least(model: &Model<'_>, relaxation: &Relaxation, counter: Var, gate: Id,
         sum.assumed.extend(counted.map(|it| it.1));
         sum.least = sum.least.map(|least| least.saturating_add(any_way + counted.map_or(if_open, |it| it.0.0)));
         let outcome = |ended: Test, ending| system.effects(ending).iter().find(|it| it.var == ended.var).map(|it| Test::within(it.var, it.op.results()));
-        sum.poorest.extend(ended.map(|ended| (ended, poorest.and_then(|it| outcome(ended, it.1)))));
+        sum.poorest.extend(ended.map(|ended| Way { ended, poorest: poorest.and_then(|it| outcome(ended, it.1)), worth: poorest.map_or(0, |it| it.0) }));
     }
     sum.least = sum.least.map(|least| least.min(variable.values.hi));
     sum

@@ -4,6 +4,7 @@
 //! stopped for good:
 //!
 //! - it uses up a test of its guard, which nothing left can make pass again; or
+//! - it can only fire again after one of some others, and uses up for good what each of those needs; or
 //! - it is a reaction, and no parent of its is left; or
 //! - it only raises numbers that stop at a ceiling, and that nothing left lowers; or
 //! - it loses a race for a counter that nothing left lowers but the game; or
@@ -62,7 +63,15 @@ fn fate(system: &Indexed, fates: &[Fate], id: Id, is_one_input: bool) -> Fate {
         };
         effects.iter().any(leaves) && !system.achievers(test).any(goes_on)
     };
-    if guard::required(guard).any(uses_up) {
+    let is_used_up = |test: Test| {
+        let resets = |it: &Effect| it.var == test.var && matches!(it.op, Op::Move(Range::ALL, to) if !test.passes(to));
+        effects.iter().any(resets) && !system.achievers(test).any(goes_on)
+    };
+    let starves = |test: Test| {
+        let leaves = effects.iter().any(|it| it.var == test.var && matches!(it.op, Op::Move(from, to) if from == test.range && !test.passes(to)));
+        leaves && system.achievers(test).filter(|&it| goes_on(it)).all(|it| guard::required(system.guard(it)).any(is_used_up))
+    };
+    if guard::required(guard).any(uses_up) || effects.len() > 1 && guard::required(guard).any(starves) {
         return Fate::Finite;
     }
     if transition.role == Role::LosesRace {

@@ -193,6 +193,13 @@ pub struct System {
 }
 
 impl System {
+    /// Makes room for about so many more transitions.
+    pub fn reserve(&mut self, transitions: usize) {
+        self.transitions.reserve(transitions);
+        self.nodes.reserve(2 * transitions);
+        self.effects.reserve(transitions + transitions / 4);
+    }
+
     pub fn add_variable(&mut self, kind: Kind, owner: u32, initial: i64, values: Range) -> Var {
         self.variables.push(Variable {
             kind,

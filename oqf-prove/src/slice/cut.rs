@@ -32,13 +32,14 @@ pub fn cut<'a>(model: &Model<'a>, quests: &[u32], query: &Query, around: &dyn Su
             query: Query::default(),
             origins: Vec::new(),
             sources: Vec::new(),
+            ids: Vec::new(),
             gap: None,
             unbounded: None,
             readers: Vec::new(),
         },
-        vars: FxHashMap::default(),
+        vars: FxHashMap::with_capacity_and_hasher(64, Default::default()),
         outside: FxHashMap::default(),
-        taken: FxHashSet::default(),
+        taken: FxHashSet::with_capacity_and_hasher(128, Default::default()),
         pending: Vec::new(),
     };
     cutter.take(model.time);
@@ -49,15 +50,20 @@ pub fn cut<'a>(model: &Model<'a>, quests: &[u32], query: &Query, around: &dyn Su
         nodes
     };
     let (scope, holds) = (translated(&query.scope), query.holds.as_deref().map(translated));
-    let (mut nodes, mut guards) = (Vec::new(), Vec::new());
+    let (mut nodes, mut guards) = (Vec::with_capacity(128), Vec::with_capacity(64));
     while let Some(id) = cutter.pending.pop() {
         let start = nodes.len();
         cutter.translate(model.system.guard(id), Some(id), &mut nodes);
         guards.push((id, start..nodes.len()));
         cutter.take_causes(id);
     }
-    guards.sort_unstable_by_key(|it| it.0);
+    // The game's inputs come last, as they were met, so that their order does not depend on the rest of the pack.
+    let is_shared = |id| model.system.transition(id).trigger == Trigger::Input && model.system.transition(id).owner == WORLD;
+    guards.sort_by_cached_key(|it| if is_shared(it.0) { Id::MAX } else { it.0 });
     cutter.slice.sources = guards.iter().map(|it| it.0).collect();
+    cutter.slice.ids = cutter.slice.sources.iter().copied().zip(0..).collect();
+    cutter.slice.ids.sort_unstable();
+    cutter.slice.system.reserve(guards.len());
     let is_accept = |id| model.system.transition(id).trigger == Trigger::Input && model.system.transition(id).owner != WORLD;
     let accepts = guards.iter().filter(|it| is_accept(it.0)).flat_map(|it| guard::tests(&nodes[it.1.clone()]));
     let gates = Vec::from_iter(accepts.map(|test| test.var).filter(|&var| cutter.slice.system.variable(var).kind.is_outside()));

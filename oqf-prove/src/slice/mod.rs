@@ -90,8 +90,10 @@ pub struct Slice<'a> {
     pub scalars: Scalars<'a>,
     pub query: Query,
     pub origins: Vec<Origin>,
-    /// By transition, in ascending order: its id in the model.
+    /// By transition: its id in the model.
     pub sources: Vec<Id>,
+    /// The same the other way round, sorted.
+    ids: Vec<(Id, Id)>,
     pub gap: Option<Gap>,
     /// A counter that may go up and down without bound, and so keep a search from ending.
     pub unbounded: Option<Var>,
@@ -108,7 +110,7 @@ impl Slice<'_> {
     }
 
     pub fn id_of(&self, source: Id) -> Option<Id> {
-        self.sources.binary_search(&source).ok().map(|id| id as Id)
+        self.ids.binary_search_by_key(&source, |it| it.0).ok().map(|at| self.ids[at].1)
     }
 
     /// The model's variable, and the least of its values that one of the slice's stands for.

@@ -177,7 +177,7 @@ impl<'m> Mover<'m> {
         }
         let children = system.children.of(input).iter().copied().filter(may_fire);
         let (mut all, mut amounts, mut allowed) = (vec![Choices { amount: 1, values: Vec::new() }], 1, i64::MAX);
-        let (mut acts, mut unit) = (system.effects(input).is_empty() && !system.guard(input).is_empty() && system.children.of(input).is_empty(), 1);
+        let (mut acts, mut unit) = (system.effects(input).is_empty() && system.children.of(input).is_empty(), 1);
         for id in [input].into_iter().chain(children) {
             acts |= id != input && (system.effects(id).is_empty() || !system.children.of(id).is_empty());
             for &Effect { var, op } in system.effects(id) {

@@ -234,6 +234,11 @@ impl<'a> Lowering<'a> {
                 (game_adds, game_takes, supply)
             });
             for op in [adds.then_some(Op::AddAmount), takes.then_some(Op::TakeAmount)].into_iter().flatten() {
+                // At its bound a counter does not change, so its records have nothing to act on.
+                let (Range { lo, hi }, records) = (self.system.variable(var).values, govern.and_then(|it| self.promises.get(&it)));
+                if records.into_iter().flatten().any(|it| !it.0.sets.is_empty() || it.1.is_some()) && (op == Op::TakeAmount || hi < oqf::engine::MOST) {
+                    self.require(Test { inside: op == Op::TakeAmount, ..Test::within(var, Range::from(if op == Op::TakeAmount { lo + 1 } else { hi })) });
+                }
                 self.effect(Effect { var, op });
                 if let Some(supply) = supply.filter(|_| op == Op::AddAmount) {
                     let spent = self.add_unnamed(Meaning::Spent, Kind::Allowance, WORLD, Range::new(0, supply));

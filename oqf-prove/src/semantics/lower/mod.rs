@@ -67,6 +67,11 @@ pub fn lower<'a>(pack: &'a ir::Pack<'a>, game: &'a Game, spoken: &[&'a str]) -> 
         watches: Vec::new(),
         promises: FxHashMap::default(),
     };
+    let steps: usize = quests.iter().map(|quest| 1 + quest.steps.len()).sum();
+    lowering.system.reserve(5 * steps);
+    lowering.system.variables.reserve(2 * steps + steps / 4);
+    lowering.meanings.reserve(2 * steps + steps / 4);
+    lowering.listeners.reserve(steps);
     lowering.declare_variables();
     lowering.declare_promises();
     lowering.time = lowering.system.add(Trigger::Time, WORLD);
