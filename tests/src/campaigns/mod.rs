@@ -44,20 +44,6 @@ impl Genre {
         Genre::Standing(None),
     ];
 
-    pub fn name(self) -> &'static str {
-        match self {
-            Genre::Rpg => "rpg",
-            Genre::Live => "live",
-            Genre::Achievements => "achievements",
-            Genre::Mmo => "mmo",
-            Genre::Trader => "trader",
-            Genre::Standing(None) => "standing",
-            Genre::Standing(Some(Slip::AboveEveryRoute)) => "standing above every route",
-            Genre::Standing(Some(Slip::AbovePoorestRoute)) => "standing above the poorest route",
-            Genre::Standing(Some(Slip::TollAbovePoorestRoute)) => "standing with too high a toll",
-        }
-    }
-
     /// A campaign of about this many quests, and no fewer than forty.
     pub fn campaign(self, size: usize, seed: u64) -> Campaign {
         let mut author = Author::new(size.max(40), seed);

@@ -3,14 +3,21 @@
 //! It shares nothing with the prover, and merges only states that differ in how far a number is
 //! past all that a sample compares it with.
 
+mod defects;
+mod farms;
+mod promises;
+
 use std::collections::{HashMap, HashSet};
 
-use oqf::engine::{Engine, Notice};
+use oqf::engine::{Cell, Engine, Notice};
 use oqf::playthrough::Line;
 use oqf::table::Table;
 use oqf::{Error, Period, QuestStatus, StepState};
 
 use crate::arbitrary::Sample;
+pub use defects::{Defect, Turn};
+use farms::FreeMove;
+pub use promises::{Referee, Spent, holds, inputs_of};
 
 const HOUR: i64 = 3_600_000;
 const DAY: i64 = 24 * HOUR;
@@ -22,8 +29,7 @@ const MANY: u32 = 4;
 #[derive(Clone)]
 pub struct Game {
     pub engine: Engine,
-    /// The lines of `once` that have happened.
-    spent: Vec<bool>,
+    pub spent: Spent,
 }
 
 /// Something that an input brought about. The numbers are table rows.
@@ -33,13 +39,16 @@ pub enum Sight {
     Unlocked(u32),
     Done(u32),
     Reached(u32),
+    /// The condition of a claim holds.
+    Claimed(u32),
+    Defect(Defect),
 }
 
 pub struct Oracle<'o> {
     pub t: Table<'o>,
     sample: &'o Sample,
-    inputs: Vec<Line>,
-    once: Vec<Line>,
+    pub inputs: Vec<Line>,
+    pub referee: Referee<'o>,
 }
 
 /// All that follows from one game.
@@ -55,6 +64,7 @@ pub struct Survey {
     sources: Vec<Vec<usize>>,
     /// Each state from which one input ends a quest, and that quest.
     ends: HashSet<(usize, u32)>,
+    free_moves: Vec<FreeMove>,
 }
 
 fn lines<'l>(texts: impl IntoIterator<Item = &'l String>) -> Vec<Line> {
@@ -75,34 +85,25 @@ impl<'o> Oracle<'o> {
             0
         };
         inputs.extend((0..=longest / TICK).map(|ticks| Line::Wait(ticks * TICK)));
+        let t = Table::read(table).unwrap();
         Self {
-            t: Table::read(table).unwrap(),
+            referee: Referee::new(t.clone(), sample.listed_flags.clone(), sample.abandons),
+            t,
             sample,
             inputs,
-            once: lines(&sample.once),
         }
     }
 
     pub fn new_game(&self) -> Game {
         Game {
             engine: Engine::at_epoch(&self.t),
-            spent: vec![false; self.once.len()],
+            spent: self.referee.nothing_spent(),
         }
     }
 
-    /// Gives `None` if the game cannot do that again.
+    /// Gives `None` if the game may not send that.
     pub fn play(&self, game: &mut Game, line: &Line) -> Option<Result<bool, Error>> {
-        let mut single = line.clone();
-        let times = match &mut single {
-            Line::Happen { count, .. } => std::mem::replace(count, 1),
-            _ => 1,
-        };
-        if let Some(entry) = self.once.iter().position(|it| *it == single)
-            && (std::mem::replace(&mut game.spent[entry], true) || times > 1)
-        {
-            return None;
-        }
-        Some(game.engine.play(&self.t, line))
+        self.referee.play(&mut game.engine, &mut game.spent, line)
     }
 
     pub fn survey(&self, from: Game, most_states: usize) -> Survey {
@@ -111,7 +112,7 @@ impl<'o> Oracle<'o> {
             ..Survey::default()
         };
         let mut known = HashMap::from([(self.key(&from), 0)]);
-        survey.add(&from);
+        survey.add(&self.t, &from);
         let mut queue = std::collections::VecDeque::from([(0, from)]);
         while let Some((state, game)) = queue.pop_front() {
             let now = game.engine.state.now.at;
@@ -128,19 +129,33 @@ impl<'o> Oracle<'o> {
                     }
                     Some(Ok(_)) => survey.watch(&self.t, state, &next),
                 }
+                let turn = Turn { t: &self.t, before: &game.engine, line, after: &next.engine };
+                survey.sights.extend(turn.defects(self.sample).into_iter().map(Sight::Defect));
                 let key = self.key(&next);
-                if let Some(&to) = known.get(&key) {
+                let to = if let Some(&to) = known.get(&key) {
                     survey.sources[to].extend((to != state).then_some(state));
-                } else if known.len() < most_states {
+                    to
+                } else if known.len() < most_states && self.is_followed(&next) {
                     known.insert(key, survey.states.len());
                     queue.push_back((survey.states.len(), next.clone()));
-                    survey.add(&next).push(state);
+                    survey.add(&self.t, &next).push(state);
+                    survey.states.len() - 1
                 } else {
                     survey.complete = false;
-                }
+                    continue;
+                };
+                survey.free_moves.extend(turn.free_move(self.sample, state, to));
             }
         }
         survey
+    }
+
+    /// A counter that can come down again from any height is followed only so far.
+    fn is_followed(&self, game: &Game) -> bool {
+        self.sample.counters.iter().all(|it| {
+            let row = self.t.find_counter(it.name);
+            it.levels_off || row.is_none_or(|row| game.engine.state.counter(&self.t, row) <= it.ceiling() + 2)
+        })
     }
 
     fn key(&self, game: &Game) -> Vec<u8> {
@@ -154,16 +169,20 @@ impl<'o> Oracle<'o> {
             .chain(&state.fail_counts)
             .chain(&state.outcome_runs);
         key.extend(numbers.chain(records).map(|&it| it.min(MANY) as u8));
-        key.extend((0..t.rewards.len()).map(|it| u8::from(state.granted.contains(it))));
-        key.extend(
-            game.spent
-                .iter()
-                .chain([&engine.indexed])
-                .map(|&it| u8::from(it)),
-        );
+        let grants = 0..t.rewards.len() + t.terms.len();
+        key.extend(grants.map(|it| u8::from(state.granted.contains(it))));
+        key.extend(game.spent.times.iter().chain(&game.spent.supply).map(|&it| it as u8));
+        key.push(u8::from(engine.indexed));
+        let mut cells = state.cells.clone();
+        for counter in self.sample.counters.iter().filter(|it| it.levels_off) {
+            if let Some(row) = t.find_counter(counter.name) {
+                let level = state.counter(t, row).min(counter.ceiling());
+                cells[t.counters.var.at(row) as usize] = Cell::of_number(level as f64);
+            }
+        }
         let params = (0..t.params.len()).flat_map(|it| [t.param_cell(it), t.binding_cell(it)]);
         for cell in (0..t.meta.time_cells.at(0)).chain(params) {
-            key.extend(state.cells[cell as usize].0.to_le_bytes());
+            key.extend(cells[cell as usize].0.to_le_bytes());
         }
         let (now, cycle) = (state.now, if self.sample.weekly { 7 * DAY } else { DAY });
         key.push((now.at.min(2 * DAY + (now.at - 2 * DAY).rem_euclid(cycle)) / TICK) as u8);
@@ -188,7 +207,9 @@ impl<'o> Oracle<'o> {
 }
 
 impl Survey {
-    fn add(&mut self, game: &Game) -> &mut Vec<usize> {
+    fn add(&mut self, t: &Table<'_>, game: &Game) -> &mut Vec<usize> {
+        let claimed = (0..t.claims.len()).filter(|&it| holds(t, &game.engine, t.claims.when.at(it)));
+        self.sights.extend(claimed.map(Sight::Claimed));
         self.states.push(game.engine.state.marks.clone());
         self.sources.push(Vec::new());
         self.sources.last_mut().unwrap()
@@ -215,6 +236,11 @@ impl Survey {
                 _ => continue,
             });
         }
+    }
+
+    /// Whether the states seen hold a reward farm, as far as they can tell.
+    pub fn has_farm(&self) -> Option<bool> {
+        farms::has_farm(self.states.len(), &self.free_moves)
     }
 
     pub fn ends(&self, quest: u32) -> bool {

@@ -3,7 +3,7 @@
 use super::Dice;
 
 impl Dice {
-    fn scalar_test(&mut self, is_flag: bool) -> String {
+    pub(super) fn scalar_test(&mut self, is_flag: bool) -> String {
         let name = self.pick(if is_flag {
             &["f", "f", "g"]
         } else {
@@ -28,7 +28,7 @@ impl Dice {
         format!("{}.{name}{test}", if is_flag { "flag" } else { "var" })
     }
 
-    fn time_test(&mut self) -> String {
+    pub(super) fn time_test(&mut self) -> String {
         self.sample.weekly |= self.one_in(12);
         let test = match self.sample.weekly && self.rng.bool() {
             true => self.pick(&["time.weekday == 5", "time.weekday < 3"]),
@@ -68,7 +68,7 @@ impl Dice {
         format!("var.v {op} {other}")
     }
 
-    fn test_of_quest(&mut self, quest: usize) -> String {
+    pub(super) fn test_of_quest(&mut self, quest: usize) -> String {
         let outline = self.outlines[quest];
         let ending = self.rng.usize(..outline.endings);
         match self.rng.u8(..12) {
@@ -114,6 +114,12 @@ impl Dice {
 
     /// `readable` is how many of the quest's first steps it may read.
     fn test(&mut self, own: usize, readable: usize) -> String {
+        if let Some(world) = self.world
+            && self.one_in(3)
+            && let Some(test) = self.world_test(world)
+        {
+            return test;
+        }
         loop {
             return match self.rng.u8(..24) {
                 0..=7 if readable > 0 => {
@@ -154,6 +160,10 @@ impl Dice {
     }
 
     pub(super) fn condition(&mut self, own: usize, readable: usize, depth: u8) -> String {
+        if self.world.is_some() && depth > 0 && self.one_in(8) {
+            let parts = [(); 3].map(|()| self.condition(own, readable, 0));
+            return format!("{} of ({})", self.pick(&[1, 2, 2, 2, 3]), parts.join(", "));
+        }
         match self.rng.u8(..if depth == 0 { 6 } else { 11 }) {
             0..=4 => self.test(own, readable),
             5 => format!("not ({})", self.test(own, readable)),

@@ -1,19 +1,32 @@
 //! Small random packs, each with the inputs that stand for all that its game can do.
 
 mod conditions;
+mod counters;
+mod economy;
 mod rivals;
+mod world;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Write;
 
 use fastrand::Rng;
 
+use counters::Counter;
+use world::World;
+
 /// A pack, and the world that it is played in.
 #[derive(Default)]
 pub struct Sample {
     /// The outline of each quest.
     pub quests: Vec<String>,
+    /// The records that belong to the whole pack.
+    pub world: String,
+    pub counters: Vec<Counter>,
     pub settings: String,
+    /// The `flags` list of the settings.
+    pub listed_flags: Option<Vec<String>>,
+    pub abandons: bool,
+    /// The game may send those that its promises allow at the time.
     pub inputs: BTreeSet<String>,
     pub once: Vec<String>,
     pub timed: bool,
@@ -25,15 +38,16 @@ pub struct Sample {
 
 impl Sample {
     pub fn source(&self) -> String {
-        self.quests.concat()
+        self.quests.concat() + &self.world
     }
 
-    /// The pack in which one quest's steps read only variables that nothing sets.
+    /// The pack in which one quest's steps read only variables that nothing sets, and counters.
     pub fn source_without_vars(&self, quest: usize) -> String {
         let mut quests = self.quests.clone();
         let (head, steps) = self.quests[quest].split_once('\n').unwrap();
-        quests[quest] = format!("{head}\n{}", steps.replace("var.", "var.unset_"));
-        quests.concat()
+        let steps = steps.replace("var.v", "var.unset_v").replace("var.w", "var.unset_w");
+        quests[quest] = format!("{head}\n{steps}");
+        quests.concat() + &self.world
     }
 }
 
@@ -68,6 +82,7 @@ pub struct Dice {
     rng: Rng,
     outlines: Vec<Outline>,
     has: Features,
+    world: Option<World>,
     sample: Sample,
     flags: BTreeMap<&'static str, BTreeSet<&'static str>>,
     vars: BTreeMap<&'static str, BTreeSet<&'static str>>,
@@ -75,7 +90,17 @@ pub struct Dice {
 }
 
 impl Dice {
+    /// A pack of quests alone.
     pub fn roll(seed: u64) -> Sample {
+        Self::pack(seed, false)
+    }
+
+    /// A pack with counters, people, promises and claims.
+    pub fn roll_world(seed: u64) -> Sample {
+        Self::pack(!seed, true)
+    }
+
+    fn pack(seed: u64, has_world: bool) -> Sample {
         let mut rng = Rng::with_seed(seed);
         let mut one_in = |n| rng.u32(..n) == 0;
         let has = Features {
@@ -90,13 +115,16 @@ impl Dice {
             pairs: one_in(12),
             play_clock: one_in(3),
         };
-        let (timed, params) = (one_in(4), one_in(8));
-        if one_in(6) {
-            return rivals::roll(&mut rng);
+        // A world has states enough of its own, so it has less of the rest.
+        let (timed, params) = (one_in(if has_world { 8 } else { 4 }), one_in(8));
+        if one_in(if has_world { 3 } else { 6 }) {
+            let family = if has_world { economy::roll } else { rivals::roll };
+            return family(&mut rng);
         }
-        let count = *rng.choice(&[1, 1, 2, 2, 2, 3, 3, 4, 5]).unwrap();
+        let counts = [1, 1, 2, 2, 2, 3, 3, 4, 5];
+        let count = *rng.choice(&counts[..if has_world { 8 } else { 9 }]).unwrap();
         let outlines = (0..count).map(|quest| {
-            let steps = rng.usize(1..=[8, 5, 4, 3, 2][count - 1]);
+            let steps = rng.usize(1..=[8, 5, 4, 3, 2][count - usize::from(!has_world)]);
             let repeats = has.repeats && rng.bool();
             Outline {
                 steps,
@@ -112,6 +140,7 @@ impl Dice {
             outlines: outlines.collect(),
             rng,
             has,
+            world: None,
             sample: Sample {
                 timed,
                 ..Sample::default()
@@ -120,7 +149,13 @@ impl Dice {
             vars: BTreeMap::new(),
             names: 0,
         };
+        if has_world {
+            dice.choose_world();
+        }
         (0..count).for_each(|quest| dice.quest(quest));
+        if let Some(world) = dice.world {
+            dice.finish_world(world);
+        }
         dice.finish()
     }
 
@@ -139,9 +174,12 @@ impl Dice {
     fn finish(mut self) -> Sample {
         let mut game = String::new();
         if self.has.closed_flags {
-            let declared = self.pick(&[&[][..], &[], &["g"]]);
-            self.flags.retain(|flag, _| declared.contains(flag));
+            let declared = self.pick(&[&[][..], &["g"], &["f", "g"], &["f", "g"]]);
+            self.sample.listed_flags = Some(declared.iter().map(|&it| it.to_owned()).collect());
             writeln!(game, "flags = {declared:?}").unwrap();
+        }
+        if self.sample.abandons {
+            game += "abandon = true\n";
         }
         for (flag, values) in std::mem::take(&mut self.flags) {
             values
@@ -149,10 +187,11 @@ impl Dice {
                 .for_each(|value| self.allow(format!("flag {flag} {value}")));
         }
         let mut settings = vec![String::new()];
-        for (var, values) in std::mem::take(&mut self.vars) {
-            let with = |rest: &String| {
-                Vec::from_iter(values.iter().map(|it| format!("{rest} {var} {it}")))
-            };
+        let vars = self.vars.iter().map(|(var, values)| {
+            Vec::from_iter(values.iter().map(|value| format!(" {var} {value}")))
+        });
+        for parts in vars.chain(self.supplies()) {
+            let with = |rest: &String| Vec::from_iter(parts.iter().map(|it| format!("{rest}{it}")));
             settings = settings.iter().flat_map(with).collect();
         }
         settings
@@ -185,6 +224,9 @@ impl Dice {
         let mut count = count.to_string();
         if self.outlines[quest].params && self.one_in(2) {
             count = "$n".to_owned();
+        }
+        if let Some(world) = self.world {
+            return self.world_objective(world, &count);
         }
         let name = match self.has.shared && !self.one_in(3) {
             true => self.rng.usize(..2),
@@ -302,6 +344,9 @@ impl Dice {
             ("fail", self.one_in(5), self.one_in(8)),
         ] {
             let objective = counts.then(|| self.objective(own, index));
+            if let (Some(world), "complete") = (self.world, cell) {
+                cells.extend(self.terms(world, own, readable, counts));
+            }
             let condition = tests.then(|| match self.has.counts && counts && self.one_in(3) {
                 true => format!(
                     "count.s{index} {} {}",
@@ -367,6 +412,9 @@ impl Dice {
             self.sample.on_play_clock = true;
             text += "  clock: play";
         }
+        if let Some(world) = self.world {
+            text += &self.giver(world);
+        }
         if (own > 0 && !self.one_in(3)) || (self.outlines.len() > 1 && self.one_in(6)) {
             text += &format!("  unlock: {}", self.condition(own, 0, 1));
         } else {
@@ -374,7 +422,9 @@ impl Dice {
         }
         self.allow(format!("accept q{own}"));
         text += "\n";
-        if outline.params {
+        if self.world.is_some() {
+            text += &self.world_records(own);
+        } else if outline.params {
             text += "param n  type: number  constraint: 1..2\nparam what  type: item\n";
             for (n, what) in [(1, "i0"), (2, "i0"), (1, "other"), (2, "other")] {
                 self.allow(format!("bind q{own} n {n} what \"{what}\""));
