@@ -6,6 +6,7 @@ use std::process::Command;
 use std::{env, fs};
 
 use oqf::Pack;
+use oqf_build::prove::Method;
 
 use crate::Result;
 
@@ -14,6 +15,9 @@ pub struct Workshop {
     pub scratch: PathBuf,
     /// The folder with `tools/make-pack` and `conformance/real-campaign`.
     pub shared: Option<PathBuf>,
+    /// The campaigns that the command line names.
+    pub picked: Vec<String>,
+    pub seed: u64,
     oqf: PathBuf,
     probe: OnceCell<PathBuf>,
 }
@@ -90,13 +94,15 @@ fn build(manifest: &str, program: &str) -> Result<PathBuf> {
 }
 
 impl Workshop {
-    pub fn new() -> Result<Self> {
+    pub fn new(picked: Vec<String>) -> Result<Self> {
         let scratch = env::current_exe()?.with_file_name("oqf-bench-scratch");
         remove_folder(&scratch)?;
         fs::create_dir_all(&scratch)?;
         let path = |variable| env::var_os(variable).map(fs::canonicalize).transpose();
         Ok(Self {
             scratch,
+            picked,
+            seed: env::var("OQF_SEED").map_or(Ok(1), |it| it.parse())?,
             shared: path("OQF_SHARED")?,
             oqf: path("OQF_COMMAND")?.map_or_else(|| build("oqf-cli/Cargo.toml", "oqf"), Ok)?,
             probe: OnceCell::new(),
@@ -117,6 +123,24 @@ impl Workshop {
         let mut probe = self.probe()?;
         probe.args(["run", &exit_code.to_string()]).arg(&self.oqf);
         cost(probe.args(args.split(' ')).current_dir(folder))
+    }
+
+    /// The exit code and the findings of `oqf validate`, for the pack in `quests` under a folder.
+    pub fn findings(&self, folder: &Path) -> Result<(u8, Vec<serde_json::Value>)> {
+        let mut command = Command::new(&self.oqf);
+        let output = command.args(["validate", "quests", "--json"]).current_dir(folder).output()?;
+        let Some(exit_code @ 0..=1) = output.status.code() else {
+            return Err(format!("{command:?} ended with {}", output.status).into());
+        };
+        let mut report: serde_json::Value = serde_json::from_slice(&output.stdout)?;
+        Ok((exit_code as u8, serde_json::from_value(report["findings"].take())?))
+    }
+
+    /// How long that pack's proofs take with a method off, and how many quests they leave unknown.
+    pub fn prove_without(&self, folder: &Path, method: Option<Method>) -> Result<(f64, u64)> {
+        let mut probe = self.probe()?;
+        probe.arg("prove").arg(folder.join("quests"));
+        measured(probe.args(method.map(Method::as_str)))
     }
 
     /// How long serde_json takes to read a folder of JSON files into `Value`s.
@@ -146,13 +170,15 @@ impl Workshop {
 }
 
 fn cost(probe: &mut Command) -> Result<Cost> {
+    let (seconds, peak_bytes) = measured(probe)?;
+    Ok(Cost { seconds, peak_bytes })
+}
+
+fn measured(probe: &mut Command) -> Result<(f64, u64)> {
     let printed = output(probe)?;
-    let (seconds, bytes) = printed
+    let (seconds, amount) = printed
         .trim()
         .split_once(' ')
         .ok_or("the probe said nothing")?;
-    Ok(Cost {
-        seconds: seconds.parse()?,
-        peak_bytes: bytes.parse()?,
-    })
+    Ok((seconds.parse()?, amount.parse()?))
 }

@@ -4,7 +4,7 @@
 #![no_main]
 
 use oqf::table::Table;
-use oqf_build::emit;
+use oqf_build::{Code, emit};
 use oqf_build::pipeline::{self, Options};
 use oqf_fuzz::{corpus, game, report};
 
@@ -22,6 +22,8 @@ libfuzzer_sys::fuzz_target!(init: seed(), |input: &str| {
     let strict = input.len().is_multiple_of(2);
     let options = Options { budget: Some(2000), strict, ..Options::default() };
     let compilation = pipeline::compile_files(&files, &options);
+    let fault = compilation.findings.iter().find(|it| it.code == Code::ProverFault);
+    assert_eq!(fault, None);
     report::render(&compilation);
     emit::items(&compilation);
     if !compilation.has_errors() {

@@ -2,6 +2,7 @@
 
 mod campaign;
 mod dialogue;
+mod games;
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -12,6 +13,7 @@ use oqf::playthrough::Line;
 use crate::workshop::{Workshop, copy_folder, files, output, write};
 use crate::{Result, autoplay};
 use campaign::Twist;
+pub use games::{GAMES, Game, RPG};
 
 pub const SIZES: [usize; 3] = [100, 1_000, 10_000];
 const CHAPTER: usize = 20;

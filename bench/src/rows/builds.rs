@@ -6,7 +6,7 @@ use std::process::Command;
 use std::time::Instant;
 
 use crate::Result;
-use crate::packs::SIZES;
+use crate::packs::{RPG, SIZES};
 use crate::report::{self, ratio, time};
 use crate::timing::best_of;
 use crate::workshop::{Workshop, checkout, copy_folder, files, output, remove_folder, write};
@@ -97,8 +97,19 @@ impl Crate {
             }
         }
         let start = Instant::now();
-        output(cargo.arg(command).current_dir(&self.root))?;
+        output(cargo.args(command.split(' ')).current_dir(&self.root))?;
         Ok(start.elapsed().as_secs_f64())
+    }
+
+    fn cold_build(&self) -> Result<f64> {
+        remove_folder(&self.root.join("target"))?;
+        self.cargo("build")
+    }
+
+    /// Builds the game itself afresh, with its dependencies in place.
+    fn own_build(&self) -> Result<f64> {
+        self.cargo("clean --package game")?;
+        self.cargo("build")
     }
 
     fn edit_code(&self, round: usize) -> Result {
@@ -190,10 +201,7 @@ pub fn cold(workshop: &Workshop) -> Result {
         .join("quests");
     let [yardstick, script, by_macro] = [Game::Yardstick, Game::Script, Game::Macro].map(|game| {
         let made = Crate::new(game, &workshop.scratch.join("cold"), &quests)?;
-        best_of(3, || {
-            remove_folder(&made.root.join("target"))?;
-            made.cargo("build")
-        })
+        best_of(3, || made.cold_build())
     });
     let (yardstick, script, by_macro) = (yardstick?, script?, by_macro?);
     report::header(&["Crate", "Cold build"]);
@@ -208,5 +216,31 @@ pub fn cold(workshop: &Workshop) -> Result {
         script.max(by_macro) / yardstick,
         2.0,
     );
+    Ok(())
+}
+
+/// What the proofs of a large RPG add to a game's first build.
+pub fn first(workshop: &Workshop) -> Result {
+    let (folder, rpg) = (workshop.scratch.join("first"), workshop.game(RPG)?.join("quests"));
+    let lone = folder.join("lone");
+    write(lone.join("errand.oqf"), "ask  complete: talk smith  outcome: done\n")?;
+    report::header(&["Route", "One quest", "The RPG", "Its own crate", "With no budget for proofs", "Proofs over one quest"]);
+    let mut most = 0.0_f64;
+    for route in [Game::Script, Game::Macro] {
+        let small = Crate::new(route, &folder.join("small"), &lone)?;
+        let large = Crate::new(route, &folder.join("large"), &rpg)?;
+        let (one_quest, whole) = (best_of(2, || small.cold_build())?, large.cold_build()?);
+        let proved = best_of(3, || large.own_build())?;
+        // No build skips the proofs, so the nearest thing is one in which each gives up at once.
+        let settings = large.root.join("quests/oqf.toml");
+        let game = fs::read_to_string(&settings)?;
+        write(settings, format!("budget = 1\n[levels]\nproof-incomplete = \"allow\"\n{game}"))?;
+        let unproved = best_of(3, || large.own_build())?;
+        let added = (proved - unproved) / one_quest;
+        let times = [one_quest, whole, proved, unproved].map(time);
+        report::row(&format!("{route:?}"), times.into_iter().chain([ratio(added)]));
+        most = most.max(added);
+    }
+    report::at_most("What the proofs add, over the first build of one quest", most, 0.5);
     Ok(())
 }

@@ -5,6 +5,7 @@ pub mod calls;
 pub mod commands;
 pub mod conditions;
 pub mod inputs;
+pub mod proofs;
 pub mod size;
 pub mod start;
 mod typed;
