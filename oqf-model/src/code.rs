@@ -170,6 +170,7 @@ codes! {
     Softlock = "softlock", StrictError;
     MissableQuest = "missable-quest", Error;
     OfferOutlivesUnlock = "offer-outlives-unlock", StrictWarning;
+    ProverFault = "prover-fault", StrictError;
     ClaimBroken = "claim-broken", Error;
     RewardFarm = "reward-farm", Warning;
     Overdraw = "overdraw", Warning;
