@@ -3,12 +3,21 @@
 use std::fs;
 
 use oqf::Pack;
-use oqf_build::pipeline::{self, Options};
+use oqf::table::{SymbolKind, Table};
+use oqf_build::pipeline::{self, Compilation, Options};
 use oqf_build::prove::QuestProof;
 use oqf_tests::conformance::{cases, path};
 use serde_json::{Value, json};
 
-use crate::{check_endings, compile, proof_findings, proofs};
+use crate::{check_endings, compile, proof_findings, proofs, unproved};
+
+/// The reference lets the game set every flag, also those that the pack sets.
+fn compile_as_the_reference(source: &str) -> Compilation {
+    let table = unproved(source, "").table;
+    let t = Table::read(&table).unwrap();
+    let flags = t.symbols_of(SymbolKind::Flag).map(|it| t.word(t.symbols.name.at(it)));
+    compile(source, &format!("[game]\nflags = {:?}", Vec::from_iter(flags)))
+}
 
 fn verdicts(proof: &QuestProof) -> (String, Value) {
     let steps = proof.steps.iter().map(|it| {
@@ -35,7 +44,7 @@ fn verdicts(proof: &QuestProof) -> (String, Value) {
 fn every_verdict_is_right_and_every_playthrough_does_what_it_claims() {
     let mut faults = Vec::new();
     for case in cases("proofs.jsonl") {
-        let compilation = compile(case["source"].as_str().unwrap(), "");
+        let compilation = compile_as_the_reference(case["source"].as_str().unwrap());
         let pack = Pack::load(compilation.table.clone()).unwrap();
         for proof in proofs(&compilation, true) {
             let (id, found) = verdicts(&proof);
@@ -80,7 +89,7 @@ fn each_case_has_exactly_its_findings() {
             .filter(|&it| it != "clean")
             .collect();
         expected.sort_unstable();
-        let found = proof_findings(&compile(&source, ""));
+        let found = proof_findings(&compile_as_the_reference(&source));
         if found != expected {
             faults.push(format!(
                 "{}: found {found:?}, not {expected:?}",

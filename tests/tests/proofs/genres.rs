@@ -9,14 +9,16 @@ use crate::{proof_findings, proofs, replay};
 const SIZE: usize = 60;
 
 fn compile(campaign: &Campaign) -> Compilation {
-    compile_files(&campaign.files(), &Options::default())
+    let files = campaign.files();
+    let files = Vec::from_iter(files.iter().map(|(name, text)| (&**name, text)));
+    compile_files(&files, &Options::default())
 }
 
 /// The findings of a campaign in which one piece of text is replaced.
 fn with_edit(genre: Genre, old: &str, new: &str) -> Vec<String> {
     let mut campaign = genre.campaign(SIZE, 1);
-    let mut texts = campaign.quests.iter_mut().chain([&mut campaign.world]);
-    let text = texts.find(|it| it.contains(old)).expect("the campaign has that text");
+
+    let text = campaign.quests.iter_mut().find(|it| it.contains(old)).expect("the campaign has that text");
     *text = text.replacen(old, new, 1);
     proof_findings(&compile(&campaign))
 }

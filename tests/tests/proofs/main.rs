@@ -1,13 +1,21 @@
 //! The prover, through the one compiler.
 
 mod arbitrary;
+mod audit;
+mod blame;
 mod campaigns;
 mod conformance;
 mod exhaustive;
+mod genres;
 mod properties;
+mod replay;
 mod reports;
-
+mod rewind;
+mod seeds;
+mod semantics;
 mod shapes;
+mod shrink;
+mod world_conformance;
 
 use oqf::{Pack, Runtime, playthrough::Line};
 
@@ -21,6 +29,12 @@ fn compile(source: &str, settings: &str) -> Compilation {
         &files[..if settings.is_empty() { 1 } else { 2 }],
         &Options::default(),
     )
+}
+
+/// Likewise, with no proofs.
+fn unproved(source: &str, settings: &str) -> Compilation {
+    let options = Options { skip_proofs: true, ..Options::default() };
+    compile_files(&[("pack.oqf", source), ("oqf.toml", settings)], &options)
 }
 
 fn proofs(compilation: &Compilation, playthroughs: bool) -> Vec<QuestProof> {

@@ -12,6 +12,7 @@ use oqf_build::prove::{Method, Proofs, Request, Tuning, Wanted};
 use crate::arbitrary::{Dice, Sample};
 use crate::audit::Audit;
 use crate::seeds::{Context, compiled, seeds};
+use crate::shrink::shrink;
 use crate::unproved;
 
 /// So small that most searches stop short, and the other methods have to answer.
@@ -30,26 +31,53 @@ struct Tally {
     wrong: usize,
 }
 
-/// Each method off in turn, and then thresholds so low that a small pack takes the paths of a large one.
-fn tunings() -> impl Iterator<Item = (String, Tuning)> {
-    let without = |method: Method| (format!("no {}", method.as_str()), Tuning { off: vec![method], ..Tuning::default() });
-    let as_if_large = Tuning { quick_search: 40, horizon: 1, backjump: 1, longest_trimmed: 2, small_pack: 0, ..Tuning::default() };
-    let cramped = Tuning { memory: 6000, widest_slice: 2, ..as_if_large.clone() };
-    let low = [("as if large".to_owned(), as_if_large), ("cramped".to_owned(), cramped)];
-    Method::ALL.map(without).into_iter().chain(low)
+/// One way to run the prover.
+#[derive(Debug, Default)]
+struct Setup {
+    name: String,
+    budget: Option<u64>,
+    tuning: Tuning,
 }
 
-/// Proves the pack, and labels the faults that the audit finds in that.
-fn check(audit: &mut Audit<'_>, compilation: &Compilation, label: &str, tuning: Tuning) -> Proofs {
-    let (before, mut quests) = (audit.faults.len(), Vec::new());
-    let request = Request { wanted: Wanted::Playthroughs, tuning, ..Request::default() };
-    let proofs = compilation.prove(&request, &mut |proof| quests.push(proof)).unwrap();
+/// The default, then small budgets, each method off, and thresholds so low that a small pack takes
+/// the paths of a large one.
+fn setups() -> Vec<Setup> {
+    let tuned = |name: &str, tuning| Setup { name: name.to_owned(), budget: None, tuning };
+    let poor = |budget| Setup { name: format!("budget {budget}"), budget: Some(budget), ..Setup::default() };
+    let without = |method: Method| tuned(&format!("no {}", method.as_str()), Tuning { off: vec![method], ..Tuning::default() });
+    let as_if_large = Tuning { quick_search: 40, horizon: 1, backjump: 1, longest_trimmed: 2, small_pack: 0, ..Tuning::default() };
+    let cramped = Tuning { memory: 6000, widest_slice: 2, ..as_if_large.clone() };
+    let mut setups = vec![tuned("default", Tuning::default())];
+    setups.extend(SMALL_BUDGETS.map(poor).into_iter().chain(Method::ALL.map(without)));
+    setups.extend([tuned("as if large", as_if_large), tuned("cramped", cramped)]);
+    setups
+}
+
+/// Proves the pack, and leaves in the audit what that finds.
+fn check(audit: &mut Audit<'_>, compilation: &Compilation, setup: &Setup) -> Proofs {
+    let sample = audit.sample;
+    let poor = setup.budget.map(|it| unproved(&sample.source(), &format!("budget = {it}\n{}", sample.settings)));
+    let request = Request { wanted: Wanted::Playthroughs, tuning: setup.tuning.clone(), ..Request::default() };
+    let mut quests = Vec::new();
+    let proofs = poor.as_ref().unwrap_or(compilation).prove(&request, &mut |proof| quests.push(proof)).unwrap();
     match proofs.findings.iter().find(|it| it.code == Code::ProverFault) {
         Some(fault) => audit.faults.push(fault.message.clone()),
-        None => audit.pack(&quests, &proofs),
+        None => audit.pack(&quests, &proofs, setup.tuning.small_pack > 0),
     }
-    audit.faults[before..].iter_mut().for_each(|it| *it += &format!(" ({label})"));
     proofs
+}
+
+/// Prints as small a part of the pack as still gets a wrong answer.
+fn report(seed: u64, sample: &Sample, setup: &Setup, most_states: usize) {
+    let faults = |sample: &Sample| {
+        let compilation = compiled(sample)?;
+        let mut audit = Audit::new(sample, &compilation.table, most_states);
+        check(&mut audit, &compilation, setup);
+        Some(audit.faults).filter(|it| !it.is_empty())
+    };
+    let small = shrink(sample.clone(), |it| faults(it).is_some());
+    let (faults, pack) = (faults(&small).unwrap_or_default(), Context::of(seed, &small));
+    println!("WRONG ({}) {faults:?} in {}", setup.name, pack.0);
 }
 
 fn audit(seed: u64, sample: &Sample, most_states: usize, tally: &mut Tally) {
@@ -58,27 +86,24 @@ fn audit(seed: u64, sample: &Sample, most_states: usize, tally: &mut Tally) {
         return;
     };
     let mut audit = Audit::new(sample, &compilation.table, most_states);
-    for finding in check(&mut audit, &compilation, "default", Tuning::default()).findings {
-        *tally.findings.entry(finding.code.as_str()).or_default() += 1;
-    }
     tally.packs += 1;
     tally.covered += usize::from(audit.covers(&audit.survey));
-    tally.verdicts += audit.verdicts;
-    tally.unknown += audit.unknown.len();
-    if !audit.unknown.is_empty() {
-        println!("UNKNOWN {:?} in {}", audit.unknown, context.0);
-    }
-    for budget in SMALL_BUDGETS {
-        let label = format!("budget = {budget}");
-        let poor = unproved(&sample.source(), &format!("{label}\n{}", sample.settings));
-        check(&mut audit, &poor, &label, Tuning::default());
-    }
-    for (label, tuning) in tunings() {
-        check(&mut audit, &compilation, &label, tuning);
-    }
-    if !audit.faults.is_empty() {
-        tally.wrong += 1;
-        println!("WRONG {:#?} in {}", audit.faults, context.0);
+    for (nth, setup) in setups().iter().enumerate() {
+        let proofs = check(&mut audit, &compilation, setup);
+        if nth == 0 {
+            tally.verdicts += audit.verdicts;
+            tally.unknown += audit.unknown.len();
+            for finding in proofs.findings {
+                *tally.findings.entry(finding.code.as_str()).or_default() += 1;
+            }
+            if !audit.unknown.is_empty() {
+                println!("UNKNOWN {:?} in {}", audit.unknown, context.0);
+            }
+        }
+        if !audit.faults.is_empty() {
+            tally.wrong += 1;
+            return report(seed, sample, setup, most_states);
+        }
     }
 }
 

@@ -1,7 +1,7 @@
 //! An engine that has taken inputs back, against a copy that never had them.
 
 use fastrand::Rng;
-use oqf::engine::{Engine, Rewind};
+use oqf::engine::{Cell, Engine, Rewind, State};
 use oqf::playthrough::Line;
 use oqf::table::Table;
 
@@ -10,6 +10,13 @@ use crate::exhaustive::Oracle;
 use crate::seeds::{Context, compiled, seeds};
 
 const TURNS: usize = 150;
+
+/// A cell's string is left behind when the cell changes, and means nothing then.
+fn state(engine: &Engine) -> State {
+    let mut state = engine.state.clone();
+    state.unlisted.retain(|&cell, _| engine.state.cells[cell as usize] == Cell::UNLISTED);
+    state
+}
 
 /// Says whether the line settled.
 fn play_both(t: &Table<'_>, rewind: &mut Rewind, copy: &mut Engine, line: &Line) -> bool {
@@ -43,7 +50,7 @@ fn wander(seed: u64, sample: &Sample) -> usize {
             break;
         }
         if has_settled {
-            assert_eq!(rewind.engine().state, copy.state, "after `{line}`");
+            assert_eq!(state(rewind.engine()), state(&copy), "after `{line}`");
             places.push((rewind.place(), copy.clone()));
         }
         if !has_settled || rng.u8(..8) == 0 {
@@ -52,7 +59,7 @@ fn wander(seed: u64, sample: &Sample) -> usize {
             returns += usize::from(earlier.state != copy.state);
             rewind.back_to(t, *place);
             copy = earlier.clone();
-            assert_eq!(rewind.engine().state, copy.state, "back at {}", places.len());
+            assert_eq!(state(rewind.engine()), state(&copy), "back at {}", places.len());
         }
     }
     returns

@@ -15,7 +15,7 @@ use counters::Counter;
 use world::World;
 
 /// A pack, and the world that it is played in.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Sample {
     /// The outline of each quest.
     pub quests: Vec<String>,

@@ -17,7 +17,7 @@ fn shown_play(finding: &Finding) -> Option<Vec<Line>> {
 }
 
 impl Audit<'_> {
-    pub(super) fn findings(&mut self, proofs: &Proofs) {
+    pub(super) fn findings(&mut self, proofs: &Proofs, is_small: bool) {
         let t = self.oracle.t.clone();
         let of = |code| proofs.findings.iter().filter(move |it| it.code == code);
         // Silence is an answer, unless the prover says that it has not finished.
@@ -34,25 +34,25 @@ impl Audit<'_> {
             let overdraws = Vec::from_iter((0..t.counters.len()).map(Defect::Overdraw));
             let found = verdict(of(Code::Overdraw).next().is_some());
             self.compare("overdraw".to_owned(), found, self.has_any(&overdraws));
-            of(Code::Overdraw).for_each(|it| self.shows(it, &overdraws));
+            of(Code::Overdraw).filter(|_| is_small).for_each(|it| self.shows(it, &overdraws));
         }
         for step in (0..t.steps.len()).filter(|&it| t.steps.complete.link(it).is_some()) {
             let defect = [Defect::Remembered(step)];
             let found = of(Code::RememberedObjective).find(|it| step_of(it) == Some(step));
             let what = format!("remembered-objective q{}#{}", t.steps.quest.at(step), t.word(t.steps.name.at(step)));
             self.compare(what, verdict(found.is_some()), self.has_any(&defect));
-            found.inspect(|it| self.shows(it, &defect));
+            found.filter(|_| is_small).inspect(|it| self.shows(it, &defect));
         }
         for quest in (0..t.quests.len()).filter(|&it| t.quests.outcomes.range(it).len() > 1) {
             let ties = [Defect::Tie(quest), Defect::ArguableTie(quest)];
             let found = of(Code::EndingTie).find(|it| quest_of(it) == Some(quest));
             let truth = self.has_any(&ties).filter(|&any| !any || self.has_any(&ties[..1]) == Some(true));
             self.compare(format!("ending-tie q{quest}"), verdict(found.is_some()), truth);
-            found.inspect(|it| self.shows(it, &ties));
+            found.filter(|_| is_small).inspect(|it| self.shows(it, &ties));
         }
         let farm = self.survey.has_farm().filter(|&it| it || self.covers(&self.survey));
         self.compare("reward-farm".to_owned(), verdict(of(Code::RewardFarm).next().is_some()), farm);
-        for finding in of(Code::RewardFarm).chain(of(Code::ClaimBroken)) {
+        for finding in of(Code::RewardFarm).chain(of(Code::ClaimBroken)).chain(of(Code::Softlock)).chain(of(Code::MissableQuest)).filter(|_| is_small) {
             shown_play(finding).inspect(|lines| _ = self.replay(finding.code.as_str(), Some(lines)));
         }
     }

@@ -11,7 +11,7 @@ use crate::exhaustive::{Game, Oracle, Sight, Survey, holds};
 use crate::unproved;
 
 pub struct Audit<'a> {
-    sample: &'a Sample,
+    pub sample: &'a Sample,
     oracle: Oracle<'a>,
     pub survey: Survey,
     most_states: usize,
@@ -190,7 +190,8 @@ impl<'a> Audit<'a> {
         }
     }
 
-    pub fn pack(&mut self, proofs: &[QuestProof], whole: &Proofs) {
+    /// In a large pack, the play that a finding shows may leave out its start.
+    pub fn pack(&mut self, proofs: &[QuestProof], whole: &Proofs, is_small: bool) {
         let loops = proofs.iter().map(|it| it.never_settles).max().flatten();
         let loops =
             loops.filter(|&loops| loops || proofs.iter().all(|it| it.never_settles.is_some()));
@@ -201,7 +202,7 @@ impl<'a> Audit<'a> {
                 .zip(proofs)
                 .for_each(|(quest, proof)| self.quest(quest, proof));
             self.claims(whole);
-            self.findings(whole);
+            self.findings(whole, is_small);
         }
     }
 }
