@@ -40,7 +40,7 @@ fn read_json(folder: &str) -> Result<(), Box<dyn Error>> {
 /// Times only the proofs, with some methods off, and counts the quests that they leave unknown.
 fn prove(folder: &str, off: &[String]) -> Result<(), Box<dyn Error>> {
     let options = Options { skip_proofs: true, ..Options::default() };
-    let compilation = pipeline::compile(&[folder.into()], &options).map_err(|it| it.to_string())?;
+    let compilation = pipeline::compile(&[folder], &options).map_err(|it| it.to_string())?;
     let mut request = Request::default();
     for name in off {
         let method = Method::ALL.into_iter().find(|it| it.as_str() == name);

@@ -17,7 +17,8 @@ pub enum Slip {
     AboveEveryRoute,
     /// Its reputation, so that it can be missed.
     AbovePoorestRoute,
-    TollAbovePoorestRoute,
+    /// Its toll, so that the poorest route sticks there.
+    TollTooDear,
 }
 
 /// The id of the quest that has the slip, in a campaign of this size.
@@ -126,7 +127,7 @@ impl Story<'_> {
     /// A side quest from someone who can die, so the poorest route gains nothing by it.
     fn plea(&mut self, act: usize, number: usize) {
         let giver = format!("act{act}_villager{}", number / 3);
-        if number % 3 == 0 {
+        if number.is_multiple_of(3) {
             self.author.world(format!("actor {giver}  mortal"));
         }
         let index = self.author.below(3);
@@ -179,7 +180,7 @@ impl Story<'_> {
         match slip {
             Some(Slip::AboveEveryRoute) => needed = self.richest[index] + 1,
             Some(Slip::AbovePoorestRoute) => needed += 1,
-            Some(Slip::TollAbovePoorestRoute) => toll += 1,
+            Some(Slip::TollTooDear) => toll += 1,
             None => {}
         }
         self.least_gold = change;

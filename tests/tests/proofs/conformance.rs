@@ -110,7 +110,10 @@ fn the_examples_and_the_real_campaign_are_clean() {
         "conformance/real-campaign",
     ] {
         let compilation = pipeline::compile(&[path(pack)], &Options::default()).unwrap();
-        assert_eq!(compilation.findings, [], "{pack}");
+        // The chest can be opened by day, and the step then finishes at nightfall.
+        let remembered = pack.contains("ledger").then_some("remembered-objective harbormasters_ledger#steal");
+        assert_eq!(proof_findings(&compilation), remembered.as_slice(), "{pack}");
+        assert_eq!(compilation.findings.len(), remembered.iter().len(), "{pack}");
         assert!(
             proofs(&compilation, false)
                 .iter()

@@ -63,7 +63,7 @@ fn a_gate_that_asks_one_point_too_many_is_found() {
     for (slip, code) in [
         (Slip::AboveEveryRoute, "quest-never-offered"),
         (Slip::AbovePoorestRoute, "missable-quest"),
-        (Slip::TollAbovePoorestRoute, "softlock"),
+        (Slip::TollTooDear, "softlock"),
     ] {
         let findings = proof_findings(&compile(&Genre::Standing(Some(slip)).campaign(SIZE, 1)));
         assert_has(&findings, &format!("{code} {}", slipped_gate(SIZE)));

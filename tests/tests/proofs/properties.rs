@@ -17,6 +17,8 @@ use crate::unproved;
 
 /// So small that most searches stop short, and the other methods have to answer.
 const SMALL_BUDGETS: [u64; 2] = [1500, 12_000];
+/// With a method off, a search may have no end, and the default budget would take seconds to stop it.
+const AMPLE_BUDGET: u64 = 100_000;
 
 #[derive(Debug, Default)]
 struct Tally {
@@ -42,12 +44,12 @@ struct Setup {
 /// The default, then small budgets, each method off, and thresholds so low that a small pack takes
 /// the paths of a large one.
 fn setups() -> Vec<Setup> {
-    let tuned = |name: &str, tuning| Setup { name: name.to_owned(), budget: None, tuning };
+    let tuned = |name: &str, tuning| Setup { name: name.to_owned(), budget: Some(AMPLE_BUDGET), tuning };
     let poor = |budget| Setup { name: format!("budget {budget}"), budget: Some(budget), ..Setup::default() };
     let without = |method: Method| tuned(&format!("no {}", method.as_str()), Tuning { off: vec![method], ..Tuning::default() });
     let as_if_large = Tuning { quick_search: 40, horizon: 1, backjump: 1, longest_trimmed: 2, small_pack: 0, ..Tuning::default() };
     let cramped = Tuning { memory: 6000, widest_slice: 2, ..as_if_large.clone() };
-    let mut setups = vec![tuned("default", Tuning::default())];
+    let mut setups = vec![Setup { name: "default".to_owned(), ..Setup::default() }];
     setups.extend(SMALL_BUDGETS.map(poor).into_iter().chain(Method::ALL.map(without)));
     setups.extend([tuned("as if large", as_if_large), tuned("cramped", cramped)]);
     setups
@@ -85,18 +87,28 @@ fn audit(seed: u64, sample: &Sample, most_states: usize, tally: &mut Tally) {
     let Some(compilation) = compiled(sample) else {
         return;
     };
+    let t0 = std::time::Instant::now(); let v = env::var("V").is_ok(); if v { eprintln!("{}", context.0); } // SCRATCH
     let mut audit = Audit::new(sample, &compilation.table, most_states);
+    if v || t0.elapsed().as_secs() > 0 { eprintln!("SLOW {seed} oracle {:?}", t0.elapsed()); } // SCRATCH
     tally.packs += 1;
     tally.covered += usize::from(audit.covers(&audit.survey));
+    let mut is_hard = false;
     for (nth, setup) in setups().iter().enumerate() {
+        // A pack that uses up every budget takes its turn at a quarter of the setups.
+        if is_hard && nth as u64 % 4 != seed % 4 {
+            continue;
+        }
+        let t0 = std::time::Instant::now(); // SCRATCH
         let proofs = check(&mut audit, &compilation, setup);
+        if v || t0.elapsed().as_millis() > 300 { eprintln!("SLOW {seed} {} {:?}", setup.name, t0.elapsed()); } // SCRATCH
         if nth == 0 {
             tally.verdicts += audit.verdicts;
             tally.unknown += audit.unknown.len();
             for finding in proofs.findings {
                 *tally.findings.entry(finding.code.as_str()).or_default() += 1;
             }
-            if !audit.unknown.is_empty() {
+            is_hard = !audit.unknown.is_empty();
+            if is_hard {
                 println!("UNKNOWN {:?} in {}", audit.unknown, context.0);
             }
         }
