@@ -55,10 +55,7 @@ impl Twins<'_> {
                     choices.amount = choices.amount.min(variable.values.hi - value).max(1);
                 }
                 Op::AddAmount | Op::TakeAmount if sending == Sending::Supply(effect.var) && supplied.is_none() => {
-                    let rises = effect.op == Op::AddAmount;
-                    let room = if rises { variable.values.hi - value } else { value - variable.values.lo };
-                    choices.amount = choices.amount.min(room).max(1);
-                    supplied = Some((effect.var, if rises { 1 } else { -1 }));
+                    supplied = Some((effect.var, if effect.op == Op::AddAmount { 1 } else { -1 }));
                 }
                 _ => {}
             }
@@ -76,15 +73,9 @@ impl Twins<'_> {
         let (is_allowed, engine) = (self.allows(&run, id), &self.game.engine);
         let is_kept = self.oracle.referee.admits(engine, &mut self.game.spent.clone(), &line);
         let transition = self.model.system.transition(id);
-        let mut after = run.clone();
-        self.rules.apply(&mut after, id, &choices);
-        // A `var` line that changes nothing is no input, and one out of bounds is none that the game has.
-        let is_idle = match self.model.sendings[&id] {
-            Sending::Supply(var) => after.values[var as usize] == self.values[var as usize],
-            Sending::Vars => choices.values.iter().all(|&(var, value)| self.values[var as usize] == value),
-            _ => false,
-        };
-        if is_idle {
+        // A `var` line that changes nothing is no input that a promise speaks of.
+        let is_same = |&(var, value): &(Var, i64)| self.values[var as usize] == value;
+        if self.model.sendings[&id] == Sending::Vars && choices.values.iter().all(is_same) {
             return None;
         }
         if transition.owner == WORLD {

@@ -168,7 +168,8 @@ impl Dice {
     /// For each counter that the game supplies: the parts of a `var` line that change it or leave it.
     pub(super) fn supplies(&self) -> Vec<Vec<String>> {
         let parts = |counter: &Counter| {
-            let values = counter.min.unwrap_or(0)..=counter.ceiling();
+            let wasted = counter.max.and(counter.supply).unwrap_or(0);
+            let values = counter.min.unwrap_or(0)..=counter.ceiling() + wasted;
             let parts = values.map(|value| format!(" {} {value}", counter.name));
             parts.chain([String::new()]).collect()
         };

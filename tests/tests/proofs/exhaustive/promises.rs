@@ -152,10 +152,10 @@ impl<'r> Referee<'r> {
             return !t.is_own_counter(var);
         }
         let may_move = counter.is_none_or(|counter| {
-            let bounds = t.whole(rows.min.at(counter))..=t.whole(rows.max.at(counter));
-            let Some(wanted) = whole(value).ok().filter(|it| bounds.contains(it)) else {
+            let Ok(wanted) = whole(value) else {
                 return false;
             };
+            // What is lost past `max` has still been added.
             let rise = wanted - engine.state.counter(t, counter);
             let is_in_supply = rows.supply.link(counter).is_none_or(|supply| {
                 spent.supply[counter as usize] += rise.max(0);
