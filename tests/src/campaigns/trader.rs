@@ -18,6 +18,9 @@ pub fn write(author: &mut Author) {
     for cargo in CARGOES {
         author.world(format!("item {cargo}  is: freight"));
     }
+    for ship in ["skiff", "cutter", "galleon"] {
+        author.world(format!("actor {ship}  is: raider"));
+    }
     for number in 0..author.size.div_ceil(MISSIONS_PER_SECTOR) {
         let known = match number {
             0 => "var.ship.hold >= 10".to_owned(),
@@ -142,7 +145,7 @@ impl Sector<'_> {
 
         self.author
             .quest(format!("{s}_patrol  cooldown: day  {open}"));
-        self.author.line("param quarry  type: actor");
+        self.author.line("param quarry  type: actor  constraint: raider");
         self.author
             .line("param ships  type: number  constraint: 1..4");
         self.author.line(
