@@ -183,6 +183,9 @@ impl<'o> Oracle<'o> {
         let params = (0..t.params.len()).flat_map(|it| [t.param_cell(it), t.binding_cell(it)]);
         for cell in (0..t.meta.time_cells.at(0)).chain(params) {
             key.extend(cells[cell as usize].0.to_le_bytes());
+            if cells[cell as usize] == Cell::UNLISTED {
+                key.extend(state.unlisted[&cell].bytes().chain([0]));
+            }
         }
         let (now, cycle) = (state.now, if self.sample.weekly { 7 * DAY } else { DAY });
         key.push((now.at.min(2 * DAY + (now.at - 2 * DAY).rem_euclid(cycle)) / TICK) as u8);

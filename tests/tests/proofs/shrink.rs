@@ -9,8 +9,8 @@ fn cuts(text: &str, kept_lines: usize) -> Vec<String> {
     for (at, line) in lines.iter().enumerate().skip(kept_lines) {
         let is_record = !line.starts_with(' ');
         let cells = lines[at + 1..].iter().take_while(|it| is_record && it.starts_with(' ')).count();
-        // The inputs were chosen for the kinds as they are.
-        if !line.starts_with("counter") && !line.contains("  is: ") {
+        // The inputs were chosen for the kinds and the mortals as they are.
+        if !line.starts_with("counter") && !line.contains("  is: ") && !line.contains("  mortal") {
             cuts.push(lines[..at].concat() + &lines[at + 1 + cells..].concat());
         }
     }
