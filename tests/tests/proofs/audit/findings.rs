@@ -20,11 +20,13 @@ impl Audit<'_> {
     pub(super) fn findings(&mut self, proofs: &Proofs, is_small: bool) {
         let t = self.oracle.t.clone();
         let of = |code| proofs.findings.iter().filter(move |it| it.code == code);
-        // Silence is an answer, unless the prover says that it has not finished.
-        let is_finished = of(Code::ProofIncomplete).next().is_none();
-        let verdict = |is_found: bool| (is_found || is_finished).then_some(is_found);
         let quest_of = |it: &Finding| t.find_quest(it.quest.as_ref()?);
         let step_of = |it: &Finding| t.find_step(quest_of(it)?, it.step.as_ref()?);
+        // Silence is an answer, unless the prover says that it has not finished with that quest.
+        let verdict = |quest: Option<u32>, is_found: bool| {
+            let is_open = |it| quest.zip(quest_of(it)).is_none_or(|(own, named)| own == named);
+            (is_found || !of(Code::ProofIncomplete).any(is_open)).then_some(is_found)
+        };
 
         let broken = proofs.claims.iter().filter(|it| it.is_broken == Some(true)).count();
         if of(Code::ClaimBroken).count() != broken {
@@ -32,7 +34,7 @@ impl Audit<'_> {
         }
         if t.counters.len() > 0 {
             let overdraws = Vec::from_iter((0..t.counters.len()).map(Defect::Overdraw));
-            let found = verdict(of(Code::Overdraw).next().is_some());
+            let found = verdict(None, of(Code::Overdraw).next().is_some());
             self.compare("overdraw".to_owned(), found, self.has_any(&overdraws));
             of(Code::Overdraw).filter(|_| is_small).for_each(|it| self.shows(it, &overdraws));
         }
@@ -40,18 +42,18 @@ impl Audit<'_> {
             let defect = [Defect::Remembered(step)];
             let found = of(Code::RememberedObjective).find(|it| step_of(it) == Some(step));
             let what = format!("remembered-objective q{}#{}", t.steps.quest.at(step), t.word(t.steps.name.at(step)));
-            self.compare(what, verdict(found.is_some()), self.has_any(&defect));
+            self.compare(what, verdict(Some(t.steps.quest.at(step)), found.is_some()), self.has_any(&defect));
             found.filter(|_| is_small).inspect(|it| self.shows(it, &defect));
         }
         for quest in (0..t.quests.len()).filter(|&it| t.quests.outcomes.range(it).len() > 1) {
             let ties = [Defect::Tie(quest), Defect::ArguableTie(quest)];
             let found = of(Code::EndingTie).find(|it| quest_of(it) == Some(quest));
             let truth = self.has_any(&ties).filter(|&any| !any || self.has_any(&ties[..1]) == Some(true));
-            self.compare(format!("ending-tie q{quest}"), verdict(found.is_some()), truth);
+            self.compare(format!("ending-tie q{quest}"), verdict(Some(quest), found.is_some()), truth);
             found.filter(|_| is_small).inspect(|it| self.shows(it, &ties));
         }
         let farm = self.survey.has_farm().filter(|&it| it || self.covers(&self.survey));
-        self.compare("reward-farm".to_owned(), verdict(of(Code::RewardFarm).next().is_some()), farm);
+        self.compare("reward-farm".to_owned(), verdict(None, of(Code::RewardFarm).next().is_some()), farm);
         for finding in of(Code::RewardFarm).chain(of(Code::ClaimBroken)).chain(of(Code::Softlock)).chain(of(Code::MissableQuest)).filter(|_| is_small) {
             shown_play(finding).inspect(|lines| _ = self.replay(finding.code.as_str(), Some(lines)));
         }
