@@ -75,7 +75,17 @@ impl Twins<'_> {
         let transition = self.model.system.transition(id);
         // A `var` line that changes nothing is no input that a promise speaks of.
         let is_same = |&(var, value): &(Var, i64)| self.values[var as usize] == value;
-        if self.model.sendings[&id] == Sending::Vars && choices.values.iter().all(is_same) {
+        let is_idle = match self.model.sendings[&id] {
+            Sending::Vars => choices.values.iter().all(is_same),
+            // At a bound, the model need not have the input. If it does, it must play it rightly.
+            Sending::Supply(var) => {
+                let mut after = run.clone();
+                self.rules.apply(&mut after, id, &choices);
+                !is_allowed && is_same(&(var, after.values[var as usize]))
+            }
+            _ => false,
+        };
+        if is_idle {
             return None;
         }
         if transition.owner == WORLD {
