@@ -53,11 +53,17 @@ fn run(words: &[String]) -> Result {
     if cfg!(debug_assertions) {
         return Err("run it with `--release`".into());
     }
-    let (names, games) = (SECTIONS.map(|(name, _)| name), packs::GAMES.map(|it| it.name));
-    let (picked, wanted): (Vec<_>, Vec<_>) = words.iter().cloned().partition(|it| games.contains(&&**it));
+    let (names, games) = (
+        SECTIONS.map(|(name, _)| name),
+        packs::GAMES.map(|it| it.name),
+    );
+    let (picked, wanted): (Vec<_>, Vec<_>) =
+        words.iter().cloned().partition(|it| games.contains(&&**it));
     if let Some(unknown) = wanted.iter().find(|name| !names.contains(&name.as_str())) {
         let (names, games) = (names.join(", "), games.join(", "));
-        return Err(format!("`{unknown}` is neither a section ({names}) nor a campaign ({games})").into());
+        return Err(
+            format!("`{unknown}` is neither a section ({names}) nor a campaign ({games})").into(),
+        );
     }
     let workshop = Workshop::new(picked)?;
     for (name, section) in SECTIONS {

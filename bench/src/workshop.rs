@@ -128,12 +128,18 @@ impl Workshop {
     /// The exit code and the findings of `oqf validate`, for the pack in `quests` under a folder.
     pub fn findings(&self, folder: &Path) -> Result<(u8, Vec<serde_json::Value>)> {
         let mut command = Command::new(&self.oqf);
-        let output = command.args(["validate", "quests", "--json"]).current_dir(folder).output()?;
+        let output = command
+            .args(["validate", "quests", "--json"])
+            .current_dir(folder)
+            .output()?;
         let Some(exit_code @ 0..=1) = output.status.code() else {
             return Err(format!("{command:?} ended with {}", output.status).into());
         };
         let mut report: serde_json::Value = serde_json::from_slice(&output.stdout)?;
-        Ok((exit_code as u8, serde_json::from_value(report["findings"].take())?))
+        Ok((
+            exit_code as u8,
+            serde_json::from_value(report["findings"].take())?,
+        ))
     }
 
     /// How long that pack's proofs take with a method off, and how many quests they leave unknown.
@@ -171,7 +177,10 @@ impl Workshop {
 
 fn cost(probe: &mut Command) -> Result<Cost> {
     let (seconds, peak_bytes) = measured(probe)?;
-    Ok(Cost { seconds, peak_bytes })
+    Ok(Cost {
+        seconds,
+        peak_bytes,
+    })
 }
 
 fn measured(probe: &mut Command) -> Result<(f64, u64)> {

@@ -39,7 +39,10 @@ fn read_json(folder: &str) -> Result<(), Box<dyn Error>> {
 
 /// Times only the proofs, with some methods off, and counts the quests that they leave unknown.
 fn prove(folder: &str, off: &[String]) -> Result<(), Box<dyn Error>> {
-    let options = Options { skip_proofs: true, ..Options::default() };
+    let options = Options {
+        skip_proofs: true,
+        ..Options::default()
+    };
     let compilation = pipeline::compile(&[folder], &options).map_err(|it| it.to_string())?;
     let mut request = Request::default();
     for name in off {
@@ -47,7 +50,9 @@ fn prove(folder: &str, off: &[String]) -> Result<(), Box<dyn Error>> {
         request.tuning.off.push(method.ok_or("no such method")?);
     }
     let start = Instant::now();
-    let proofs = compilation.prove(&request, &mut drop).map_err(|_| "cancelled")?;
+    let proofs = compilation
+        .prove(&request, &mut drop)
+        .map_err(|_| "cancelled")?;
     let seconds = start.elapsed().as_secs_f64();
     let with = |code| proofs.findings.iter().filter(move |it| it.code == code);
     if let Some(fault) = with(Code::ProverFault).next() {

@@ -33,12 +33,24 @@ pub const GAMES: [Game; 12] = [
     Game::new("mmo", 1000, Source::Own(Genre::Mmo)),
     Game::new("trader", 1000, Source::Own(Genre::Trader)),
     Game::new("standing", 1000, Source::Own(Genre::Standing(None))),
-    Game::new("standing-unreachable", 1000, Source::Own(Genre::Standing(Some(Slip::AboveEveryRoute)))),
-    Game::new("standing-missable", 1000, Source::Own(Genre::Standing(Some(Slip::AbovePoorestRoute)))),
+    Game::new(
+        "standing-unreachable",
+        1000,
+        Source::Own(Genre::Standing(Some(Slip::AboveEveryRoute))),
+    ),
+    Game::new(
+        "standing-missable",
+        1000,
+        Source::Own(Genre::Standing(Some(Slip::AbovePoorestRoute))),
+    ),
     Game::new("shared-rpg", 1000, Source::Tool("rpg")),
     Game::new("shared-live", 500, Source::Tool("live")),
     Game::new("shared-achievements", 3000, Source::Tool("achievements")),
-    Game::new("story-campaign", 815, Source::Copied("conformance/story-campaign")),
+    Game::new(
+        "story-campaign",
+        815,
+        Source::Copied("conformance/story-campaign"),
+    ),
 ];
 
 impl Game {
@@ -48,14 +60,22 @@ impl Game {
 
     /// The same at ten times the size, if that can be made and is meant to be proved as fast.
     pub fn tenfold(self) -> Option<Self> {
-        let grows = !matches!(self.source, Source::Copied(_) | Source::Own(Genre::Standing(_)));
-        grows.then_some(Self { size: self.size * 10, ..self })
+        let grows = !matches!(
+            self.source,
+            Source::Copied(_) | Source::Own(Genre::Standing(_))
+        );
+        grows.then_some(Self {
+            size: self.size * 10,
+            ..self
+        })
     }
 
     /// The code that its planted fault must get.
     pub fn planted(self) -> Option<&'static str> {
         match self.source {
-            Source::Own(Genre::Standing(Some(Slip::AboveEveryRoute))) => Some("quest-never-offered"),
+            Source::Own(Genre::Standing(Some(Slip::AboveEveryRoute))) => {
+                Some("quest-never-offered")
+            }
             Source::Own(Genre::Standing(Some(_))) => Some("missable-quest"),
             _ => None,
         }
@@ -74,15 +94,26 @@ impl Workshop {
 
     /// A folder with the campaign's files under `quests`.
     pub fn game(&self, game: Game) -> Result<PathBuf> {
-        let (folder, seed) = (self.scratch.join(format!("{}-{}", game.name, game.size)), self.seed);
-        let (quests, shared) = (folder.join("quests"), self.shared.as_ref().ok_or("set OQF_SHARED"));
+        let (folder, seed) = (
+            self.scratch.join(format!("{}-{}", game.name, game.size)),
+            self.seed,
+        );
+        let (quests, shared) = (
+            folder.join("quests"),
+            self.shared.as_ref().ok_or("set OQF_SHARED"),
+        );
         match game.source {
             _ if folder.exists() => {}
             Source::Own(genre) => genre.campaign(game.size, seed).write(&quests)?,
             Source::Copied(path) => copy_folder(&shared?.join(path), &quests)?,
             Source::Tool(kind) => {
                 let mut tool = Command::new(shared?.join("tools/make-campaign"));
-                output(tool.arg(kind).arg(game.size.to_string()).arg(&folder).arg(seed.to_string()))?;
+                output(
+                    tool.arg(kind)
+                        .arg(game.size.to_string())
+                        .arg(&folder)
+                        .arg(seed.to_string()),
+                )?;
                 std::fs::rename(folder.join("base"), quests)?;
             }
         }

@@ -221,10 +221,23 @@ pub fn cold(workshop: &Workshop) -> Result {
 
 /// What the proofs of a large RPG add to a game's first build.
 pub fn first(workshop: &Workshop) -> Result {
-    let (folder, rpg) = (workshop.scratch.join("first"), workshop.game(RPG)?.join("quests"));
+    let (folder, rpg) = (
+        workshop.scratch.join("first"),
+        workshop.game(RPG)?.join("quests"),
+    );
     let lone = folder.join("lone");
-    write(lone.join("errand.oqf"), "ask  complete: talk smith  outcome: done\n")?;
-    report::header(&["Route", "One quest", "The RPG", "Its own crate", "With no budget for proofs", "Proofs over one quest"]);
+    write(
+        lone.join("errand.oqf"),
+        "ask  complete: talk smith  outcome: done\n",
+    )?;
+    report::header(&[
+        "Route",
+        "One quest",
+        "The RPG",
+        "Its own crate",
+        "With no budget for proofs",
+        "Proofs over one quest",
+    ]);
     let mut most = 0.0_f64;
     for route in [Game::Script, Game::Macro] {
         let small = Crate::new(route, &folder.join("small"), &lone)?;
@@ -234,13 +247,23 @@ pub fn first(workshop: &Workshop) -> Result {
         // No build skips the proofs, so the nearest thing is one in which each gives up at once.
         let settings = large.root.join("quests/oqf.toml");
         let game = fs::read_to_string(&settings)?;
-        write(settings, format!("budget = 1\n[levels]\nproof-incomplete = \"allow\"\n{game}"))?;
+        write(
+            settings,
+            format!("budget = 1\n[levels]\nproof-incomplete = \"allow\"\n{game}"),
+        )?;
         let unproved = best_of(3, || large.own_build())?;
         let added = (proved - unproved) / one_quest;
         let times = [one_quest, whole, proved, unproved].map(time);
-        report::row(&format!("{route:?}"), times.into_iter().chain([ratio(added)]));
+        report::row(
+            &format!("{route:?}"),
+            times.into_iter().chain([ratio(added)]),
+        );
         most = most.max(added);
     }
-    report::at_most("What the proofs add, over the first build of one quest", most, 0.5);
+    report::at_most(
+        "What the proofs add, over the first build of one quest",
+        most,
+        0.5,
+    );
     Ok(())
 }

@@ -27,11 +27,16 @@ fn validate(workshop: &Workshop, game: Game, folder: &Path) -> Result<Report> {
     if !with("prover-fault").is_empty() {
         return Err(format!("the prover has a fault on {}", folder.display()).into());
     }
-    if let Some(code) = game.planted() && !with(code).contains(&*slipped_gate(game.size)) {
+    if let Some(code) = game.planted()
+        && !with(code).contains(&*slipped_gate(game.size))
+    {
         return Err(format!("the planted {code} is not found in {}", folder.display()).into());
     }
     let percent_unknown = 100.0 * with("proof-incomplete").len() as f64 / game.size as f64;
-    Ok(Report { exit_code, percent_unknown })
+    Ok(Report {
+        exit_code,
+        percent_unknown,
+    })
 }
 
 /// The least time and the most memory of some runs, and the percentage of quests that are unknown.
@@ -43,19 +48,42 @@ fn measure(workshop: &Workshop, game: Game, tries: usize) -> Result<(Cost, f64)>
         peak_bytes = peak_bytes.max(cost.peak_bytes);
         Ok(cost.seconds)
     })?;
-    Ok((Cost { seconds, peak_bytes }, report.percent_unknown))
+    Ok((
+        Cost {
+            seconds,
+            peak_bytes,
+        },
+        report.percent_unknown,
+    ))
 }
 
 /// `oqf validate` on each, beside the simple pack of 10,000 quests.
 pub fn campaigns(workshop: &Workshop) -> Result {
     let simple = workshop.pack(workshop.main_shape(), SIZES[2])?;
-    report::header(&["Campaign", "Quests", "Time", "Simple pack", "Of that", "Unknown", "Memory"]);
+    report::header(&[
+        "Campaign",
+        "Quests",
+        "Time",
+        "Simple pack",
+        "Of that",
+        "Unknown",
+        "Memory",
+    ]);
     let (mut slowest, mut most_unknown) = (0.0_f64, 0.0_f64);
     for game in workshop.games() {
         let (cost, unknown) = measure(workshop, game, 3)?;
-        let yardstick = best_of(3, || Ok(workshop.cost(&simple, "validate quests", 0)?.seconds))?;
+        let yardstick = best_of(3, || {
+            Ok(workshop.cost(&simple, "validate quests", 0)?.seconds)
+        })?;
         let over = cost.seconds / yardstick;
-        let cells = [game.size.to_string(), time(cost.seconds), time(yardstick), ratio(over), percent(unknown), megabytes(cost.peak_bytes)];
+        let cells = [
+            game.size.to_string(),
+            time(cost.seconds),
+            time(yardstick),
+            ratio(over),
+            percent(unknown),
+            megabytes(cost.peak_bytes),
+        ];
         report::row(game.name, cells);
         (slowest, most_unknown) = (slowest.max(over), most_unknown.max(unknown));
     }
@@ -66,12 +94,30 @@ pub fn campaigns(workshop: &Workshop) -> Result {
 
 /// The same at ten times the size.
 pub fn tenfold(workshop: &Workshop) -> Result {
-    report::header(&["Campaign", "Quests", "Time", "Over a tenth", "Unknown", "Memory"]);
+    report::header(&[
+        "Campaign",
+        "Quests",
+        "Time",
+        "Over a tenth",
+        "Unknown",
+        "Memory",
+    ]);
     let (mut steepest, mut most_bytes) = (0.0_f64, 0);
-    for (game, large) in workshop.games().into_iter().filter_map(|it| Some((it, it.tenfold()?))) {
-        let ((small, _), (cost, unknown)) = (measure(workshop, game, 3)?, measure(workshop, large, 2)?);
+    for (game, large) in workshop
+        .games()
+        .into_iter()
+        .filter_map(|it| Some((it, it.tenfold()?)))
+    {
+        let ((small, _), (cost, unknown)) =
+            (measure(workshop, game, 3)?, measure(workshop, large, 2)?);
         let growth = cost.seconds / small.seconds;
-        let cells = [large.size.to_string(), time(cost.seconds), ratio(growth), percent(unknown), megabytes(cost.peak_bytes)];
+        let cells = [
+            large.size.to_string(),
+            time(cost.seconds),
+            ratio(growth),
+            percent(unknown),
+            megabytes(cost.peak_bytes),
+        ];
         report::row(game.name, cells);
         (steepest, most_bytes) = (steepest.max(growth), most_bytes.max(cost.peak_bytes));
     }
@@ -83,7 +129,11 @@ pub fn tenfold(workshop: &Workshop) -> Result {
 /// The proofs alone, with each method off in turn.
 pub fn methods(workshop: &Workshop) -> Result {
     let games = workshop.games();
-    report::header(&Vec::from_iter(["Without"].into_iter().chain(games.iter().map(|it| it.name))));
+    report::header(&Vec::from_iter(
+        ["Without"]
+            .into_iter()
+            .chain(games.iter().map(|it| it.name)),
+    ));
     for method in [None].into_iter().chain(Method::ALL.map(Some)) {
         let cell = |&game: &Game| {
             let (seconds, unknown) = workshop.prove_without(&workshop.game(game)?, method)?;

@@ -145,7 +145,8 @@ impl Sector<'_> {
 
         self.author
             .quest(format!("{s}_patrol  cooldown: day  {open}"));
-        self.author.line("param quarry  type: actor  constraint: raider");
+        self.author
+            .line("param quarry  type: actor  constraint: raider");
         self.author
             .line("param ships  type: number  constraint: 1..4");
         self.author.line(

@@ -10,16 +10,24 @@ use crate::compile;
 pub fn assert_proving_fails(compilation: &Compilation, quest: &str) {
     assert!(compilation.has_errors());
     for only in [None, Some(quest.to_owned())] {
-        let request = Request { wanted: Wanted::Playthroughs, only, ..Request::default() };
+        let request = Request {
+            wanted: Wanted::Playthroughs,
+            only,
+            ..Request::default()
+        };
         let findings = compilation.prove(&request, &mut drop).unwrap().findings;
         let errors = findings.iter().filter(|it| it.level == Level::Error);
-        let errors = Vec::from_iter(errors.map(|it| (it.code, it.quest.as_ref().map(|it| &*it.value))));
+        let errors =
+            Vec::from_iter(errors.map(|it| (it.code, it.quest.as_ref().map(|it| &*it.value))));
         assert_eq!(errors, [(Code::MissableQuest, Some(quest))]);
     }
 }
 
 pub fn assert_softlock_blames(compilation: &Compilation, guilty: &str, innocent: &str) {
-    let softlock = compilation.findings.iter().find(|it| it.code == Code::Softlock);
+    let softlock = compilation
+        .findings
+        .iter()
+        .find(|it| it.code == Code::Softlock);
     let message = &softlock.expect("a softlock").message;
     let names = |step| message.contains(&format!("`{step}`"));
     assert!(names(guilty) && !names(innocent), "{message}");

@@ -15,8 +15,13 @@ use crate::{check_endings, compile, proof_findings, proofs, unproved};
 fn compile_as_the_reference(source: &str) -> Compilation {
     let table = unproved(source, "").table;
     let t = Table::read(&table).unwrap();
-    let flags = t.symbols_of(SymbolKind::Flag).map(|it| t.word(t.symbols.name.at(it)));
-    compile(source, &format!("[game]\nflags = {:?}", Vec::from_iter(flags)))
+    let flags = t
+        .symbols_of(SymbolKind::Flag)
+        .map(|it| t.word(t.symbols.name.at(it)));
+    compile(
+        source,
+        &format!("[game]\nflags = {:?}", Vec::from_iter(flags)),
+    )
 }
 
 fn verdicts(proof: &QuestProof) -> (String, Value) {
@@ -111,9 +116,19 @@ fn the_examples_and_the_real_campaign_are_clean() {
     ] {
         let compilation = pipeline::compile(&[path(pack)], &Options::default()).unwrap();
         // The chest can be opened by day, and the step then finishes at nightfall.
-        let remembered = pack.contains("ledger").then_some("remembered-objective harbormasters_ledger#steal");
-        assert_eq!(proof_findings(&compilation), remembered.as_slice(), "{pack}");
-        assert_eq!(compilation.findings.len(), remembered.iter().len(), "{pack}");
+        let remembered = pack
+            .contains("ledger")
+            .then_some("remembered-objective harbormasters_ledger#steal");
+        assert_eq!(
+            proof_findings(&compilation),
+            remembered.as_slice(),
+            "{pack}"
+        );
+        assert_eq!(
+            compilation.findings.len(),
+            remembered.iter().len(),
+            "{pack}"
+        );
         assert!(
             proofs(&compilation, false)
                 .iter()

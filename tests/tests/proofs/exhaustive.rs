@@ -129,8 +129,15 @@ impl<'o> Oracle<'o> {
                     }
                     Some(Ok(_)) => survey.watch(&self.t, state, &next),
                 }
-                let turn = Turn { t: &self.t, before: &game.engine, line, after: &next.engine };
-                survey.sights.extend(turn.defects(self.sample).into_iter().map(Sight::Defect));
+                let turn = Turn {
+                    t: &self.t,
+                    before: &game.engine,
+                    line,
+                    after: &next.engine,
+                };
+                survey
+                    .sights
+                    .extend(turn.defects(self.sample).into_iter().map(Sight::Defect));
                 let key = self.key(&next);
                 let to = if let Some(&to) = known.get(&key) {
                     survey.sources[to].extend((to != state).then_some(state));
@@ -144,7 +151,9 @@ impl<'o> Oracle<'o> {
                     survey.complete = false;
                     continue;
                 };
-                survey.free_moves.extend(turn.free_move(self.sample, state, to));
+                survey
+                    .free_moves
+                    .extend(turn.free_move(self.sample, state, to));
             }
         }
         survey
@@ -154,7 +163,8 @@ impl<'o> Oracle<'o> {
     fn is_followed(&self, game: &Game) -> bool {
         self.sample.counters.iter().all(|it| {
             let row = self.t.find_counter(it.name);
-            it.levels_off || row.is_none_or(|row| game.engine.state.counter(&self.t, row) <= it.ceiling() + 2)
+            it.levels_off
+                || row.is_none_or(|row| game.engine.state.counter(&self.t, row) <= it.ceiling() + 2)
         })
     }
 
@@ -171,7 +181,13 @@ impl<'o> Oracle<'o> {
         key.extend(numbers.chain(records).map(|&it| it.min(MANY) as u8));
         let grants = 0..t.rewards.len() + t.terms.len();
         key.extend(grants.map(|it| u8::from(state.granted.contains(it))));
-        key.extend(game.spent.times.iter().chain(&game.spent.supply).map(|&it| it as u8));
+        key.extend(
+            game.spent
+                .times
+                .iter()
+                .chain(&game.spent.supply)
+                .map(|&it| it as u8),
+        );
         key.push(u8::from(engine.indexed));
         let mut cells = state.cells.clone();
         for counter in self.sample.counters.iter().filter(|it| it.levels_off) {
@@ -211,7 +227,8 @@ impl<'o> Oracle<'o> {
 
 impl Survey {
     fn add(&mut self, t: &Table<'_>, game: &Game) -> &mut Vec<usize> {
-        let claimed = (0..t.claims.len()).filter(|&it| holds(t, &game.engine, t.claims.when.at(it)));
+        let claimed =
+            (0..t.claims.len()).filter(|&it| holds(t, &game.engine, t.claims.when.at(it)));
         self.sights.extend(claimed.map(Sight::Claimed));
         self.states.push(game.engine.state.marks.clone());
         self.sources.push(Vec::new());

@@ -33,7 +33,10 @@ fn compile(source: &str, settings: &str) -> Compilation {
 
 /// Likewise, with no proofs.
 fn unproved(source: &str, settings: &str) -> Compilation {
-    let options = Options { skip_proofs: true, ..Options::default() };
+    let options = Options {
+        skip_proofs: true,
+        ..Options::default()
+    };
     compile_files(&[("pack.oqf", source), ("oqf.toml", settings)], &options)
 }
 
@@ -42,10 +45,26 @@ fn proofs(compilation: &Compilation, playthroughs: bool) -> Vec<QuestProof> {
 }
 
 fn tuned_proofs(compilation: &Compilation, playthroughs: bool, tuning: Tuning) -> Vec<QuestProof> {
-    let wanted = if playthroughs { Wanted::Playthroughs } else { Wanted::Verdicts };
-    let (request, mut proofs) = (Request { wanted, tuning, ..Request::default() }, Vec::new());
-    let findings = compilation.prove(&request, &mut |proof| proofs.push(proof)).unwrap().findings;
-    let fault = findings.iter().find(|it| it.code == oqf_build::Code::ProverFault);
+    let wanted = if playthroughs {
+        Wanted::Playthroughs
+    } else {
+        Wanted::Verdicts
+    };
+    let (request, mut proofs) = (
+        Request {
+            wanted,
+            tuning,
+            ..Request::default()
+        },
+        Vec::new(),
+    );
+    let findings = compilation
+        .prove(&request, &mut |proof| proofs.push(proof))
+        .unwrap()
+        .findings;
+    let fault = findings
+        .iter()
+        .find(|it| it.code == oqf_build::Code::ProverFault);
     assert_eq!(fault, None);
     proofs
 }

@@ -44,13 +44,48 @@ struct Setup {
 /// The default, then small budgets, each method off, and thresholds so low that a small pack takes
 /// the paths of a large one.
 fn setups() -> Vec<Setup> {
-    let tuned = |name: &str, tuning| Setup { name: name.to_owned(), budget: Some(AMPLE_BUDGET), tuning };
-    let poor = |budget| Setup { name: format!("budget {budget}"), budget: Some(budget), ..Setup::default() };
-    let without = |method: Method| tuned(&format!("no {}", method.as_str()), Tuning { off: vec![method], ..Tuning::default() });
-    let as_if_large = Tuning { quick_search: 40, horizon: 1, backjump: 1, longest_trimmed: 2, small_pack: 0, ..Tuning::default() };
-    let cramped = Tuning { memory: 6000, widest_slice: 2, ..as_if_large.clone() };
-    let mut setups = vec![Setup { name: "default".to_owned(), ..Setup::default() }];
-    setups.extend(SMALL_BUDGETS.map(poor).into_iter().chain(Method::ALL.map(without)));
+    let tuned = |name: &str, tuning| Setup {
+        name: name.to_owned(),
+        budget: Some(AMPLE_BUDGET),
+        tuning,
+    };
+    let poor = |budget| Setup {
+        name: format!("budget {budget}"),
+        budget: Some(budget),
+        ..Setup::default()
+    };
+    let without = |method: Method| {
+        tuned(
+            &format!("no {}", method.as_str()),
+            Tuning {
+                off: vec![method],
+                ..Tuning::default()
+            },
+        )
+    };
+    let as_if_large = Tuning {
+        quick_search: 40,
+        horizon: 1,
+        backjump: 1,
+        longest_trimmed: 2,
+        small_pack: 0,
+        ..Tuning::default()
+    };
+    let cramped = Tuning {
+        memory: 6000,
+        widest_slice: 2,
+        ..as_if_large.clone()
+    };
+    let mut setups = vec![Setup {
+        name: "default".to_owned(),
+        ..Setup::default()
+    }];
+    setups.extend(
+        SMALL_BUDGETS
+            .map(poor)
+            .into_iter()
+            .chain(Method::ALL.map(without)),
+    );
     setups.extend([tuned("as if large", as_if_large), tuned("cramped", cramped)]);
     setups
 }
@@ -58,11 +93,28 @@ fn setups() -> Vec<Setup> {
 /// Proves the pack, and leaves in the audit what that finds.
 fn check(audit: &mut Audit<'_>, compilation: &Compilation, setup: &Setup) -> Proofs {
     let sample = audit.sample;
-    let poor = setup.budget.map(|it| unproved(&sample.source(), &format!("budget = {it}\n{}", sample.settings)));
-    let request = Request { wanted: Wanted::Playthroughs, tuning: setup.tuning.clone(), ..Request::default() };
+    let poor = setup.budget.map(|it| {
+        unproved(
+            &sample.source(),
+            &format!("budget = {it}\n{}", sample.settings),
+        )
+    });
+    let request = Request {
+        wanted: Wanted::Playthroughs,
+        tuning: setup.tuning.clone(),
+        ..Request::default()
+    };
     let mut quests = Vec::new();
-    let proofs = poor.as_ref().unwrap_or(compilation).prove(&request, &mut |proof| quests.push(proof)).unwrap();
-    match proofs.findings.iter().find(|it| it.code == Code::ProverFault) {
+    let proofs = poor
+        .as_ref()
+        .unwrap_or(compilation)
+        .prove(&request, &mut |proof| quests.push(proof))
+        .unwrap();
+    match proofs
+        .findings
+        .iter()
+        .find(|it| it.code == Code::ProverFault)
+    {
         Some(fault) => audit.faults.push(fault.message.clone()),
         None => audit.pack(&quests, &proofs, setup.tuning.small_pack > 0),
     }
@@ -78,7 +130,10 @@ fn report(seed: u64, sample: &Sample, setup: &Setup, most_states: usize) {
         Some(audit.faults).filter(|it| !it.is_empty())
     };
     let small = shrink(sample.clone(), |it| faults(it).is_some());
-    let (faults, pack) = (faults(&small).unwrap_or_default(), Context::of(seed, &small));
+    let (faults, pack) = (
+        faults(&small).unwrap_or_default(),
+        Context::of(seed, &small),
+    );
     println!("WRONG ({}) {faults:?} in {}", setup.name, pack.0);
 }
 
@@ -87,9 +142,7 @@ fn audit(seed: u64, sample: &Sample, most_states: usize, tally: &mut Tally) {
     let Some(compilation) = compiled(sample) else {
         return;
     };
-    let t0 = std::time::Instant::now(); let v = env::var("V").is_ok(); if v { eprintln!("{}", context.0); } // SCRATCH
     let mut audit = Audit::new(sample, &compilation.table, most_states);
-    if v || t0.elapsed().as_secs() > 0 { eprintln!("SLOW {seed} oracle {:?}", t0.elapsed()); } // SCRATCH
     tally.packs += 1;
     tally.covered += usize::from(audit.covers(&audit.survey));
     let mut is_hard = false;
@@ -98,9 +151,7 @@ fn audit(seed: u64, sample: &Sample, most_states: usize, tally: &mut Tally) {
         if is_hard && nth as u64 % 4 != seed % 4 {
             continue;
         }
-        let t0 = std::time::Instant::now(); // SCRATCH
         let proofs = check(&mut audit, &compilation, setup);
-        if v || t0.elapsed().as_millis() > 300 { eprintln!("SLOW {seed} {} {:?}", setup.name, t0.elapsed()); } // SCRATCH
         if nth == 0 {
             tally.verdicts += audit.verdicts;
             tally.unknown += audit.unknown.len();
@@ -129,7 +180,10 @@ fn hold_to_the_oracle(roll: fn(u64) -> Sample, packs: u64, expected: &[Code]) {
     assert!(tally.unknown * 100 < tally.verdicts, "{tally:?}");
     assert!(tally.covered * 3 > tally.packs, "{tally:?}");
     for code in expected {
-        assert!(tally.findings.contains_key(code.as_str()), "no {code:?} in {tally:?}");
+        assert!(
+            tally.findings.contains_key(code.as_str()),
+            "no {code:?} in {tally:?}"
+        );
     }
 }
 
@@ -142,6 +196,14 @@ fn no_verdict_about_quests_differs_from_exhaustive_search() {
 #[test]
 fn no_verdict_about_a_world_differs_from_exhaustive_search() {
     use Code::*;
-    let expected = [Softlock, MissableQuest, ClaimBroken, Overdraw, EndingTie, RememberedObjective, RewardFarm];
+    let expected = [
+        Softlock,
+        MissableQuest,
+        ClaimBroken,
+        Overdraw,
+        EndingTie,
+        RememberedObjective,
+        RewardFarm,
+    ];
     hold_to_the_oracle(Dice::roll_world, 200, &expected);
 }

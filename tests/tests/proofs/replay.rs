@@ -11,7 +11,10 @@ use crate::exhaustive::Referee;
 
 /// The game after a playthrough, or the line that it may not send.
 pub fn play(compilation: &Compilation, lines: Option<&Vec<Line>>) -> Result<Engine, String> {
-    let (t, game) = (Table::read(&compilation.table).unwrap(), &compilation.config.game);
+    let (t, game) = (
+        Table::read(&compilation.table).unwrap(),
+        &compilation.config.game,
+    );
     let referee = Referee::new(t.clone(), game.flags.clone(), game.abandon);
     let (mut engine, mut spent) = (Engine::at_epoch(&t), referee.nothing_spent());
     for line in lines.ok_or("a playthrough is missing")? {
@@ -28,17 +31,29 @@ pub fn check(compilation: &Compilation, proof: &QuestProof) -> Result<(), String
     let t = Table::read(&compilation.table).unwrap();
     let (id, quest) = (&proof.id, t.find_quest(&proof.id).unwrap());
     for (row, outcome) in t.quests.outcomes.range(quest).zip(&proof.outcomes) {
-        if outcome.reachable == Some(true) && !play(compilation, outcome.playthrough.as_ref())?.state.reached(&t, row) {
-            return Err(format!("the playthrough of {id}.{} does not reach it", outcome.name));
+        if outcome.reachable == Some(true)
+            && !play(compilation, outcome.playthrough.as_ref())?
+                .state
+                .reached(&t, row)
+        {
+            return Err(format!(
+                "the playthrough of {id}.{} does not reach it",
+                outcome.name
+            ));
         }
     }
     if proof.softlock.verdict == Some(true)
-        && play(compilation, proof.softlock.playthrough.as_ref())?.state.status(&t, quest) != QuestStatus::Open
+        && play(compilation, proof.softlock.playthrough.as_ref())?
+            .state
+            .status(&t, quest)
+            != QuestStatus::Open
     {
         return Err(format!("the softlock of {id} does not leave it open"));
     }
     match &proof.missable {
-        Some(loss) if loss.verdict == Some(true) => play(compilation, loss.playthrough.as_ref()).map(drop),
+        Some(loss) if loss.verdict == Some(true) => {
+            play(compilation, loss.playthrough.as_ref()).map(drop)
+        }
         _ => Ok(()),
     }
 }

@@ -14,7 +14,9 @@ const TURNS: usize = 150;
 /// A cell's string is left behind when the cell changes, and means nothing then.
 fn state(engine: &Engine) -> State {
     let mut state = engine.state.clone();
-    state.unlisted.retain(|&cell, _| engine.state.cells[cell as usize] == Cell::UNLISTED);
+    state
+        .unlisted
+        .retain(|&cell, _| engine.state.cells[cell as usize] == Cell::UNLISTED);
     state
 }
 
@@ -25,7 +27,10 @@ fn play_both(t: &Table<'_>, rewind: &mut Rewind, copy: &mut Engine, line: &Line)
     let now = rewind.engine().state.now.at;
     let result = line.resolve(t, now, |input, times| rewind.input(t, input, times));
     assert_eq!(result, expected, "{line}");
-    assert!(expected.is_err() || rewind.engine().notices == copy.notices, "the events of `{line}` differ");
+    assert!(
+        expected.is_err() || rewind.engine().notices == copy.notices,
+        "the events of `{line}` differ"
+    );
     expected.is_ok()
 }
 
@@ -35,13 +40,18 @@ fn wander(seed: u64, sample: &Sample) -> usize {
     let Some(compilation) = compiled(sample) else {
         return 0;
     };
-    let (oracle, mut rng) = (Oracle::new(sample, &compilation.table), Rng::with_seed(seed));
+    let (oracle, mut rng) = (
+        Oracle::new(sample, &compilation.table),
+        Rng::with_seed(seed),
+    );
     let (t, mut copy) = (&oracle.t, oracle.new_game().engine);
     let mut rewind = Rewind::new(copy.clone());
     let (mut places, mut returns): (Vec<(usize, Engine)>, _) = (Vec::new(), 0);
     for _ in 0..TURNS {
         let mut line = rng.choice(&oracle.inputs).unwrap().clone();
-        if let Line::Happen { count, .. } = &mut line && rng.u8(..6) == 0 {
+        if let Line::Happen { count, .. } = &mut line
+            && rng.u8(..6) == 0
+        {
             *count += 2;
         }
         context.0 += &format!("{}: {line}\n", places.len());
@@ -59,7 +69,12 @@ fn wander(seed: u64, sample: &Sample) -> usize {
             returns += usize::from(earlier.state != copy.state);
             rewind.back_to(t, *place);
             copy = earlier.clone();
-            assert_eq!(state(rewind.engine()), state(&copy), "back at {}", places.len());
+            assert_eq!(
+                state(rewind.engine()),
+                state(&copy),
+                "back at {}",
+                places.len()
+            );
         }
     }
     returns
@@ -69,6 +84,9 @@ fn wander(seed: u64, sample: &Sample) -> usize {
 fn after_going_back_an_engine_plays_as_a_copy_from_that_time_does() {
     for roll in [Dice::roll, Dice::roll_world] {
         let returns: usize = seeds(200).map(|seed| wander(seed, &roll(seed))).sum();
-        assert!(returns > seeds(200).count(), "only {returns} returns undid anything");
+        assert!(
+            returns > seeds(200).count(),
+            "only {returns} returns undid anything"
+        );
     }
 }

@@ -30,7 +30,11 @@ pub struct Context(pub String);
 
 impl Context {
     pub fn of(seed: u64, sample: &Sample) -> Self {
-        Self(format!("seed {seed}\n{}{}", sample.settings, sample.source()))
+        Self(format!(
+            "seed {seed}\n{}{}",
+            sample.settings,
+            sample.source()
+        ))
     }
 }
 

@@ -7,7 +7,9 @@ use oqf::Period;
 use oqf::engine::Stamp;
 use oqf::playthrough::Line;
 use oqf_build::prove::semantics::interpret::{Choices, Interpreter, Run};
-use oqf_build::prove::semantics::{Id, Kind, Model, Op, Sending, Trigger, Var, WORLD, calendar, lower};
+use oqf_build::prove::semantics::{
+    Id, Kind, Model, Op, Sending, Trigger, Var, WORLD, calendar, lower,
+};
 
 use crate::arbitrary::{Dice, Sample};
 use crate::exhaustive::{Game, Oracle};
@@ -31,7 +33,9 @@ struct Twins<'a> {
 
 impl Twins<'_> {
     fn allows(&self, run: &Run, id: Id) -> bool {
-        self.rules.truth(&run.values, self.model.system.guard(id)).unwrap()
+        self.rules
+            .truth(&run.values, self.model.system.guard(id))
+            .unwrap()
     }
 
     fn fire(&self, run: Run, id: Id, choices: &Choices) -> Run {
@@ -44,25 +48,42 @@ impl Twins<'_> {
     /// What the game chooses for an input, and the line that says so.
     fn choose(&self, rng: &mut Rng, id: Id) -> (Choices, Line) {
         let (system, sending) = (&self.model.system, self.model.sendings[&id]);
-        let own = [id].into_iter().chain(system.children.of(id).iter().copied());
-        let mut choices = Choices { amount: rng.i64(1..=3), values: Vec::new() };
+        let own = [id]
+            .into_iter()
+            .chain(system.children.of(id).iter().copied());
+        let mut choices = Choices {
+            amount: rng.i64(1..=3),
+            values: Vec::new(),
+        };
         let mut supplied = None;
         for effect in own.flat_map(|it| system.effects(it)) {
-            let (variable, value) = (system.variable(effect.var), self.values[effect.var as usize]);
+            let (variable, value) = (
+                system.variable(effect.var),
+                self.values[effect.var as usize],
+            );
             match effect.op {
-                Op::Choose(range) => choices.values.push((effect.var, rng.i64(range.lo..=range.hi))),
+                Op::Choose(range) => choices
+                    .values
+                    .push((effect.var, rng.i64(range.lo..=range.hi))),
                 Op::AddAmount if variable.kind == Kind::Allowance => {
                     choices.amount = choices.amount.min(variable.values.hi - value).max(1);
                 }
-                Op::AddAmount | Op::TakeAmount if sending == Sending::Supply(effect.var) && supplied.is_none() => {
+                Op::AddAmount | Op::TakeAmount
+                    if sending == Sending::Supply(effect.var) && supplied.is_none() =>
+                {
                     supplied = Some((effect.var, if effect.op == Op::AddAmount { 1 } else { -1 }));
                 }
                 _ => {}
             }
         }
-        let supplied = supplied.map(|(var, sign)| (var, self.values[var as usize] + sign * choices.amount));
+        let supplied =
+            supplied.map(|(var, sign)| (var, self.values[var as usize] + sign * choices.amount));
         let values = Vec::from_iter(choices.values.iter().copied().chain(supplied));
-        let count = if self.model.is_one_input(id) { choices.amount as u32 } else { 1 };
+        let count = if self.model.is_one_input(id) {
+            choices.amount as u32
+        } else {
+            1
+        };
         let line = self.model.line(id, count, &values);
         (choices, line)
     }
@@ -71,7 +92,10 @@ impl Twins<'_> {
     fn send(&self, rng: &mut Rng, id: Id) -> Option<(Run, Line)> {
         let (run, (choices, line)) = (Run::from(self.values.clone()), self.choose(rng, id));
         let (is_allowed, engine) = (self.allows(&run, id), &self.game.engine);
-        let is_kept = self.oracle.referee.admits(engine, &mut self.game.spent.clone(), &line);
+        let is_kept = self
+            .oracle
+            .referee
+            .admits(engine, &mut self.game.spent.clone(), &line);
         let transition = self.model.system.transition(id);
         // A `var` line that changes nothing is no input that a promise speaks of.
         let is_same = |&(var, value): &(Var, i64)| self.values[var as usize] == value;
@@ -102,17 +126,30 @@ impl Twins<'_> {
         self.now.at += span;
         self.now.played += if is_played { span } else { 0 };
         let mut run = Run::from(self.values.clone());
-        let ticks = system.ids().filter(|&id| system.transition(id).trigger == Trigger::Tick);
-        while let Some((tick, at)) = ticks.clone().find_map(|id| Some((id, self.came_due(&run, id)?))) {
+        let ticks = system
+            .ids()
+            .filter(|&id| system.transition(id).trigger == Trigger::Tick);
+        while let Some((tick, at)) = ticks
+            .clone()
+            .find_map(|id| Some((id, self.came_due(&run, id)?)))
+        {
             run = self.fire(run, tick, &Choices::default());
-            self.started.extend(run.started.drain(..).map(|timer| (timer, Stamp { at, ..self.now })));
+            self.started.extend(
+                run.started
+                    .drain(..)
+                    .map(|timer| (timer, Stamp { at, ..self.now })),
+            );
         }
         for var in system.vars() {
             if let Kind::Clock(field) = system.variable(var).kind {
                 run.values[var as usize] = calendar::field_at(field, self.now.at);
             }
         }
-        let line = if is_played { Line::Wait(span) } else { Line::Clock(self.now.at) };
+        let line = if is_played {
+            Line::Wait(span)
+        } else {
+            Line::Clock(self.now.at)
+        };
         (self.fire(run, self.model.time, &Choices::default()), line)
     }
 
@@ -133,18 +170,40 @@ impl Twins<'_> {
     /// Settles both after an input, and compares them. Returns false if neither settles.
     fn settle(&mut self, run: Run, line: &Line) -> bool {
         let mut passes = 0..2000;
-        let settled = self.rules.settle(vec![run], &mut |_| passes.next().is_some());
-        let settled = settled.map(|mut runs| runs.remove(0)).filter(|run| !run.circles);
-        let played = self.oracle.play(&mut self.game, line).expect("the game may send it");
-        assert_eq!(settled.is_some(), played.is_ok(), "whether `{line}` settles");
+        let settled = self
+            .rules
+            .settle(vec![run], &mut |_| passes.next().is_some());
+        let settled = settled
+            .map(|mut runs| runs.remove(0))
+            .filter(|run| !run.circles);
+        let played = self
+            .oracle
+            .play(&mut self.game, line)
+            .expect("the game may send it");
+        assert_eq!(
+            settled.is_some(),
+            played.is_ok(),
+            "whether `{line}` settles"
+        );
         let Some(run) = settled else {
             return false;
         };
-        self.started.extend(run.started.iter().map(|&timer| (timer, self.now)));
+        self.started
+            .extend(run.started.iter().map(|&timer| (timer, self.now)));
         self.values = run.values;
-        for var in self.model.system.vars().filter(|&it| self.model.system.variable(it).kind != Kind::Allowance) {
+        for var in self
+            .model
+            .system
+            .vars()
+            .filter(|&it| self.model.system.variable(it).kind != Kind::Allowance)
+        {
             let read = self.model.read(&self.oracle.t, &self.game.engine, var);
-            assert_eq!(Some(self.values[var as usize]), read, "{:?} in the model and the engine", self.model.meaning(var));
+            assert_eq!(
+                Some(self.values[var as usize]),
+                read,
+                "{:?} in the model and the engine",
+                self.model.meaning(var)
+            );
         }
         true
     }
@@ -159,13 +218,30 @@ fn play_side_by_side(seed: u64, sample: &Sample) -> usize {
     let model = &lower(&pack, &compilation.config.game, &[]);
     let (system, oracle) = (&model.system, &Oracle::new(sample, &compilation.table));
     let rules = &Interpreter::new(system, &model.scalars);
-    let is_sent = |&id: &Id| model.sendings.get(&id).is_some_and(|it| *it != Sending::Look);
-    let (inputs, mut rng, mut changes) = (Vec::from_iter(system.ids().filter(is_sent)), Rng::with_seed(seed), 0);
+    let is_sent = |&id: &Id| {
+        model
+            .sendings
+            .get(&id)
+            .is_some_and(|it| *it != Sending::Look)
+    };
+    let (inputs, mut rng, mut changes) = (
+        Vec::from_iter(system.ids().filter(is_sent)),
+        Rng::with_seed(seed),
+        0,
+    );
     for _ in 0..GAMES {
         let mut context = Context::of(seed, sample);
         let values = system.variables.iter().map(|it| it.initial).collect();
         let (started, now, game) = (HashMap::new(), Stamp::default(), oracle.new_game());
-        let mut twins = Twins { model, rules, oracle, values, started, now, game };
+        let mut twins = Twins {
+            model,
+            rules,
+            oracle,
+            values,
+            started,
+            now,
+            game,
+        };
         for _ in 0..TURNS {
             let sent = match *rng.choice(&inputs).unwrap() {
                 id if id == model.time => Some(twins.pass_time(&mut rng)),
@@ -186,7 +262,12 @@ fn play_side_by_side(seed: u64, sample: &Sample) -> usize {
 #[test]
 fn the_model_and_the_engine_agree_after_every_input() {
     for roll in [Dice::roll, Dice::roll_world] {
-        let changes: usize = seeds(300).map(|seed| play_side_by_side(seed, &roll(seed))).sum();
-        assert!(changes > 10 * seeds(300).count(), "only {changes} inputs did anything");
+        let changes: usize = seeds(300)
+            .map(|seed| play_side_by_side(seed, &roll(seed)))
+            .sum();
+        assert!(
+            changes > 10 * seeds(300).count(),
+            "only {changes} inputs did anything"
+        );
     }
 }

@@ -8,7 +8,10 @@ fn cuts(text: &str, kept_lines: usize) -> Vec<String> {
     let mut cuts = Vec::new();
     for (at, line) in lines.iter().enumerate().skip(kept_lines) {
         let is_record = !line.starts_with(' ');
-        let cells = lines[at + 1..].iter().take_while(|it| is_record && it.starts_with(' ')).count();
+        let cells = lines[at + 1..]
+            .iter()
+            .take_while(|it| is_record && it.starts_with(' '))
+            .count();
         // The inputs were chosen for the kinds and the mortals as they are.
         if !line.starts_with("counter") && !line.contains("  is: ") && !line.contains("  mortal") {
             cuts.push(lines[..at].concat() + &lines[at + 1 + cells..].concat());
@@ -24,10 +27,22 @@ fn smaller(sample: &Sample) -> Vec<Sample> {
         smaller
     };
     let quests = 0..sample.quests.len();
-    let mut all = Vec::from_iter(quests.clone().map(|at| with(&|it| _ = it.quests.remove(at))));
-    all.extend(cuts(&sample.world, 0).iter().map(|cut| with(&|it| it.world = cut.clone())));
+    let mut all = Vec::from_iter(
+        quests
+            .clone()
+            .map(|at| with(&|it| _ = it.quests.remove(at))),
+    );
+    all.extend(
+        cuts(&sample.world, 0)
+            .iter()
+            .map(|cut| with(&|it| it.world = cut.clone())),
+    );
     for at in quests {
-        all.extend(cuts(&sample.quests[at], 1).iter().map(|cut| with(&|it| it.quests[at] = cut.clone())));
+        all.extend(
+            cuts(&sample.quests[at], 1)
+                .iter()
+                .map(|cut| with(&|it| it.quests[at] = cut.clone())),
+        );
     }
     all
 }

@@ -5,7 +5,13 @@ use super::Dice;
 /// No condition compares a counter with a number this high.
 const PAST_THRESHOLDS: i64 = 4;
 /// Of these, a reward can move those with a dot.
-const NAMES: [&str; 5] = ["item.i0", "currency.gold", "reputation.r", "mood", "item.i1"];
+const NAMES: [&str; 5] = [
+    "item.i0",
+    "currency.gold",
+    "reputation.r",
+    "mood",
+    "item.i1",
+];
 
 #[derive(Clone, Debug, Default)]
 pub struct Counter {
@@ -29,8 +35,20 @@ pub struct Counter {
 
 impl Counter {
     /// One that the game leaves alone, and that the oracle follows exactly as far as it goes.
-    pub(super) fn of_the_pack(name: &'static str, start: i64, min: Option<i64>, max: Option<i64>) -> Self {
-        Self { name, start, min, max, drops: 30, ..Self::default() }
+    pub(super) fn of_the_pack(
+        name: &'static str,
+        start: i64,
+        min: Option<i64>,
+        max: Option<i64>,
+    ) -> Self {
+        Self {
+            name,
+            start,
+            min,
+            max,
+            drops: 30,
+            ..Self::default()
+        }
     }
 
     /// The most that the oracle follows it to.
@@ -51,8 +69,14 @@ impl Counter {
             (false, false) => "",
         };
         let start = Some(self.start).filter(|&it| it != 0);
-        let cells = [("start", start), ("min", self.min), ("max", self.max), ("supply", self.supply)];
-        let cells = cells.map(|(cell, value)| value.map_or(String::new(), |it| format!("  {cell}: {it}")));
+        let cells = [
+            ("start", start),
+            ("min", self.min),
+            ("max", self.max),
+            ("supply", self.supply),
+        ];
+        let cells =
+            cells.map(|(cell, value)| value.map_or(String::new(), |it| format!("  {cell}: {it}")));
         format!("counter {}{}{game}\n", self.name, cells.concat())
     }
 }
@@ -75,7 +99,13 @@ impl Dice {
     fn counter(&mut self, name: &'static str) -> Counter {
         let is_second_supplied = self.sample.counters.iter().any(Counter::is_supplied);
         if !is_second_supplied && name.contains('.') && self.one_in(8) {
-            return Counter { name, adds: true, takes: true, is_implied: true, ..Counter::default() };
+            return Counter {
+                name,
+                adds: true,
+                takes: true,
+                is_implied: true,
+                ..Counter::default()
+            };
         }
         let (adds, takes) = match self.rng.u8(..if is_second_supplied { 24 } else { 8 }) {
             0 => (true, true),
@@ -108,10 +138,15 @@ impl Dice {
             true => format!("var.{}", self.sample.counters[1 - at].name),
             false => {
                 let least = self.sample.counters[at].min.unwrap_or(0);
-                self.rng.i64(least + i64::from(op != "==")..PAST_THRESHOLDS).to_string()
+                self.rng
+                    .i64(least + i64::from(op != "==")..PAST_THRESHOLDS)
+                    .to_string()
             }
         };
-        Some(format!("var.{} {op} {other}", self.sample.counters[at].name))
+        Some(format!(
+            "var.{} {op} {other}",
+            self.sample.counters[at].name
+        ))
     }
 
     /// An amount as it is written, and the most that it can be.
@@ -134,14 +169,20 @@ impl Dice {
             counter.drops += most * i64::from((are_taken || is_fine) && (is_open || index == at));
         }
         self.sample.counters[at].is_handed_in |= are_taken && !is_open;
-        let (reference, sign) = (if is_open { "$what" } else { reference }, if is_fine { "-" } else { "" });
+        let (reference, sign) = (
+            if is_open { "$what" } else { reference },
+            if is_fine { "-" } else { "" },
+        );
         Some(format!("{kind} {reference} {sign}{amount}"))
     }
 
     /// One entry of `sets`.
     pub(super) fn counter_effect(&mut self, has_params: bool) -> Option<String> {
         let (at, (amount, most)) = (self.some_counter()?, self.amount(has_params));
-        let (op, is_zero) = (self.pick(&["+=", "+=", "+=", "-=", "-=", "="]), self.rng.bool());
+        let (op, is_zero) = (
+            self.pick(&["+=", "+=", "+=", "-=", "-=", "="]),
+            self.rng.bool(),
+        );
         let counter = &mut self.sample.counters[at];
         counter.drops += most * i64::from(op == "-=");
         counter.is_reset |= op == "=";
@@ -173,6 +214,11 @@ impl Dice {
             let parts = values.map(|value| format!(" {} {value}", counter.name));
             parts.chain([String::new()]).collect()
         };
-        self.sample.counters.iter().filter(|it| it.is_supplied()).map(parts).collect()
+        self.sample
+            .counters
+            .iter()
+            .filter(|it| it.is_supplied())
+            .map(parts)
+            .collect()
     }
 }

@@ -30,14 +30,22 @@ pub fn roll(rng: &mut Rng) -> Sample {
     }
     if rng.bool() {
         let kind = ["never", "possible"][rng.usize(..2)];
-        sample.world += &format!("{kind} c0  when: {} and {}\n", threshold(rng), threshold(rng));
+        sample.world += &format!(
+            "{kind} c0  when: {} and {}\n",
+            threshold(rng),
+            threshold(rng)
+        );
     }
     sample
 }
 
 fn threshold(rng: &mut Rng) -> String {
     let op = [">=", ">=", ">=", ">=", "<", "=="][rng.usize(..6)];
-    format!("var.{} {op} {}", GOODS[rng.usize(..2)].replace(' ', "."), rng.u8(1..=7))
+    format!(
+        "var.{} {op} {}",
+        GOODS[rng.usize(..2)].replace(' ', "."),
+        rng.u8(1..=7)
+    )
 }
 
 fn trade(rng: &mut Rng) -> String {
@@ -47,7 +55,10 @@ fn trade(rng: &mut Rng) -> String {
         0..=4 => format!("gives: {pay} {amount}"),
         5 | 6 => format!("{price}  gives: {pay} {amount}"),
         7 => price,
-        8 => format!("gives: currency gold {amount}, reputation r -{}", rng.u8(1..=2)),
+        8 => format!(
+            "gives: currency gold {amount}, reputation r -{}",
+            rng.u8(1..=2)
+        ),
         9 => "gives: xp main 5".to_owned(),
         _ => String::new(),
     }
@@ -68,14 +79,20 @@ fn quest(rng: &mut Rng, sample: &mut Sample, own: usize, repeats: bool, is_morta
         (quest, true) => format!("outcome.q{quest}.end0"),
         (quest, false) => format!("runs.q{quest} >= 1"),
     });
-    let needs = Vec::from_iter(sequel.into_iter().chain((own > 0 && rng.bool()).then(|| threshold(rng))));
+    let needs = Vec::from_iter(
+        sequel
+            .into_iter()
+            .chain((own > 0 && rng.bool()).then(|| threshold(rng))),
+    );
     if needs.is_empty() {
         sample.inputs.insert(format!("offer q{own}"));
     } else {
         text += &format!("  unlock: {}", needs.join(" and "));
     }
     sample.inputs.insert(format!("accept q{own}"));
-    sample.inputs.extend(sample.abandons.then(|| format!("abandon q{own}")));
+    sample
+        .inputs
+        .extend(sample.abandons.then(|| format!("abandon q{own}")));
     let (errands, endings) = (rng.usize(..=1), rng.usize(1..=2));
     for step in 0..errands + endings {
         let objective = match rng.u8(..8) {

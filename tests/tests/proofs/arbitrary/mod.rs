@@ -45,7 +45,9 @@ impl Sample {
     pub fn source_without_vars(&self, quest: usize) -> String {
         let mut quests = self.quests.clone();
         let (head, steps) = self.quests[quest].split_once('\n').unwrap();
-        let steps = steps.replace("var.v", "var.unset_v").replace("var.w", "var.unset_w");
+        let steps = steps
+            .replace("var.v", "var.unset_v")
+            .replace("var.w", "var.unset_w");
         quests[quest] = format!("{head}\n{steps}");
         quests.concat() + &self.world
     }
@@ -118,11 +120,17 @@ impl Dice {
         // A world has states enough of its own, so it has less of the rest.
         let (timed, params) = (one_in(if has_world { 8 } else { 4 }), one_in(8));
         if one_in(if has_world { 3 } else { 6 }) {
-            let family = if has_world { economy::roll } else { rivals::roll };
+            let family = if has_world {
+                economy::roll
+            } else {
+                rivals::roll
+            };
             return family(&mut rng);
         }
         let counts = [1, 1, 2, 2, 2, 3, 3, 4, 5];
-        let count = *rng.choice(&counts[..if has_world { 8 } else { 9 }]).unwrap();
+        let count = *rng
+            .choice(&counts[..if has_world { 8 } else { 9 }])
+            .unwrap();
         let outlines = (0..count).map(|quest| {
             let steps = rng.usize(1..=[8, 5, 4, 3, 2][count - usize::from(!has_world)]);
             let repeats = has.repeats && rng.bool();

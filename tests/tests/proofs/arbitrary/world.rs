@@ -33,7 +33,11 @@ impl Dice {
     }
 
     /// A name, and those that the game sends for it.
-    fn subject(&mut self, world: World, names: [&'static str; 3]) -> (&'static str, Vec<&'static str>) {
+    fn subject(
+        &mut self,
+        world: World,
+        names: [&'static str; 3],
+    ) -> (&'static str, Vec<&'static str>) {
         match self.pick(&names[..if world.kinds { 3 } else { 2 }]) {
             kind if kind == names[2] => (kind, names[..2].to_vec()),
             name => (name, vec![name]),
@@ -41,7 +45,11 @@ impl Dice {
     }
 
     fn allow_pickups(&mut self, item: &str) {
-        let most = if self.has.counts || self.outlines[0].params { 4 } else { 1 };
+        let most = if self.has.counts || self.outlines[0].params {
+            4
+        } else {
+            1
+        };
         (1..=most).for_each(|amount| self.allow(format!("collect {item} {amount}")));
     }
 
@@ -49,7 +57,9 @@ impl Dice {
         match self.rng.u8(if world.strolls { 5..20 } else { 0..13 }) {
             0..=2 | 5 => {
                 let (name, members) = self.subject(world, BEASTS);
-                members.iter().for_each(|it| self.allow(format!("kill {it}")));
+                members
+                    .iter()
+                    .for_each(|it| self.allow(format!("kill {it}")));
                 format!("kill {name} {count}")
             }
             3 | 4 => {
@@ -66,11 +76,20 @@ impl Dice {
             }
             7 | 8 | 13 | 14 => {
                 let (name, members) = self.subject(world, PLACES);
-                members.iter().for_each(|it| self.allow(format!("reach {it}")));
+                members
+                    .iter()
+                    .for_each(|it| self.allow(format!("reach {it}")));
                 format!("reach {name}")
             }
             _ => {
-                let line = self.pick(&["talk n", "talk n", "talk m", "talk n c", "interact o0", "interact o1"]);
+                let line = self.pick(&[
+                    "talk n",
+                    "talk n",
+                    "talk m",
+                    "talk n c",
+                    "interact o0",
+                    "interact o1",
+                ]);
                 self.allow(line);
                 line.to_owned()
             }
@@ -100,32 +119,55 @@ impl Dice {
         };
         let quest = self.rng.usize(..self.outlines.len());
         let test = test.unwrap_or_else(|| self.test_of_quest(quest));
-        if self.one_in(4) { format!("not ({test})") } else { test }
+        if self.one_in(4) {
+            format!("not ({test})")
+        } else {
+            test
+        }
     }
 
     fn effect(&mut self, has_params: bool) -> Option<String> {
         if self.has.flags && self.rng.bool() {
-            let (flag, value) = (self.pick(&["f", "f", "g"]), self.pick(&["", "", " = false", " = 2"]));
+            let (flag, value) = (
+                self.pick(&["f", "f", "g"]),
+                self.pick(&["", "", " = false", " = 2"]),
+            );
             return Some(format!("flag.{flag}{value}"));
         }
         self.counter_effect(has_params)
     }
 
     /// One time in `odds`, a cell of one entry or two.
-    fn list_cell(&mut self, name: &str, odds: u32, entry: impl Fn(&mut Self) -> Option<String>) -> Option<String> {
-        let count = if self.one_in(odds) { self.pick(&[1, 1, 1, 2]) } else { 0 };
+    fn list_cell(
+        &mut self,
+        name: &str,
+        odds: u32,
+        entry: impl Fn(&mut Self) -> Option<String>,
+    ) -> Option<String> {
+        let count = if self.one_in(odds) {
+            self.pick(&[1, 1, 1, 2])
+        } else {
+            0
+        };
         let entries = Vec::from_iter((0..count).filter_map(|_| entry(self)));
         (!entries.is_empty()).then(|| format!("{name}: {}", entries.join(", ")))
     }
 
-    pub(super) fn terms(&mut self, world: World, own: usize, readable: usize, counts: bool) -> Vec<String> {
+    pub(super) fn terms(
+        &mut self,
+        world: World,
+        own: usize,
+        readable: usize,
+        counts: bool,
+    ) -> Vec<String> {
         let has_params = self.outlines[own].params;
         let gift = |dice: &mut Self| match dice.one_in(6) {
             true => Some("xp main 5".to_owned()),
             false => dice.goods(has_params, false),
         };
         let cells = [
-            (counts && world.whiles && self.one_in(3)).then(|| format!("while: {}", self.condition(own, readable, 1))),
+            (counts && world.whiles && self.one_in(3))
+                .then(|| format!("while: {}", self.condition(own, readable, 1))),
             self.list_cell("takes", 4, |dice| dice.goods(has_params, true)),
             self.list_cell("gives", 2, gift),
             self.list_cell("sets", 4, |dice| dice.effect(has_params)),
@@ -148,10 +190,14 @@ impl Dice {
             text += "param n  type: number  constraint: 1..2\nparam what  type: item  constraint: ore\n";
             // As a gift a fraction is 1, and as a price it is 2.
             for n in ["1", "1.5", "2"] {
-                ORES[..2].iter().for_each(|what| self.allow(format!("bind q{own} n {n} what \"{what}\"")));
+                ORES[..2]
+                    .iter()
+                    .for_each(|what| self.allow(format!("bind q{own} n {n} what \"{what}\"")));
             }
         }
-        if self.one_in(5) && let Some(goods) = self.goods(has_params, false) {
+        if self.one_in(5)
+            && let Some(goods) = self.goods(has_params, false)
+        {
             text += &format!("reward prize  gives: {goods}  outcome: end0\n");
         }
         text
@@ -159,15 +205,29 @@ impl Dice {
 
     /// A line that a `game` record can be about, which the game then has cause to send.
     fn promised_line(&mut self) -> Option<String> {
-        let bounded = self.sample.counters.iter().find(|it| it.is_supplied() && it.max.is_some());
+        let bounded = self
+            .sample
+            .counters
+            .iter()
+            .find(|it| it.is_supplied() && it.max.is_some());
         let line = match (bounded.map(|it| it.name), self.rng.u8(..10)) {
             (Some(counter), 0..=2) => return Some(format!("var {counter}")),
-            (_, 3 | 4) if self.has.flags => return Some(format!("flag {}", self.rng.choice(self.flags.keys())?)),
-            (_, 5 | 6) if self.has.vars => return Some(format!("var {}", self.rng.choice(self.vars.keys())?)),
-            (_, 7) => self.pick(&["talk n", "talk m", "event e0", "interact o0", "kill k0"]).to_owned(),
+            (_, 3 | 4) if self.has.flags => {
+                return Some(format!("flag {}", self.rng.choice(self.flags.keys())?));
+            }
+            (_, 5 | 6) if self.has.vars => {
+                return Some(format!("var {}", self.rng.choice(self.vars.keys())?));
+            }
+            (_, 7) => self
+                .pick(&["talk n", "talk m", "event e0", "interact o0", "kill k0"])
+                .to_owned(),
             _ => {
                 let verbs = ["kill", "collect", "reach", "interact", "talk", "event e"];
-                let sent = self.sample.inputs.iter().filter(|it| verbs.iter().any(|verb| it.starts_with(verb)));
+                let sent = self
+                    .sample
+                    .inputs
+                    .iter()
+                    .filter(|it| verbs.iter().any(|verb| it.starts_with(verb)));
                 let words = self.rng.choice(Vec::from_iter(sent))?.split(' ');
                 Vec::from_iter(words.take(2)).join(" ")
             }
@@ -182,14 +242,25 @@ impl Dice {
     fn promise(&mut self, world: World) -> Option<String> {
         let line = self.promised_line()?;
         let cells = [
-            self.rng.bool().then(|| format!("when: {}", self.record_condition(world, 1))),
-            self.pick(&[None, None, Some("once"), Some("times: 2"), Some("times: 3")]).map(str::to_owned),
+            self.rng
+                .bool()
+                .then(|| format!("when: {}", self.record_condition(world, 1))),
+            self.pick(&[None, None, Some("once"), Some("times: 2"), Some("times: 3")])
+                .map(str::to_owned),
             self.list_cell("sets", 3, |dice| dice.effect(false)),
         ];
-        if let Some(values) = line.strip_prefix("flag ").and_then(|flag| self.flags.get_mut(flag)) {
+        if let Some(values) = line
+            .strip_prefix("flag ")
+            .and_then(|flag| self.flags.get_mut(flag))
+        {
             values.insert("true");
         }
-        let cells = String::from_iter(cells.into_iter().flatten().map(|cell| format!("\n    {cell}")));
+        let cells = String::from_iter(
+            cells
+                .into_iter()
+                .flatten()
+                .map(|cell| format!("\n    {cell}")),
+        );
         Some(format!("game {line}{cells}\n"))
     }
 
@@ -198,7 +269,11 @@ impl Dice {
         let mut text = String::new();
         if world.mortals || world.kinds {
             let (mortal, kind) = (["", "  mortal"], ["", "  is: beast"]);
-            text += &format!("actor n{}{}\n", mortal[usize::from(world.mortals)], kind[usize::from(world.kinds)]);
+            text += &format!(
+                "actor n{}{}\n",
+                mortal[usize::from(world.mortals)],
+                kind[usize::from(world.kinds)]
+            );
         }
         if world.mortals {
             self.allow("kill n");

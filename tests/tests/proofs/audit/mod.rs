@@ -74,8 +74,12 @@ impl<'a> Audit<'a> {
                 .is_some_and(|it| it.is_ok())
         };
         let played = lines.is_some_and(|lines| lines.iter().all(plays));
-        self.faults
-            .extend((!played).then(|| format!("{what} has no playthrough that keeps the game's promises: {:?}", Vec::from_iter(lines.into_iter().flatten().map(Line::to_string)))));
+        self.faults.extend((!played).then(|| {
+            format!(
+                "{what} has no playthrough that keeps the game's promises: {:?}",
+                Vec::from_iter(lines.into_iter().flatten().map(Line::to_string))
+            )
+        }));
         played.then_some(game)
     }
 
@@ -178,14 +182,22 @@ impl<'a> Audit<'a> {
                 self.faults.push(format!("claim {id} has no proof"));
                 continue;
             };
-            let (what, can_hold) = (format!("claim {id}"), claim.is_broken.map(|it| it == is_never));
-            self.compare(format!("{what} can hold"), can_hold, self.truth(&self.survey, Sight::Claimed(row)));
+            let (what, can_hold) = (
+                format!("claim {id}"),
+                claim.is_broken.map(|it| it == is_never),
+            );
+            self.compare(
+                format!("{what} can hold"),
+                can_hold,
+                self.truth(&self.survey, Sight::Claimed(row)),
+            );
             if can_hold == Some(true)
                 && (is_never || claim.playthrough.is_some())
                 && let Some(game) = self.replay(&what, claim.playthrough.as_ref())
                 && !holds(&t, &game.engine, t.claims.when.at(row))
             {
-                self.faults.push(format!("the playthrough of {what} does not make it hold"));
+                self.faults
+                    .push(format!("the playthrough of {what} does not make it hold"));
             }
         }
     }
@@ -206,4 +218,3 @@ impl<'a> Audit<'a> {
         }
     }
 }
-

@@ -25,11 +25,20 @@ impl Turn<'_> {
     fn is_free(&self) -> bool {
         let (t, before) = (self.t, &self.before.state);
         match self.line {
-            Line::Accept(_) | Line::Abandon(_) | Line::Happen { kind: Talk | Reach | Interact, .. } => true,
-            Line::Vars(values) => values.iter().all(|(name, value)| match t.find_counter(name) {
-                Some(counter) => value.as_number() <= Some(before.counter(t, counter) as f64),
-                None => t.find_symbol(SymbolKind::Var, name).is_none_or(|var| before.value(t, var) == *value),
-            }),
+            Line::Accept(_)
+            | Line::Abandon(_)
+            | Line::Happen {
+                kind: Talk | Reach | Interact,
+                ..
+            } => true,
+            Line::Vars(values) => values
+                .iter()
+                .all(|(name, value)| match t.find_counter(name) {
+                    Some(counter) => value.as_number() <= Some(before.counter(t, counter) as f64),
+                    None => t
+                        .find_symbol(SymbolKind::Var, name)
+                        .is_none_or(|var| before.value(t, var) == *value),
+                }),
             _ => false,
         }
     }
@@ -43,7 +52,13 @@ impl Turn<'_> {
                 && t.rewards.reference_param.link(reward).is_none()
                 && self.after.state.movement(t, reward).is_none())
         });
-        let mut free = FreeMove { from, to, may_gain: pays, surely_gains: pays, may_cost: false };
+        let mut free = FreeMove {
+            from,
+            to,
+            may_gain: pays,
+            surely_gains: pays,
+            may_cost: false,
+        };
         for counter in sample.counters.iter().filter(|it| it.max.is_none()) {
             let row = t.find_counter(counter.name)?;
             let rise = self.after.state.counter(t, row) - self.before.state.counter(t, row);
@@ -61,7 +76,9 @@ pub fn has_farm(states: usize, moves: &[FreeMove]) -> Option<bool> {
     let cycles = |is_taken: fn(&FreeMove) -> bool, is_wanted: fn(&FreeMove) -> bool| {
         let taken = Vec::from_iter(moves.iter().filter(|it| is_taken(it)));
         let component = components(states, &taken);
-        taken.iter().any(|it| is_wanted(it) && component[it.from] == component[it.to])
+        taken
+            .iter()
+            .any(|it| is_wanted(it) && component[it.from] == component[it.to])
     };
     if cycles(|it| !it.may_cost, |it| it.surely_gains) {
         return Some(true);
@@ -78,10 +95,13 @@ fn components(states: usize, moves: &[&FreeMove]) -> Vec<Option<usize>> {
     }
     let (mut is_seen, mut finished) = (vec![false; states], Vec::new());
     for root in 0..states {
-        let mut path = Vec::from_iter((!std::mem::replace(&mut is_seen[root], true)).then_some(root));
+        let mut path =
+            Vec::from_iter((!std::mem::replace(&mut is_seen[root], true)).then_some(root));
         while let Some(&state) = path.last() {
             match forward[state].pop() {
-                Some(next) => path.extend((!std::mem::replace(&mut is_seen[next], true)).then_some(next)),
+                Some(next) => {
+                    path.extend((!std::mem::replace(&mut is_seen[next], true)).then_some(next))
+                }
                 None => finished.extend(path.pop()),
             }
         }
