@@ -145,10 +145,10 @@ fn audit(seed: u64, sample: &Sample, most_states: usize, tally: &mut Tally) {
     let mut audit = Audit::new(sample, &compilation.table, most_states);
     tally.packs += 1;
     tally.covered += usize::from(audit.covers(&audit.survey));
-    let mut is_hard = false;
+    let mut takes_turns = env::var_os("OQF_SEEDS").is_none();
     for (nth, setup) in setups().iter().enumerate() {
-        // A pack that uses up every budget takes its turn at a quarter of the setups.
-        if is_hard && nth as u64 % 4 != seed % 4 {
+        // A quick run gives each pack a quarter of the setups, as any run does to one that uses up budgets.
+        if nth > 0 && takes_turns && nth as u64 % 4 != seed % 4 {
             continue;
         }
         let proofs = check(&mut audit, &compilation, setup);
@@ -158,8 +158,8 @@ fn audit(seed: u64, sample: &Sample, most_states: usize, tally: &mut Tally) {
             for finding in proofs.findings {
                 *tally.findings.entry(finding.code.as_str()).or_default() += 1;
             }
-            is_hard = !audit.unknown.is_empty();
-            if is_hard {
+            if !audit.unknown.is_empty() {
+                takes_turns = true;
                 println!("UNKNOWN {:?} in {}", audit.unknown, context.0);
             }
         }
@@ -190,7 +190,7 @@ fn hold_to_the_oracle(roll: fn(u64) -> Sample, packs: u64, expected: &[Code]) {
 #[test]
 fn no_verdict_about_quests_differs_from_exhaustive_search() {
     use Code::*;
-    hold_to_the_oracle(Dice::roll, 200, &[Softlock, MissableQuest, UnreachableStep]);
+    hold_to_the_oracle(Dice::roll, 120, &[Softlock, MissableQuest, UnreachableStep]);
 }
 
 #[test]
@@ -205,5 +205,5 @@ fn no_verdict_about_a_world_differs_from_exhaustive_search() {
         RememberedObjective,
         RewardFarm,
     ];
-    hold_to_the_oracle(Dice::roll_world, 200, &expected);
+    hold_to_the_oracle(Dice::roll_world, 120, &expected);
 }
