@@ -50,7 +50,7 @@ impl Turn<'_> {
             matches!(*notice, Notice::Granted { reward, amount, .. } if amount > 0.0
                 && matches!(t.reward_kind(reward), Item | Currency | Xp | Reputation)
                 && t.rewards.reference_param.link(reward).is_none()
-                && self.after.state.movement(t, reward).is_none())
+                && t.rewards.counter.link(reward).is_none())
         });
         let mut free = FreeMove {
             from,
