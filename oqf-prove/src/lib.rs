@@ -19,6 +19,8 @@ mod explain;
 mod find;
 mod logic;
 mod pack;
+#[cfg(feature = "diff")]
+mod patch;
 mod refute;
 pub mod semantics;
 mod settings;
@@ -28,6 +30,8 @@ mod work;
 
 pub use explain::{ClaimProof, Loss, OutcomeProof, QuestProof, StepProof, Verdict};
 pub use pack::{Cancelled, Proofs, Request, Subject, prove};
+#[cfg(feature = "diff")]
+pub use patch::{Harm, Stranding, Strandings, stranded_saves};
 pub use settings::{Method, Tuning, Wanted};
 pub use work::Cancel;
 
