@@ -52,6 +52,18 @@ impl Compilation {
         Ok(proofs)
     }
 
+    /// The saves of an older version that this pack would harm.
+    #[cfg(feature = "diff")]
+    pub fn stranded_saves(&self, old: &Compilation) -> prove::Strandings {
+        self.stranded_saves_by(old, prove::Effort::Least)
+    }
+
+    #[cfg(feature = "diff")]
+    #[doc(hidden)]
+    pub fn stranded_saves_by(&self, old: &Compilation, effort: prove::Effort) -> prove::Strandings {
+        prove::stranded_saves(old.subject(&old.lowered()), self.subject(&self.lowered()), effort)
+    }
+
     fn lowered(&self) -> ir::Pack<'_> {
         lower::pack(&self.pack, &self.config, &mut self.findings.clone())
     }

@@ -7,6 +7,7 @@ mod ids;
 pub mod json;
 mod parts;
 mod renames;
+mod stranded;
 pub mod text;
 
 use oqf_build::finding::Finding;
@@ -77,7 +78,8 @@ impl<'a> Diff<'a> {
             _ => true,
         });
         let renames = Renames::of(&changes);
-        let mut saves = Vec::new();
+        let strandings = new.stranded_saves(old);
+        let mut saves = Vec::from_iter(strandings.found.into_iter().map(stranded::effect));
         saves.extend(changes.iter().filter_map(ids::effect));
         let endings = endings::between(old, new, &renames);
         saves.extend(endings::replaced(&endings, &renames));
@@ -85,7 +87,7 @@ impl<'a> Diff<'a> {
             findings: findings::between(&old.findings, new, &renames),
             endings,
             saves,
-            unsearched: Vec::new(),
+            unsearched: strandings.unsearched,
             changes,
             old,
             new,

@@ -83,6 +83,11 @@ impl<'s> Stage<'s> {
     /// A stage on which the quests have settled once, with no input that does anything.
     pub fn new(model: &'s Model<'s>, t: Table<'s>) -> Self {
         let opening = Engine::at_epoch(&t);
+        Self::at(model, t, opening, FxHashMap::default())
+    }
+
+    /// Likewise for a game that is under way, and has `spent` so much of each allowance.
+    pub fn at(model: &'s Model<'s>, t: Table<'s>, opening: Engine, spent: FxHashMap<Var, i64>) -> Self {
         let mut stage = Self {
             game: Rewind::new(opening.clone()),
             opening,
@@ -90,7 +95,7 @@ impl<'s> Stage<'s> {
             kept: 1,
             trunk: Vec::new(),
             changed: vec![0; model.system.variables.len() + model.pack.quests.len()],
-            spent: FxHashMap::default(),
+            spent,
             marks: Vec::new(),
             seen: vec![None; model.event_count()],
             watches: model.watches.iter().copied().zip((0..).map(Event::Watched)).collect(),

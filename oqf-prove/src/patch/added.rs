@@ -46,7 +46,7 @@ pub fn standing(link: &Link<'_>, affected: &[bool], goal: &Goal) -> Standing {
                 continue;
             }
             // An offer that is withdrawn has no memory.
-            let is_undone = system.writers.of(unit).iter().any(|it| system.transition(it.by).undoes) && is_idle(unit);
+            let is_undone = system.writers.of(unit).iter().any(|it| system.transition(it.by).role == Role::Undoes) && is_idle(unit);
             for node in guard.iter().filter(|_| !is_undone) {
                 match *node {
                     Node::Test(test) if is_new(test.var) && (test.var == unit || !is_idle(unit) || system.is_stable(test)) => {}

@@ -4,12 +4,11 @@
 //! an alarm of 7 where only 10 mattered, a troll killed before any step asked for it. So each pack gets
 //! some content that never plays, and that makes the lowering keep those things.
 
-use oqf::Value;
+use oqf::{ObjectiveKind, ParamType, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::names::{Names, flags_read, flags_set};
-use crate::config::Game;
-use crate::ir::{self, Atom, Formula, Literal, Slot, Variable as Path};
+use super::names::{Names, Parts, each_literal, flags_set};
+use crate::ir::{self, Atom, Formula, GameFlags, GameInput, Literal, Slot, Variable as Path};
 use crate::model;
 
 /// The sources of what is added. Their ids are empty, as no author's can be.
@@ -37,6 +36,9 @@ impl Blanks {
             deadline: None,
             outcome: None,
             grants: Vec::new(),
+            counts_while: None,
+            takes: Vec::new(),
+            sets: Vec::new(),
         }
     }
 
@@ -52,6 +54,7 @@ impl Blanks {
             sound: true,
             repeat: false,
             withdraw: false,
+            giver: None,
             unlock: Some(Formula::fixed(false)),
             cooldown: None,
             expire: None,
@@ -81,6 +84,7 @@ pub fn align<'a>(old: &mut ir::Pack<'a>, new: &mut ir::Pack<'a>, names: &mut Nam
     };
     let for_old = lacking(&after, &mut before, |path| names.before(path).filter(|&it| is_alike(it, path)));
     let for_new = lacking(&before, &mut after, |path| names.after(path).filter(|&it| is_alike(path, it)));
+    keep_flags_unset(old, new, names, &for_old);
     let (heard_before, heard_after) = (heard(old), heard(new));
     let unheard = |all: &[ir::Objective<'a>], own: &[ir::Objective<'a>]| {
         let mut known = FxHashSet::from_iter(own.iter().copied());
@@ -93,7 +97,7 @@ pub fn align<'a>(old: &mut ir::Pack<'a>, new: &mut ir::Pack<'a>, names: &mut Nam
 }
 
 /// A save may have ended in an outcome that is gone. It stays last, since `expired` must.
-fn keep_outcomes<'a>(old: &ir::Quest<'a>, new: &mut ir::Quest<'a>, parts: &super::names::Parts) {
+fn keep_outcomes<'a>(old: &ir::Quest<'a>, new: &mut ir::Quest<'a>, parts: &Parts) {
     if new.expire.is_none() && parts.outcomes.merged.is_empty() {
         let gone = (0..).zip(&old.outcomes).filter(|it| parts.outcomes.after(it.0).is_none());
         new.outcomes.extend(gone.map(|(_, &outcome)| ir::Outcome { step: None, ..outcome }));
@@ -101,13 +105,13 @@ fn keep_outcomes<'a>(old: &ir::Quest<'a>, new: &mut ir::Quest<'a>, parts: &super
 }
 
 /// A model notes that a reward was granted only if two things grant it. One that has moved needs that too.
-fn keep_grants<'a>(old: &mut ir::Quest<'a>, new: &mut ir::Quest<'a>, parts: &super::names::Parts, blanks: &'a Blanks) {
+fn keep_grants<'a>(old: &mut ir::Quest<'a>, new: &mut ir::Quest<'a>, parts: &Parts, blanks: &'a Blanks) {
     let granters = |quest: &ir::Quest<'a>, reward: u32| {
         let steps = (0..).zip(&quest.steps).filter(|it| it.1.grants.contains(&reward));
         Vec::from_iter(steps.map(|it| it.0))
     };
     let mut moved = [Vec::new(), Vec::new()];
-    for (at, reward) in (0..).zip(&new.rewards).filter(|it| it.1.sets.is_some()) {
+    for (at, reward) in (0..).zip(&new.rewards).filter(|it| it.1.effect.is_some()) {
         let Some(was) = parts.rewards.before(at) else { continue };
         let outcome = old.rewards[was as usize].outcome.map(|it| parts.outcomes.after(it));
         let steps = granters(old, was).into_iter().map(|it| parts.steps.after(it));
@@ -131,8 +135,7 @@ fn comparisons<'a>(pack: &ir::Pack<'a>) -> Comparisons<'a> {
         }
     };
     let mut read = FxHashSet::default();
-    for quest in &pack.quests {
-        quest.each_literal(&mut |literal| {
+    each_literal(pack, |literal| {
             for &path in literal.atom.variables() {
                 if matches!(path, Path::Flag(_) | Path::Var(_) | Path::Param(..) | Path::Time(_) | Path::Streak(_)) {
                     read.insert(path);
@@ -141,10 +144,16 @@ fn comparisons<'a>(pack: &ir::Pack<'a>) -> Comparisons<'a> {
                 }
             }
         });
+    for (flag, value) in flags_set(pack) {
+        if read.contains(&Path::Flag(flag)) || *value != Value::Bool(true) {
+            add(Path::Flag(flag), Atom::OneOf(Path::Flag(flag), vec![value.clone()]));
+        }
     }
-    for (flag, value) in pack.quests.iter().flat_map(|it| &it.rewards).filter_map(|it| it.sets.clone()) {
-        if read.contains(&Path::Flag(flag)) || value != Value::Bool(true) {
-            add(Path::Flag(flag), Atom::OneOf(Path::Flag(flag), vec![value]));
+    for record in &pack.game {
+        match record.input {
+            GameInput::Flag(flag) => add(Path::Flag(flag), Atom::OneOf(Path::Flag(flag), vec![true.into()])),
+            GameInput::Var(var) => add(Path::Var(var), Atom::OneOf(Path::Var(var), vec![true.into()])),
+            _ => {}
         }
     }
     all
@@ -168,31 +177,38 @@ fn lacking<'a>(all: &Comparisons<'a>, own: &mut Comparisons<'a>, rename: impl Fn
     added
 }
 
-/// The objectives that spell out what they wait for, each with a count of one.
+/// The lines that a pack spells out, each as an objective. The game never sends a kind, only its members.
 fn heard<'a>(pack: &ir::Pack<'a>) -> Vec<ir::Objective<'a>> {
-    let steps = pack.quests.iter().flat_map(|quest| &quest.steps);
-    let is_spelled = |it: &&ir::Objective<'a>| {
-        it.kind != oqf::ObjectiveKind::Custom && it.subject.given().is_some() && it.topic.is_none_or(|it| it.given().is_some())
-    };
-    let spelled = steps.flat_map(ir::Step::objectives).flatten().filter(is_spelled);
-    spelled.map(|&it| ir::Objective { target: Slot::Given(1), ..it }).collect()
+    let objectives = pack.quests.iter().flat_map(|quest| &quest.steps).flat_map(ir::Step::objectives).flatten();
+    let spelled = objectives.filter_map(|it| Some((it.kind, it.subject.given()?, it.topic.map_or(Some(None), |it| it.given().map(Some))?)));
+    let promised = pack.game.iter().filter_map(|record| match record.input {
+        GameInput::Happen(kind, subject) => Some((kind, subject, None)),
+        GameInput::TalkAbout(actor, topic) => Some((ObjectiveKind::Talk, actor, Some(topic))),
+        _ => None,
+    });
+    let mut heard = Vec::new();
+    for (kind, subject, topic) in spelled.chain(promised).filter(|it| it.0 != ObjectiveKind::Custom) {
+        let of = match kind {
+            ObjectiveKind::Kill | ObjectiveKind::Talk => Some(ParamType::Actor),
+            ObjectiveKind::Collect => Some(ParamType::Item),
+            ObjectiveKind::Reach => Some(ParamType::Location),
+            _ => None,
+        };
+        let members = of.and_then(|of| pack.kind(of, subject)).map_or(std::slice::from_ref(&subject), |it| &it.members);
+        let line = |&subject| ir::Objective { kind, subject: Slot::Given(subject), topic: topic.map(Slot::Given), target: Slot::Given(1) };
+        heard.extend(members.iter().map(line));
+    }
+    heard
 }
 
-/// What each version's game can do. Unless they say, a flag that a pack sets is not the game's, and
-/// neither is one that the old pack never read and the new pack sets.
-pub fn games<'a>(packs: [&ir::Pack<'a>; 2], games: [&Game; 2], names: &Names<'a>) -> [Game; 2] {
-    let [old_reads, new_reads] = packs.map(|it| FxHashSet::from_iter(it.quests.iter().flat_map(flags_read)));
-    let [old_sets, new_sets] = packs.map(flags_set);
-    let [mut old, mut new] = games.map(Game::clone);
-    let of_new_game = &new_reads - &new_sets;
-    let former = |&flag: &&'a str| match names.before(Path::Flag(flag)) {
-        Some(Path::Flag(former)) => former,
-        _ => flag,
-    };
-    let listed = |flags: &FxHashSet<&str>| Vec::from_iter(flags.iter().map(|&it| it.to_owned()));
-    let declared = new.flags.iter().flatten().filter_map(|it| new_reads.get(it.as_str()));
-    let read = old_reads.iter().copied().chain(of_new_game.iter().chain(declared).map(former));
-    old.flags = old.flags.or_else(|| Some(listed(&read.filter(|it| !old_sets.contains(it)).collect())));
-    new.flags = new.flags.or_else(|| Some(listed(&of_new_game)));
-    [old, new]
+/// A flag that the old pack never read, and that the new game does not set, was not set by the old one.
+fn keep_flags_unset<'a>(old: &mut ir::Pack<'a>, new: &ir::Pack<'a>, names: &Names<'a>, unread: &[Atom<'a>]) {
+    let mut read = FxHashSet::<Path<'a>>::default();
+    each_literal(old, |it| read.extend(it.atom.variables()));
+    let is_unset = |path: &Path<'a>| !read.contains(path) && matches!(names.after(*path), Some(Path::Flag(flag)) if !new.game_flags.contains(flag));
+    let unset = Vec::from_iter(unread.iter().flat_map(Atom::variables).copied().filter(is_unset));
+    if let GameFlags::AllBut(flags) = &mut old.game_flags {
+        flags.extend(unset.into_iter().filter_map(|it| if let Path::Flag(flag) = it { Some(flag) } else { None }));
+        flags.sort_unstable();
+    }
 }

@@ -3,7 +3,7 @@
 use oqf::RewardKind;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::link::Link;
+use super::link::{Link, granted, granters};
 use crate::ir::{self, Atom, Formula, Variable as Path};
 use crate::semantics::*;
 use crate::slice::Query;
@@ -114,7 +114,7 @@ pub fn goals(link: &Link<'_>) -> Vec<Goal> {
                 goals.push(content(Prize::Step(at), Want::step(new, quest, at), was.map(|it| Want::step(old, former, it))));
             }
         }
-        for (at, reward) in (0..).zip(&source.rewards).filter(|it| parts.rewards.before(it.0).is_none()) {
+        for (at, reward) in (0..).zip(&source.rewards).filter(|it| parts.rewards.before(it.0).is_none() && is_pay(it.1)) {
             let replaced = gone.get(&payment(reward)).into_iter().flatten();
             let is_replaced = |&&(of, was): &&(u32, u32)| Some(of) == former || old.quest(of).rewards[was as usize].source.amount == reward.source.amount;
             let tests = Vec::from_iter(replaced.filter(is_replaced).flat_map(|&(of, was)| granted(old, of, was)));
@@ -145,10 +145,10 @@ fn waiters(pack: &ir::Pack<'_>) -> FxHashMap<(u32, u32), Vec<u32>> {
         });
     };
     for (reader, quest) in (0..).zip(&pack.quests) {
-        let steps = quest.steps.iter().flat_map(|it| [it.unlock.as_ref(), it.activate.as_deref(), it.complete.as_deref()]);
+        let steps = quest.steps.iter().flat_map(|it| [it.unlock.as_ref(), it.activate.as_deref(), it.complete.as_deref(), it.counts_while.as_deref()]);
         steps.chain([quest.unlock.as_ref()]).flatten().for_each(|it| note(it, Some(reader)));
     }
-    pack.guards().for_each(|it| note(it, None));
+    pack.guards().chain(pack.game.iter().filter_map(|it| it.when.as_ref())).for_each(|it| note(it, None));
     waiters
 }
 
@@ -170,6 +170,10 @@ fn is_gated_anew<'l>(link: &Link<'l>, old: &ir::Step<'l>, new: &ir::Step<'l>) ->
     old.conditions().into_iter().zip(new.conditions()).any(differs)
 }
 
+fn is_pay(reward: &ir::Reward<'_>) -> bool {
+    reward.sets().is_none() && !reward.is_taken && reward.amount.given().is_none_or(|it| it > 0.0)
+}
+
 fn payment<'a>(reward: &ir::Reward<'a>) -> (RewardKind, &'a str) {
     (reward.source.kind, &reward.source.reference)
 }
@@ -181,7 +185,7 @@ fn gone_rewards<'l>(link: &Link<'l>) -> FxHashMap<(RewardKind, &'l str), Vec<(u3
         let parts = link.names.quests.after(quest).map(|it| link.names.parts(it));
         let kept = FxHashSet::from_iter((0..source.rewards.len() as u32).filter(|&it| parts.is_some_and(|parts| parts.rewards.after(it).is_some())));
         for (at, reward) in (0..).zip(&source.rewards) {
-            if !kept.contains(&at) && reward.sets.is_none() && reward.source.amount.is_none_or(|it| it > 0.0) {
+            if !kept.contains(&at) && is_pay(reward) {
                 gone.entry(payment(reward)).or_default().push((quest, at));
             }
         }
@@ -189,16 +193,3 @@ fn gone_rewards<'l>(link: &Link<'l>) -> FxHashMap<(RewardKind, &'l str), Vec<(u3
     gone
 }
 
-/// The steps that grant a reward. A failed ending grants nothing.
-fn granters<'q>(quest: &'q ir::Quest<'_>, reward: u32) -> impl Iterator<Item = u32> + use<'q> {
-    let grants = |step: &ir::Step<'_>| step.grants.contains(&reward) && step.outcome.is_none_or(|it| !quest.outcomes[it as usize].failed);
-    Vec::from_iter((0..).zip(&quest.steps).filter(|it| grants(it.1)).map(|it| it.0)).into_iter()
-}
-
-/// Tests, any of which shows that a reward was granted.
-fn granted(model: &Model<'_>, quest: u32, reward: u32) -> Vec<Test> {
-    let source = model.quest(quest);
-    let by_step = |at: u32| source.steps[at as usize].outcome.map_or(Test::is(model.step_state(quest, at), DONE), |it| model.reached(quest, it));
-    let by_outcome = source.rewards[reward as usize].outcome.map(|it| model.reached(quest, it));
-    granters(source, reward).map(by_step).chain(by_outcome).collect()
-}

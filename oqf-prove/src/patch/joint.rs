@@ -9,7 +9,7 @@ pub struct Joint<'j> {
     /// By new variable: its number here.
     pub vars: Vec<Var>,
     pub first_quest: u32,
-    /// By new variable: whether the game's choices for it cannot be copied from the old one.
+    /// By new variable: whether what the old play does to it is missing here.
     pub is_unknown: Vec<bool>,
 }
 
@@ -40,6 +40,11 @@ impl<'j> Joint<'j> {
         model.coarse_counts.extend(new.coarse_counts.iter().map(|&it| own(it)));
         let mut is_unknown = vec![false; vars.len()];
         let is_heard_always = |id| matches!(new.system.transition(id), it if it.owner == WORLD && it.trigger != Trigger::Reaction);
+        let input_of = |system: &Indexed, id: Id| system.parents.of(id).first().copied().unwrap_or(id);
+        let is_sent_alike = |id: Id, chosen: Var| {
+            let mut choosers = old.system.writers.of(chosen).iter().filter(|it| matches!(old.system.op(**it), Op::Choose(_)));
+            choosers.all(|it| link.input_after(input_of(&old.system, it.by)) == Some(input_of(&new.system, id)))
+        };
         for id in new.system.ids() {
             let guard = new.system.guard(id).iter().filter(|_| !is_heard_always(id));
             system.nodes.extend(guard.map(|&node| match node {
@@ -50,9 +55,14 @@ impl<'j> Joint<'j> {
             for &Effect { var, op } in new.system.effects(id) {
                 let op = match (op, link.source(var)) {
                     (Op::Copy(from), _) => Op::Copy(own(from)),
-                    (Op::Choose(_), &Source::Same(chosen)) => Op::Copy(chosen),
+                    (Op::Choose(_), &Source::Same(chosen)) if is_sent_alike(id, chosen) => Op::Copy(chosen),
                     (Op::Choose(_), source) => {
                         is_unknown[var as usize] = *source != Source::Fresh;
+                        continue;
+                    }
+                    // The game supplies a counter as its total, which no amount stands for.
+                    _ if new.system.transition(id).role == Role::Supplies => {
+                        is_unknown[var as usize] = true;
                         continue;
                     }
                     (op, _) => op,
@@ -74,6 +84,12 @@ impl<'j> Joint<'j> {
             // A search sees how much a pick-up may bring only from the input's own reactions.
             let input = heard.binary_search_by_key(&parent, |it| it.0).ok().filter(|_| is_heard_always(parent));
             system.links.push((input.map_or(first_id + parent, |at| heard[at].1), first_id + child));
+        }
+        // The engine takes a flag that only the old game could set.
+        for (var, is_unknown) in (0..).zip(&mut is_unknown) {
+            let is_unheard = |it: &Write| matches!(old.sendings.get(&it.by), Some(Sending::Flag(_))) && link.input_after(it.by).is_none();
+            let is_sent = |former: Var| old.system.writers.of(former).iter().any(is_unheard);
+            *is_unknown |= new.system.variable(var).kind == Kind::Scalar && new.system.variable(var).owner == WORLD && link.counterpart(var).is_some_and(is_sent);
         }
         model.system = Indexed::new(system);
         Self { model, vars, first_quest, is_unknown }

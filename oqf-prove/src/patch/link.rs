@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::align::Comparisons;
 use super::names::Names;
-use crate::ir::{Literal, Variable as Path};
+use crate::ir::{self, Literal, Variable as Path};
 use crate::semantics::*;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -17,6 +17,10 @@ pub enum Source {
     Same(Var),
     /// By the old variable's value. `None` is a value that the new model lacks.
     Mapped(Var, Vec<Option<i64>>),
+    /// The old variable's value, within new bounds.
+    Clamped(Var),
+    /// A new counter: its start, and each amount for which one of the old tests passes.
+    Sum(Vec<(Vec<Test>, i64)>),
     /// As in a new game.
     Fresh,
     /// Any value that it can have.
@@ -35,6 +39,8 @@ pub struct Link<'l> {
     sources: Vec<Source>,
     /// By old input: the new one that stands for the same line.
     inputs: FxHashMap<Id, Id>,
+    /// The same, by new input.
+    formers: FxHashMap<Id, Id>,
     /// By new quest: the old statuses from which loading starts it afresh.
     restarts: FxHashMap<u32, Range>,
 }
@@ -58,12 +64,19 @@ pub fn share_values<'a>(old: &Model<'a>, new: &mut Model<'a>, names: &Names<'a>,
 
 impl<'l> Link<'l> {
     pub fn between(old: &'l Model<'l>, new: &'l Model<'l>, names: &'l Names<'l>) -> Self {
-        let mut link = Self { old, new, names, sources: Vec::new(), inputs: FxHashMap::default(), restarts: FxHashMap::default() };
-        let by_line = FxHashMap::from_iter(old.sendings.iter().map(|(&id, &sending)| (sending, id)));
+        let mut link = Self { old, new, names, sources: Vec::new(), inputs: FxHashMap::default(), formers: FxHashMap::default(), restarts: FxHashMap::default() };
+        // A counter has an input for each way, and a variable that the game makes promises of has its own.
+        let supplied = |model: &Model<'_>, id| {
+            let first = model.system.effects(id).first().filter(|_| model.system.transition(id).role == Role::Supplies);
+            first.map(|it| (it.var, it.op == Op::TakeAmount))
+        };
+        let by_line = FxHashMap::from_iter(old.sendings.iter().map(|(&id, &sending)| ((sending, supplied(old, id)), id)));
         for (&id, &sending) in &new.sendings {
-            let former = link.sending_before(sending).and_then(|it| by_line.get(&it));
+            let supplied = supplied(new, id).map_or(Some(None), |(var, takes)| Some(Some((link.counterpart(var)?, takes))));
+            let former = link.sending_before(sending).zip(supplied).and_then(|it| by_line.get(&it));
             link.inputs.extend(former.map(|&former| (former, id)));
         }
+        link.formers = link.inputs.iter().map(|(&old, &new)| (new, old)).collect();
         for quest in new.quests() {
             link.restarts.extend(link.restart(quest).map(|statuses| (quest, statuses)));
         }
@@ -80,6 +93,9 @@ impl<'l> Link<'l> {
             Sending::Unbind(new) => Sending::Unbind(quest(new)?),
             Sending::Custom(new, step) => Sending::Custom(quest(new)?, self.names.parts(new).steps.before(step)?),
             Sending::Flag(var) => Sending::Flag(self.counterpart(var)?),
+            Sending::Abandon(new) => Sending::Abandon(quest(new)?),
+            Sending::Supply(var) => Sending::Supply(self.counterpart(var)?),
+            Sending::Look => return None,
             Sending::Happen(..) | Sending::Vars | Sending::Time => sending,
         })
     }
@@ -104,11 +120,15 @@ impl<'l> Link<'l> {
             Meaning::Path(path) => match names.before(path)? {
                 Path::Status(quest) => return Some(old.status(quest)),
                 Path::Step(quest, step) => return Some(old.step_state(quest, step)),
-                Path::Count(quest, step) => return Some(old.step_state(quest, step) + old.quest(quest).steps.len() as Var),
+                Path::Count(quest, step) => return Some(old.count(quest, step)),
                 path => Meaning::Path(path),
             },
             Meaning::FailCount(new, at) => step(new, at).map(|it| Meaning::FailCount(it.0, it.1))?,
             Meaning::Deadline(new, at) => step(new, at).map(|it| Meaning::Deadline(it.0, it.1))?,
+            Meaning::SetsDone(new, at) => step(new, at).map(|it| Meaning::SetsDone(it.0, it.1))?,
+            Meaning::Heard(new, at) => step(new, at).map(|it| Meaning::Heard(it.0, it.1))?,
+            Meaning::CountBefore(new, at) => step(new, at).map(|it| Meaning::CountBefore(it.0, it.1))?,
+            holding @ Meaning::Holding(..) => holding,
             Meaning::Binding(new, at) => Meaning::Binding(quest(new)?, names.parts(new).params.before(at)?),
             Meaning::Granted(new, at) => Meaning::Granted(quest(new)?, names.parts(new).rewards.before(at)?),
             Meaning::Expiry(new) => Meaning::Expiry(quest(new)?),
@@ -123,14 +143,48 @@ impl<'l> Link<'l> {
     fn same_allowance(&self, var: Var) -> Option<Var> {
         let spenders = |model: &Model<'_>, var| Vec::from_iter(model.system.writers.of(var).iter().map(|it| it.by));
         let own = spenders(self.new, var);
-        let first = self.sending_before(*self.new.sendings.get(own.first()?)?)?;
         let is_same = |&former: &Var| {
             let others = spenders(self.old, former);
             others.len() == own.len() && others.iter().all(|&it| self.input_after(it).is_some_and(|it| own.contains(&it)))
         };
-        let (&input, _) = self.inputs.iter().find(|it| *it.1 == own[0] && self.old.sendings[it.0] == first)?;
-        let spent = self.old.system.effects(input).iter().map(|it| it.var);
-        spent.filter(|&it| self.old.meaning(it) == Meaning::Spent).find(is_same)
+        let spent = self.old.system.effects(self.input_before(*own.first()?)?).iter().map(|it| it.var);
+        let spent = spent.filter(|&it| self.old.meaning(it) == Meaning::Spent).filter(is_same);
+        spent.min_by_key(|&it| self.old.system.variable(it).values != self.new.system.variable(var).values)
+    }
+
+    /// A counter that is new starts from the grants that the save records, unless the game has supplied it.
+    fn counter(&self, var: Var) -> Source {
+        let (old, new) = (&self.old.system, &self.new.system);
+        if let Some(former) = self.counterpart(var).filter(|&it| old.variable(it).kind == Kind::Counter) {
+            let (was, is) = (old.variable(former).values, new.variable(var).values);
+            return if is.hull(was) == is { Source::Same(former) } else { Source::Clamped(former) };
+        }
+        let own = self.new.pack.counter(self.new.name(var));
+        let Some(own) = own.filter(|&it| !self.new.pack.counters[it as usize].is_supplied()) else {
+            return Source::Any;
+        };
+        let mut terms = Vec::new();
+        for (quest, former) in self.new.quests().filter_map(|it| Some((it, self.names.quests.before(it)?))) {
+            for (at, reward) in (0..).zip(&self.new.quest(quest).rewards) {
+                let (Some(ir::Effect::Add { counter, amount, subtracts, .. }), Some(was)) = (&reward.effect, self.names.parts(quest).rewards.before(at)) else {
+                    continue;
+                };
+                let source = self.old.quest(former);
+                // Where steps can go back, their states do not say what was granted.
+                let can_go_back = self.old.pack.abandon || granters(source, was).any(|it| source.steps[it as usize].repeat) && granters(source, was).count() > 1;
+                match (*counter, amount.given()) {
+                    (ir::CounterRef::Listed(other), _) if other != own => {}
+                    (ir::CounterRef::Listed(_), Some(amount)) if !can_go_back && source.repeat == self.new.quest(quest).repeat => {
+                        // A run that has ended leaves no record of its grants, if another follows.
+                        let mut tests = granted(self.old, former, was);
+                        tests.retain(|it| old.variable(it.var).kind != Kind::Whole);
+                        terms.push((tests, if *subtracts { amount.saturating_neg() } else { amount }));
+                    }
+                    _ => return Source::Any,
+                }
+            }
+        }
+        Source::Sum(terms)
     }
 
     fn find_source(&self, var: Var) -> Source {
@@ -140,9 +194,11 @@ impl<'l> Link<'l> {
         let Some(old_quest) = self.names.quests.before(variable.owner) else {
             return match self.new.meaning(var) {
                 Meaning::Spent if former.is_none() && !self.new.system.writers.of(var).is_empty() => Source::Any,
-                Meaning::Path(Path::Flag(flag)) if self.names.merged_flags.contains(flag) => Source::Unknown(former),
+                Meaning::Spent if former.is_some_and(|it| self.old.system.variable(it).values.hi > variable.values.hi) => former.map_or(same, Source::Clamped),
+                Meaning::Path(path) if self.names.merged.contains(&path) => Source::Any,
+                _ if variable.kind == Kind::Counter => self.counter(var),
                 _ if has_same_values => same,
-                _ => Source::Unknown(former),
+                _ => Source::Any,
             };
         };
         let (quest, parts) = (variable.owner, self.names.parts(variable.owner));
@@ -171,6 +227,7 @@ impl<'l> Link<'l> {
             Meaning::Path(Path::OutcomeRuns(_, at)) if !old.repeat => by_status(&|it| Some((parts.outcomes.after(it) == Some(at)).into()), &|_| 0),
             Meaning::Path(Path::Streak(_)) if old.cooldown != new.cooldown || old.repeat != new.repeat => Source::Unknown(former),
             Meaning::Granted(_, at) if former.is_none() && parts.rewards.before(at).is_some() => Source::Any,
+            Meaning::SetsDone(_, at) if former.is_none() && parts.steps.before(at).is_some() => Source::Any,
             Meaning::Binding(..) if lacks_a_param && former.is_some() => Source::Any,
             _ if !has_same_values => Source::Unknown(former),
             meaning if matches!(variable.kind, Kind::Timer(_)) => self.timer(var, meaning, old_status),
@@ -208,6 +265,10 @@ impl<'l> Link<'l> {
         self.inputs.get(&old).copied()
     }
 
+    pub fn input_before(&self, new: Id) -> Option<Id> {
+        self.formers.get(&new).copied()
+    }
+
     /// The old quest's status, and those of its values at which this variable is reset instead of loaded.
     fn reset(&self, var: Var) -> Option<(Var, Range)> {
         let quest = self.new.system.variable(var).owner;
@@ -223,11 +284,12 @@ impl<'l> Link<'l> {
     /// The old variables that decide this one's value.
     pub fn reads(&self, var: Var) -> impl Iterator<Item = Var> {
         let own = match *self.source(var) {
-            Source::Same(old) | Source::Mapped(old, _) | Source::Timer { follows: old, .. } => Some(old),
+            Source::Same(old) | Source::Clamped(old) | Source::Mapped(old, _) | Source::Timer { follows: old, .. } => Some(old),
             Source::Unknown(old) => old,
-            Source::Fresh | Source::Any => None,
+            Source::Fresh | Source::Any | Source::Sum(_) => None,
         };
-        own.into_iter().chain(self.reset(var).map(|it| it.0))
+        let terms = if let Source::Sum(terms) = self.source(var) { &terms[..] } else { &[] };
+        own.into_iter().chain(terms.iter().flat_map(|it| &it.0).map(|it| it.var)).chain(self.reset(var).map(|it| it.0))
     }
 
     /// The values that a variable can be loaded with, and whether those are surely all.
@@ -237,7 +299,11 @@ impl<'l> Link<'l> {
         match *self.source(var) {
             Source::Unknown(former) => (only(former.map_or(initial, old)), false),
             _ if self.reset(var).is_some_and(|(status, at)| at.contains(old(status))) => (only(initial), true),
-            Source::Same(former) => (only(old(former)), true),
+            Source::Same(former) | Source::Clamped(former) => (only(old(former)), true),
+            Source::Sum(ref terms) => {
+                let granted = terms.iter().filter(|it| it.0.iter().any(|test| test.passes(old(test.var))));
+                (only(granted.fold(initial, |sum, it| sum.saturating_add(it.1))), true)
+            }
             Source::Mapped(former, ref table) => table[old(former) as usize].map_or((only(initial), false), |it| (only(it), true)),
             Source::Fresh => (only(initial), true),
             Source::Any => (values, true),
@@ -286,4 +352,19 @@ impl<'l> Link<'l> {
 pub fn overlap(left: Test, right: Test, values: Range) -> bool {
     let edges = left.edges().chain(right.edges()).filter(|&it| values.contains(it));
     edges.chain([values.lo]).any(|it| left.passes(it) && right.passes(it))
+}
+
+/// The steps that grant a reward, or take it. A failed ending does neither.
+pub fn granters(quest: &ir::Quest<'_>, reward: u32) -> impl Iterator<Item = u32> + use<> {
+    let is_failure = |step: &ir::Step<'_>| step.outcome.is_some_and(|it| quest.outcomes[it as usize].failed);
+    let grants = |step: &ir::Step<'_>| (step.grants.contains(&reward) || step.takes.contains(&reward)) && !is_failure(step);
+    Vec::from_iter((0..).zip(&quest.steps).filter(|it| grants(it.1)).map(|it| it.0)).into_iter()
+}
+
+/// Tests, any of which shows that a reward was granted in some run.
+pub fn granted(model: &Model<'_>, quest: u32, reward: u32) -> Vec<Test> {
+    let source = model.quest(quest);
+    let by_step = |at: u32| source.steps[at as usize].outcome.map_or(Test::is(model.step_state(quest, at), DONE), |it| model.reached(quest, it));
+    let by_outcome = source.rewards[reward as usize].outcome.map(|it| model.reached(quest, it));
+    granters(source, reward).map(by_step).chain(by_outcome).collect()
 }

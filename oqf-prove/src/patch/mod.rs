@@ -30,7 +30,8 @@ use std::panic::{self, AssertUnwindSafe};
 use oqf::playthrough::Line;
 
 use crate::model::Span;
-use crate::pack::{Subject, without_unproved};
+use crate::pack::Subject;
+use crate::unproved::without_unproved;
 use crate::semantics::{self, Test};
 use added::Standing;
 use goals::{Goal, Prize};
@@ -72,16 +73,24 @@ pub struct Stranding {
     pub also: Vec<String>,
 }
 
-/// With `clears` off, every goal is searched. Only tests do that.
-pub fn stranded_saves(old: Subject<'_>, new: Subject<'_>, clears: bool) -> Strandings {
+/// Tests hold each way of clearing a goal against exhaustive play by itself.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Effort {
+    /// Only what nothing else clears is searched.
+    Least,
+    SearchAll,
+    SearchNothing,
+}
+
+pub fn stranded_saves(old: Subject<'_>, new: Subject<'_>, effort: Effort) -> Strandings {
     // A fault of the prover's must not pass for a clean bill.
-    panic::catch_unwind(AssertUnwindSafe(|| compare(old, new, clears))).unwrap_or_else(|_| Strandings {
+    panic::catch_unwind(AssertUnwindSafe(|| compare(old, new, effort))).unwrap_or_else(|_| Strandings {
         found: Vec::new(),
         unsearched: new.pack.quests.iter().map(|it| it.id().to_owned()).collect(),
     })
 }
 
-fn compare(old: Subject<'_>, new: Subject<'_>, clears: bool) -> Strandings {
+fn compare(old: Subject<'_>, new: Subject<'_>, effort: Effort) -> Strandings {
     let blanks = align::Blanks::default();
     let mut sound = [old, new].map(|it| Vec::from_iter(it.pack.quests.iter().map(|quest| quest.sound)));
     let [mut before, mut after] = [0, 1].map(|at| match sound[at].contains(&false) {
@@ -89,11 +98,10 @@ fn compare(old: Subject<'_>, new: Subject<'_>, clears: bool) -> Strandings {
         false => [old, new][at].pack.clone(),
     });
     let mut names = Names::of(&before, &after);
-    let [old_game, new_game] = align::games([&before, &after], [&old.config.game, &new.config.game], &names);
     let comparisons = align::align(&mut before, &mut after, &mut names, &blanks);
     let spoken = [old, new].map(|it| Vec::from_iter(it.source.spoken_flags()));
-    let old_model = semantics::lower(&before, &old_game, &spoken[0]);
-    let mut new_model = semantics::lower(&after, &new_game, &spoken[1]);
+    let old_model = semantics::lower(&before, &old.config.game, &spoken[0]);
+    let mut new_model = semantics::lower(&after, &new.config.game, &spoken[1]);
     link::share_values(&old_model, &mut new_model, &names, &comparisons);
     let link = Link::between(&old_model, &new_model, &names);
 
@@ -102,10 +110,13 @@ fn compare(old: Subject<'_>, new: Subject<'_>, clears: bool) -> Strandings {
     let own_names = std::cell::OnceCell::new();
     let own_link = std::cell::OnceCell::new();
     let with_itself = || own_link.get_or_init(|| Link::between(&new_model, &new_model, own_names.get_or_init(|| Names::of(&after, &after))));
-    if clears {
+    if effort != Effort::SearchAll {
         open = uncleared(&link, &with_itself, open);
     }
-    let (mut found, mut unsearched) = search::search(&link, &with_itself, &open, new.config.budget);
+    let (mut found, mut unsearched) = match effort {
+        Effort::SearchNothing => (Vec::new(), open.iter().map(|it| it.quest).collect()),
+        _ => search::search(&link, &with_itself, &open, new.config.budget),
+    };
     unsearched.extend(unsound.iter().map(|it| it.quest));
     unsearched.sort_unstable();
     unsearched.dedup();

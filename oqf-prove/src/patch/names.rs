@@ -28,11 +28,10 @@ pub struct Names<'a> {
     pub quests: Pairs,
     /// By new quest.
     parts: Vec<Parts>,
-    /// Each renamed flag, by its old name.
-    flags_after: FxHashMap<&'a str, &'a str>,
-    flags_before: FxHashMap<&'a str, &'a str>,
-    /// The new flags that more than one old flag leads to.
-    pub merged_flags: FxHashSet<&'a str>,
+    /// Each renamed flag and counter, by its old name and by its new one.
+    renamed: [FxHashMap<Path<'a>, Path<'a>>; 2],
+    /// The new flags and counters that more than one old one leads to.
+    pub merged: FxHashSet<Path<'a>>,
 }
 
 impl Pairs {
@@ -107,23 +106,25 @@ impl<'a> Names<'a> {
         let mut names = Self {
             quests: Pairs::default(),
             parts: Vec::new(),
-            flags_after: FxHashMap::default(),
-            flags_before: FxHashMap::default(),
-            merged_flags: FxHashSet::default(),
+            renamed: Default::default(),
+            merged: FxHashSet::default(),
         };
         names.pair_quests(old, new);
-        if !new.former_flags.is_empty() {
-            let (known, in_use) = (flags(old), flags(new));
-            for &(former, present) in &new.former_flags {
-                if !known.contains(former) || in_use.contains(former) || names.flags_after.contains_key(former) {
-                    continue;
-                }
-                if known.contains(present) || names.flags_before.contains_key(present) {
-                    names.merged_flags.insert(present);
-                } else {
-                    names.flags_after.insert(former, present);
-                    names.flags_before.insert(present, former);
-                }
+        let flags = new.former_flags.iter().map(|&(former, present)| (Path::Flag(former), Path::Flag(present)));
+        let formers = |it: &ir::Counter<'a>| Vec::from_iter(it.source.into_iter().flat_map(|it| it.former_ids()).filter(|&it| old.counter(it).is_some()));
+        let counters = new.counters.iter().flat_map(|it| formers(it).into_iter().map(|former| (Path::Var(former), Path::Var(it.name))));
+        let renames = Vec::from_iter(flags.chain(counters));
+        let [known, in_use] = [old, new].map(|it| if renames.is_empty() { FxHashSet::default() } else { mentioned(it) });
+        for (former, present) in renames {
+            let [after, before] = &mut names.renamed;
+            if !known.contains(&former) || in_use.contains(&former) || after.contains_key(&former) {
+                continue;
+            }
+            if known.contains(&present) || before.contains_key(&present) {
+                names.merged.insert(present);
+            } else {
+                after.insert(former, present);
+                before.insert(present, former);
             }
         }
         names
@@ -149,12 +150,12 @@ impl<'a> Names<'a> {
     /// The old pack's name for what the new pack reads under this one.
     pub fn before(&self, path: Path<'a>) -> Option<Path<'a>> {
         let quest = |new| Some((self.quests.before(new)?, self.parts(new)));
-        translate(path, quest, Pairs::before, &self.flags_before)
+        translate(path, quest, Pairs::before, &self.renamed[1])
     }
 
     pub fn after(&self, path: Path<'a>) -> Option<Path<'a>> {
         let quest = |old| self.quests.after(old).map(|new| (new, self.parts(new)));
-        translate(path, quest, Pairs::after, &self.flags_after)
+        translate(path, quest, Pairs::after, &self.renamed[0])
     }
 }
 
@@ -162,13 +163,10 @@ fn translate<'a, 'p>(
     mut path: Path<'a>,
     quest: impl Fn(u32) -> Option<(u32, &'p Parts)>,
     part: fn(&Pairs, u32) -> Option<u32>,
-    flags: &FxHashMap<&'a str, &'a str>,
+    renamed: &FxHashMap<Path<'a>, Path<'a>>,
 ) -> Option<Path<'a>> {
     let Some(own) = path.quest_mut() else {
-        return Some(match path {
-            Path::Flag(flag) => Path::Flag(flags.get(flag).unwrap_or(&flag)),
-            _ => path,
-        });
+        return Some(renamed.get(&path).copied().unwrap_or(path));
     };
     let parts;
     (*own, parts) = quest(*own)?;
@@ -181,26 +179,26 @@ fn translate<'a, 'p>(
     Some(path)
 }
 
-pub fn flags_read<'a>(quest: &ir::Quest<'a>) -> Vec<&'a str> {
-    let mut flags = Vec::new();
-    quest.each_literal(&mut |literal| {
-        for path in literal.atom.variables() {
-            if let Path::Flag(flag) = path {
-                flags.push(*flag);
-            }
-        }
-    });
-    flags
+/// Calls `visit` on every literal that play depends on.
+pub fn each_literal<'p, 'a>(pack: &'p ir::Pack<'a>, mut visit: impl FnMut(&'p ir::Literal<'a>)) {
+    pack.quests.iter().for_each(|it| it.each_literal(&mut visit));
+    pack.world_conditions().for_each(|it| it.each_literal(&mut visit));
 }
 
-pub fn flags_set<'a>(pack: &ir::Pack<'a>) -> FxHashSet<&'a str> {
-    let rewards = pack.quests.iter().flat_map(|quest| &quest.rewards);
-    rewards.filter_map(|it| Some(it.sets.as_ref()?.0)).collect()
+/// Each flag that the pack sets, with the value.
+pub fn flags_set<'p, 'a>(pack: &'p ir::Pack<'a>) -> impl Iterator<Item = (&'a str, &'p oqf::Value<'a>)> {
+    let of_quest = |quest: &'p ir::Quest<'a>| quest.rewards.iter().filter_map(|it| it.effect.as_ref()).chain(quest.steps.iter().flat_map(|it| &it.sets));
+    let effects = pack.quests.iter().flat_map(of_quest).chain(pack.game.iter().flat_map(|it| &it.sets));
+    effects.filter_map(|effect| match effect {
+        ir::Effect::SetFlag { flag, value, .. } => Some((*flag, value)),
+        _ => None,
+    })
 }
 
-/// Every flag that a pack reads or sets.
-fn flags<'a>(pack: &ir::Pack<'a>) -> FxHashSet<&'a str> {
-    let mut flags = flags_set(pack);
-    flags.extend(pack.quests.iter().flat_map(flags_read));
-    flags
+/// Every flag, game variable and counter that a pack reads or writes.
+fn mentioned<'a>(pack: &ir::Pack<'a>) -> FxHashSet<Path<'a>> {
+    let mut paths = FxHashSet::from_iter(flags_set(pack).map(|it| Path::Flag(it.0)));
+    paths.extend(pack.counters.iter().map(|it| Path::Var(it.name)));
+    each_literal(pack, |it| paths.extend(it.atom.variables().iter().filter(|it| it.quest().is_none())));
+    paths
 }

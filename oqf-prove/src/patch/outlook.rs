@@ -27,7 +27,7 @@ impl Surroundings for Position<'_, '_> {
 /// of the events, and is left where it was. `quests` are those of the first slice.
 pub fn can_get<'p>(facts: &Facts<'p>, stage: &mut Stage<'p>, want: &Want, quests: &mut Vec<u32>, work: &mut Work) -> Option<bool> {
     let (model, depth, guard) = (stage.model, stage.depth(), want.guard());
-    let mut plays = |stage: &mut Stage<'p>, script: Option<Script>| {
+    let plays = |stage: &mut Stage<'p>, script: Option<Script>| {
         let mut planner = planner(stage, facts);
         let has = |stage: &Stage<'p>| !stage.circles && stage.holds(&guard) || want.events.iter().any(|&it| stage.seen(it).is_some());
         let mut aims = [Aim::Holds(&guard)].into_iter().chain(want.events.iter().map(|&it| Aim::Event(it)));

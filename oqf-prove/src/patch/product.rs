@@ -9,11 +9,11 @@ use rustc_hash::FxHashMap;
 
 use super::goals::{Goal, Prize};
 use super::joint::Joint;
-use super::link::Link;
+use super::link::{Link, Source};
 use crate::refute::search::{Search, Survey};
 use crate::semantics::*;
 use crate::settings::Tuning;
-use crate::slice::{self, Origin, Query, Slice, Surroundings};
+use crate::slice::{self, Origin, Slice, Surroundings};
 use crate::work::Work;
 
 /// So many suspects of one slice are tried on the engine.
@@ -70,6 +70,7 @@ impl Reading<'_> {
                     let own = guard::tests(&new.system.nodes).filter(|it| it.var == own);
                     tests.extend(own.map(|it| Node::Test(Test { var: source, ..it })));
                 }
+                (_, Kind::Counter) if !matches!(self.link.source(*var), Source::Sum(_)) => tests.push(from(variable.values.hi)),
                 (Some(cuts), _) => tests.extend(cuts.iter().copied().map(from)),
                 (None, Kind::Whole | Kind::Scalar | Kind::Allowance) => {
                     let Range { lo, hi } = variable.values;
@@ -125,14 +126,23 @@ impl Slices<'_> {
             let required = guard::required(guard).filter(|it| is_required && source(it.var).is_some());
             let alive = required.filter_map(|it| reading.keeps_alive(new.lift_test(it)));
             let read = read.into_iter().filter_map(source).flat_map(|it| reading.reads(it));
-            let clocks = guard::tests(guard).filter(|it| matches!(new.system.variable(it.var).kind, Kind::Clock(_)));
-            let clocks = clocks.filter_map(|it| Some(Test { var: reading.reads(source(it.var)?).next()?, ..it }));
-            let tests = alive.chain(read.map(|var| Test::within(var, Range::ALL))).chain(clocks);
+            let tests = alive.chain(read.map(|var| Test::within(var, Range::ALL)));
             old.system.nodes.extend(tests.map(|it| Node::Test(Test { var: places[&it.var], ..it })));
             old.system.add(Trigger::Reaction, WORLD);
         };
         add(new.query.holds.as_deref().unwrap_or_default(), false, &[]);
         new.system.ids().for_each(|id| add(new.system.guard(id), true, new.system.effects(id)));
+        // The search cuts time into phases, and amounts into units, by the tests that it finds.
+        let amounts = new.system.effects.iter().filter_map(|it| if let Op::Add(amount) = it.op { Some(Test::within(it.var, Range::from(amount))) } else { None });
+        for test in guard::tests(&new.system.nodes).chain(amounts) {
+            let is_cut = matches!(new.system.variable(test.var).kind, Kind::Clock(_) | Kind::Counter);
+            let origin = source(test.var).filter(|_| is_cut).and_then(|var| match *reading.link.source(var) {
+                Source::Same(origin) | Source::Clamped(origin) => Some(reading.var(origin)),
+                _ => None,
+            });
+            old.system.nodes.extend(origin.map(|it| Node::Test(Test { var: places[&it], ..test })));
+        }
+        old.system.add(Trigger::Reaction, WORLD);
     }
 
     /// Adds the states that a save may be read as, and says whether those are surely all.
@@ -233,18 +243,22 @@ impl<'p> Product<'p> {
     pub fn search(&self, goal: &Goal, quests: &[u32], work: &mut Work) -> Searched {
         let (slices, readings) = (self.cut(goal, quests, work), self.readings());
         let [old, new] = [&slices.old, &slices.new].map(|it| Indexed::new(it.system.clone()));
-        let search = |system, slice| {
-            let Slice { scalars, query, .. } = slice;
-            Search { system, scalars, query, moment: None, reduces: true, memory: self.tuning.memory }
-        };
-        let searches = [search(&old, &slices.old), search(&new, &slices.new)];
+        let searches = [(&old, &slices.old), (&new, &slices.new)].map(|(system, Slice { scalars, query, .. })| Search {
+            system,
+            scalars,
+            query,
+            moment: None,
+            reduces: true,
+            memory: self.tuning.memory,
+        });
         let (mut before, mut after) = (Survey::of_a_new_game(&searches[0]), Survey::of_saves(&searches[1]));
         let Some(phases) = after.phases(work) else {
             return Searched { was_stopped: true, ..Searched::default() };
         };
         let (interpreter, mut saves) = (interpret::Interpreter::new(&old, &slices.old.scalars), Vec::new());
         let is_unknown = |origin: &Origin| matches!((origin, self.same_play), (Origin::Var { var, .. }, Some((joint, _))) if joint.is_unknown[*var as usize]);
-        let mut is_complete = slices.old.gap.is_none() && slices.new.gap.is_none() && !slices.new.origins.iter().any(is_unknown);
+        let mut is_complete = slices.old.gap.is_none() && slices.new.gap.is_none();
+        let knows_same_play = !slices.new.origins.iter().any(is_unknown);
         // Half of the work is kept, so that the saves that were found can still be judged.
         let (whole, mut half) = (work.left(), work.share(work.left() / 2));
         let stop = before.run(&mut half, |state, values, work| {
@@ -266,7 +280,7 @@ impl<'p> Product<'p> {
             if let Prize::Pay(_) = goal.prize {
                 return any(&loads[0], &can.may, true).then_some((false, any(&loads[0], &can.must, false), *state));
             }
-            let was_open = (goal.before.is_none() || could.may[*state as usize]) && loads.get(1).is_none_or(|it| any(it, &can.may, true));
+            let was_open = (goal.before.is_none() || could.may[*state as usize]) && loads.get(1).is_none_or(|it| !knows_same_play || any(it, &can.may, true));
             let was_sure = loads.get(1).map_or(could.must[*state as usize], |it| any(it, &can.must, true));
             (was_open && any(&loads[0], &can.must, false)).then_some((!any(&loads[0], &can.may, false), !was_sure, *state))
         };

@@ -84,8 +84,8 @@ impl<'c> Court<'c> {
         let waits = spans.into_iter().filter(|&it| it > 0).take(MOST_LAST_MOVES).map(|span| Move::Wait { span, is_played: true });
         let limits = new.system.vars().filter(|&it| new.meaning(it) == Meaning::Spent && *self.link.source(it) == Source::Any);
         let uses_up = |var: Var| {
-            let spends = |&input: &Id| new.system.writers.of(var).iter().any(|it| Some(it.by) == self.link.input_after(input));
-            let input = old.sendings.keys().copied().filter(spends).min()?;
+            let input = new.system.writers.of(var).iter().find_map(|it| self.link.input_before(it.by))?;
+            matches!(old.sendings[&input], Sending::Happen(..) | Sending::Custom(..)).then_some(())?;
             let count = if old.has_count(input) { u32::try_from(new.system.variable(var).values.hi).ok()? } else { 1 };
             Some(Move::Send { input, count, values: Vec::new() })
         };
@@ -180,19 +180,21 @@ impl<'c> Court<'c> {
     }
 
     fn rename(&self, line: &mut Line) {
-        let (Link { new, names, .. }, t) = (*self.link, &self.tables[0]);
+        let (&Link { new, names, .. }, t) = (self.link, &self.tables[0]);
         let after = |id: &str| names.quests.after(t.find_quest(id)?);
-        match line {
-            Line::Flag(flag, _) => {
-                let former = self.link.old.meanings.iter().find_map(|it| match *it {
-                    Meaning::Path(path @ Path::Flag(name)) if name == flag => names.after(path),
-                    _ => None,
-                });
-                if let Some(Path::Flag(name)) = former {
-                    *flag = name.to_owned();
-                }
+        let rename = |id: &mut String, is_flag: bool| {
+            let renamed = self.link.old.meanings.iter().find_map(|it| match *it {
+                Meaning::Path(path @ (Path::Flag(name) | Path::Var(name))) if name == id && matches!(path, Path::Flag(_)) == is_flag => names.after(path),
+                _ => None,
+            });
+            if let Some(Path::Flag(name) | Path::Var(name)) = renamed {
+                *id = name.to_owned();
             }
-            Line::Offer(id) | Line::Accept(id) | Line::Bind(id, _) => {
+        };
+        match line {
+            Line::Flag(flag, _) => rename(flag, true),
+            Line::Vars(values) => values.iter_mut().for_each(|it| rename(&mut it.0, false)),
+            Line::Offer(id) | Line::Accept(id) | Line::Abandon(id) | Line::Bind(id, _) => {
                 if let Some(quest) = after(id) {
                     *id = new.quest(quest).id().to_owned();
                 }
@@ -219,6 +221,9 @@ impl<'c> Court<'c> {
                 let total: &mut i64 = spent.entry(var).or_default();
                 *total = (*total + i64::from(count)).min(new.system.variable(var).values.hi);
             }
+        }
+        for var in new.system.vars().filter(|&it| new.meaning(it) == Meaning::Spent && *self.link.source(it) != Source::Any) {
+            spent.insert(var, self.link.load(var, |it| stage.value(it)).0.lo);
         }
         let is_read = |var: Var| new.meaning(var) == Meaning::Spent || new.read(t, &engine, var).is_some();
         let has_run_once = |quest: u32| {

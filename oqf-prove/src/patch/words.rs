@@ -4,7 +4,6 @@ use oqf::playthrough::Line;
 use oqf::save::Change;
 
 use super::goals::{Goal, Prize, Want};
-use super::names::flags_read;
 use super::witness::{Court, Loaded};
 use super::{Harm, Stranding};
 use crate::decide::{Prover, Stake};
@@ -72,11 +71,11 @@ pub fn describe<'c>(court: &Court<'c>, prover: &mut Prover<'c>, goal: &Goal, loa
             wait.text
         }
     };
-    let is_not_the_games = |&flag: &&str| {
-        let var = model.meanings.iter().position(|it| matches!(it, Meaning::Path(Path::Flag(name)) if *name == flag));
-        var.is_some_and(|var| !model.sendings.values().any(|it| *it == Sending::Flag(var as Var)))
-    };
-    let mut flags = Vec::from_iter(flags_read(quest).into_iter().filter(is_not_the_games).map(str::to_owned));
+    let mut flags = Vec::new();
+    quest.each_literal(&mut |literal| match *literal.atom.variables() {
+        [Path::Flag(flag)] if !model.pack.game_flags.contains(flag) => flags.push(flag.to_owned()),
+        _ => {}
+    });
     flags.sort_unstable();
     flags.dedup();
     Stranding { message: format!("some saves {what}: {why}"), unless_game_sets: flags, ..stranding }

@@ -8,6 +8,7 @@ mod properties;
 mod reports;
 
 mod shapes;
+mod stranded;
 
 use oqf::{Pack, Runtime, playthrough::Line};
 

@@ -80,7 +80,7 @@ impl<'p> Plans<'p> {
             }
         }
         while self.planned < self.all.len() {
-            let (Link { old, new, .. }, at) = (*self.link, self.planned);
+            let (&Link { old, new, .. }, at) = (self.link, self.planned);
             let plan = std::mem::take(&mut self.all[at]);
             let (members, pending) = (FxHashSet::from_iter([plan.last]), vec![plan.last]);
             let mut planner = Planner { plans: self, plan, old: &old.system, new: &new.system, members, pending, replayed: (0, &[]), fired: Vec::new() };
@@ -101,7 +101,7 @@ impl<'p> Plans<'p> {
     /// The old rules and inputs that can make a test pass, if each has a counterpart that makes `same` pass.
     fn achievers(&self, test: Test, same: Test) -> Option<Vec<Id>> {
         let (old, new) = (&self.link.old.system, &self.link.new.system);
-        if matches!(old.variable(test.var).kind, Kind::Clock(_) | Kind::Timer(_)) {
+        if matches!(old.variable(test.var).kind, Kind::Clock(_) | Kind::Timer(_) | Kind::Transient) {
             return None;
         }
         let (mut pending, mut found) = (Vec::from_iter(old.achievers(test)), Vec::new());
@@ -319,7 +319,7 @@ impl<'p> Planner<'_, 'p> {
         let &[listener] = new.writers.of(test.var) else { return None };
         let is_heard = guard::parts(new.guard(listener.by)).all(|part| guard::parts(guard).any(|it| it == part) && *part != [Node::Test(test)]);
         let input = *new.parents.of(listener.by).first()?;
-        let is_plain = matches!(new.op(listener), Op::Add(1) | Op::AddAmount) && new.effects(listener.by).len() == 1;
+        let is_plain = matches!(new.op(listener), Op::Add(1) | Op::AddAmount) && new.effects(listener.by).iter().all(|it| it.var == test.var || new.variable(it.var).kind == Kind::Transient);
         (is_alone && is_heard && is_plain && new.transition(input).trigger == Trigger::Input).then_some(())?;
         if !is_free(new, input) {
             // The old play got as far on the same allowance, with the same input and no other.

@@ -6,6 +6,8 @@
 mod losses;
 mod moves;
 mod reduce;
+#[cfg(feature = "diff")]
+mod survey;
 mod time;
 mod zone;
 
@@ -15,6 +17,8 @@ use rustc_hash::FxHashMap;
 
 pub use losses::{Losses, losses};
 use moves::{Label, Landing, Move, Mover, Stage, State};
+#[cfg(feature = "diff")]
+pub use survey::Survey;
 pub use time::Moment;
 
 use crate::semantics::*;

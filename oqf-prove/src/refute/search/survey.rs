@@ -73,7 +73,7 @@ impl<'s> Survey<'s> {
                 *bound = (zone.clocks[at / size - 1].span - 1).max(0);
             }
         }
-        let number = self.tree.add(State { values, clocks, stage: Stage::Waiting }, NO_EDGE);
+        let number = self.tree.add(State { values, clocks, stage: Stage::Waiting, supplied: 0 }, NO_EDGE);
         self.loaded = self.tree.edges.len();
         number
     }
@@ -105,7 +105,7 @@ impl<'s> Survey<'s> {
             moves.truncate(if (from as usize) < self.loaded { 1 } else { usize::MAX });
             for (choice, Move { is_sure, landings, .. }) in (0..).zip(moves) {
                 let (sure, mut open, mut lands) = (is_sure.then_some(self.moves.len() as u32), 0, false);
-                for (landing, Landing { state, run, .. }) in (0..).zip(landings).filter(|it| it.1.run.circles.is_none()) {
+                for (landing, Landing { state, run, .. }) in (0..).zip(landings).filter(|it| !it.1.run.circles) {
                     let (edge, is_met) = (Edge { from, choice, landing }, run.fired.iter().any(|id| query.fires.contains(id)));
                     lands = true;
                     if is_met {
