@@ -146,7 +146,7 @@ impl Losses {
         self.places.get(&stake).map(|&at| &self.all[at])
     }
 
-    pub fn ask(&mut self, facts: &Facts<'_>, stake: Stake) -> usize {
+    fn ask(&mut self, facts: &Facts<'_>, stake: Stake) -> usize {
         if let Some(&known) = self.places.get(&stake) {
             return known;
         }

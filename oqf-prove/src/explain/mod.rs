@@ -14,8 +14,6 @@ mod watches;
 
 pub use findings::findings;
 pub use loss::never_settles;
-#[cfg(feature = "diff")]
-pub use loss::why_lost;
 pub use unknown::contradiction;
 pub use watches::{ClaimProof, claims};
 pub use verdicts::{Loss, OutcomeProof, QuestProof, StepProof, Verdict, quest_proof, unproved};

@@ -21,6 +21,7 @@ mod outlook;
 mod product;
 mod replay;
 mod search;
+mod trail;
 mod unchanged;
 mod witness;
 mod words;

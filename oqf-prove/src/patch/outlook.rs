@@ -23,9 +23,16 @@ impl Surroundings for Position<'_, '_> {
     }
 }
 
+/// Whether to let the planner try before anything is ruled out, which is quicker where it succeeds.
+#[derive(Clone, Copy, PartialEq)]
+pub enum First {
+    Play,
+    Refute,
+}
+
 /// Says yes once the engine has played it, and no if a slice rules it out. The stage must have seen none
-/// of the events, and is left where it was. `quests` are those of the first slice.
-pub fn can_get<'p>(facts: &Facts<'p>, stage: &mut Stage<'p>, want: &Want, quests: &mut Vec<u32>, work: &mut Work) -> Option<bool> {
+/// of the events, and is left where it was. The first slice is of `quest`.
+pub fn can_get<'p>(facts: &Facts<'p>, stage: &mut Stage<'p>, want: &Want, quest: u32, first: First, work: &mut Work) -> Option<bool> {
     let (model, depth, guard) = (stage.model, stage.depth(), want.guard());
     let plays = |stage: &mut Stage<'p>, script: Option<Script>| {
         let mut planner = planner(stage, facts);
@@ -42,9 +49,10 @@ pub fn can_get<'p>(facts: &Facts<'p>, stage: &mut Stage<'p>, want: &Want, quests
         stage.back_to(depth);
         is_met
     };
-    if plays(stage, None) {
+    if first == First::Play && plays(stage, None) {
         return Some(true);
     }
+    let quests = &mut vec![quest];
     for round in 0.. {
         let mut slice = slice::cut(model, quests, &want.query(model), &Position(stage));
         let system = Indexed::new(std::mem::take(&mut slice.system));

@@ -10,7 +10,7 @@ use super::link::Link;
 use super::product::Product;
 use super::witness::Court;
 use super::{Stranding, words};
-use crate::decide::{Facts, Prover};
+use crate::decide::Facts;
 use crate::find::Stage;
 use crate::settings::Tuning;
 use crate::work::{Cancel, Work};
@@ -33,7 +33,7 @@ enum Fate {
 pub fn search<'l>(link: &'l Link<'l>, with_itself: &dyn Fn() -> &'l Link<'l>, goals: &[Goal], budget: u64) -> (Vec<Stranding>, Vec<u32>) {
     let (tuning, cancel) = (Tuning::default(), Cancel::default());
     let (joint, bytes, facts) = (OnceCell::new(), OnceCell::new(), OnceCell::new());
-    let (mut bench, mut prover) = (None, None);
+    let mut bench = None;
     let (mut fates, mut found) = (vec![Fate::Open; goals.len()], Vec::<(usize, Stranding)>::new());
     let mut pool = budget.saturating_mul(BUDGETS);
     let is_paid = |goal: &Goal| matches!(goal.prize, Prize::Pay(_));
@@ -62,8 +62,7 @@ pub fn search<'l>(link: &'l Link<'l>, with_itself: &dyn Fn() -> &'l Link<'l>, go
                     (Court { link, facts: facts.each_ref(), tables }, stage)
                 });
                 if court.find(stage, goal, searched.suspects, work) {
-                    let prover = prover.get_or_insert_with(|| Prover::new(link.new, court.tables[1].clone(), budget, &tuning, &cancel));
-                    report(court, prover, stage, goals, at, &mut fates, &mut found);
+                    report(court, stage, goals, at, &mut fates, &mut found);
                     break;
                 }
             } else if searched.is_complete {
@@ -100,7 +99,7 @@ fn widen(link: &Link<'_>, quests: &mut Vec<u32>, mut layer: Vec<u32>, round: u32
 }
 
 /// Records the harm that the stage's play shows, and all that follows from it in the same save.
-fn report<'c>(court: &Court<'c>, prover: &mut Prover<'c>, stage: &Stage<'c>, goals: &[Goal], first: usize, fates: &mut [Fate], found: &mut Vec<(usize, Stranding)>) {
+fn report<'c>(court: &Court<'c>, stage: &Stage<'c>, goals: &[Goal], first: usize, fates: &mut [Fate], found: &mut Vec<(usize, Stranding)>) {
     let mut loaded = court.load(stage).expect("it was loaded before");
     let others = Vec::from_iter((0..goals.len()).filter(|&at| at != first && matches!(fates[at], Fate::Open | Fate::Unsearched)));
     let is_harmed = court.also_harmed(stage, &loaded, &Vec::from_iter(others.iter().map(|&it| &goals[it])));
@@ -117,7 +116,7 @@ fn report<'c>(court: &Court<'c>, prover: &mut Prover<'c>, stage: &Stage<'c>, goa
             continue;
         }
         listed.push(goal.quest);
-        found.push((at, words::describe(court, prover, goal, &mut loaded, stage.lines_since(0))));
+        found.push((at, words::describe(court, goal, &mut loaded, stage.lines_since(0))));
     }
     found[start].1.also = also.into_iter().map(|it| court.link.new.quest(it).id().to_owned()).collect();
 }

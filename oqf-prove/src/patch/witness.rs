@@ -1,5 +1,7 @@
 //! Showing a harm: the engine plays the old pack, and the real loader takes that game into the new one.
 
+use std::cell::OnceCell;
+
 use oqf::StepState;
 use oqf::engine::{Engine, Notice};
 use oqf::playthrough::Line;
@@ -9,10 +11,11 @@ use rustc_hash::FxHashMap;
 
 use super::goals::{Goal, Prize, Want};
 use super::link::{Link, Source};
-use super::outlook::{self, can_get};
+use super::outlook::{self, First, can_get};
 use crate::decide::{Facts, planner};
 use crate::find::{self, Move, Stage, Task, Trial};
 use crate::ir::Variable as Path;
+use crate::refute::relaxation::Relaxation;
 use crate::semantics::*;
 use crate::work::Work;
 
@@ -32,6 +35,14 @@ pub struct Loaded<'c> {
     pub changes: Vec<Change>,
     /// What came about as it settled.
     events: Vec<Event>,
+    outlook: OnceCell<(Indexed, Relaxation)>,
+}
+
+impl Loaded<'_> {
+    /// What the whole pack may still do.
+    pub fn outlook(&self) -> &(Indexed, Relaxation) {
+        self.outlook.get_or_init(|| outlook::relaxation(&self.stage))
+    }
 }
 
 impl<'c> Court<'c> {
@@ -106,31 +117,34 @@ impl<'c> Court<'c> {
         if self.can_get(&mut loaded, &goal.after, goal.quest, work) != Some(is_paid) {
             return false;
         }
-        let could = |(want, quest): (&Want, u32)| can_get(self.facts[0], &mut self.copy(stage), want, &mut vec![quest], work) == Some(true);
+        let could = |(want, quest): (&Want, u32)| can_get(self.facts[0], &mut self.copy(stage), want, quest, First::Play, work) == Some(true);
         if !is_paid && !goal.before.as_ref().zip(former).is_none_or(could) {
             return false;
         }
         !goal.is_added
             || self.same_play(stage).is_some_and(|mut fresh| {
                 (!goal.while_open || fresh.value(new.status(goal.quest)) == OPEN)
-                    && can_get(self.facts[1], &mut fresh, &goal.after, &mut vec![goal.quest], work) == Some(true)
+                    && can_get(self.facts[1], &mut fresh, &goal.after, goal.quest, First::Play, work) == Some(true)
             })
     }
 
     pub fn can_get(&self, loaded: &mut Loaded<'c>, want: &Want, quest: u32, work: &mut Work) -> Option<bool> {
+        // No game has a reason to bind a quest that is open already, so that is no way out.
+        let lacks_a_param = loaded.changes.iter().any(|it| matches!(it, Change::ParamMissing { .. }));
+        let first = if lacks_a_param { First::Refute } else { First::Play };
         match want.events.iter().any(|it| loaded.events.contains(it)) {
             true => Some(true),
-            false => can_get(self.facts[1], &mut loaded.stage, want, &mut vec![quest], work),
+            false => can_get(self.facts[1], &mut loaded.stage, want, quest, first, work),
         }
     }
 
     /// Those of the goals that the stage's save plainly loses too. One sweep shows what it could get before.
     pub fn also_harmed(&self, stage: &Stage<'c>, loaded: &Loaded<'c>, goals: &[&Goal]) -> Vec<bool> {
         let Link { old, new, .. } = *self.link;
-        let (system, relaxation) = outlook::relaxation(&loaded.stage);
+        let (system, relaxation) = loaded.outlook();
         let is_lost = |goal: &Goal| {
             let may_happen = |event: &Event| loaded.events.contains(event) || new.causes(*event).iter().any(|&id| relaxation.can_fire(id));
-            !goal.is_added && !matches!(goal.prize, Prize::Pay(_)) && !relaxation.may_hold(&system, &goal.after.guard()) && !goal.after.events.iter().any(may_happen)
+            !goal.is_added && !matches!(goal.prize, Prize::Pay(_)) && !relaxation.may_hold(system, &goal.after.guard()) && !goal.after.events.iter().any(may_happen)
         };
         let events = |goal: &Goal| {
             let (quest, before) = self.link.names.quests.before(goal.quest).zip(goal.before.as_ref()).filter(|_| is_lost(goal))?;
@@ -166,7 +180,7 @@ impl<'c> Court<'c> {
         };
         let events = engine.notices.iter().filter_map(event).collect();
         let is_settled = !changes.iter().any(|it| matches!(it, Change::Unsettled(_)));
-        Some(Loaded { stage: self.take_up(stage, engine).filter(|_| is_settled)?, changes, events })
+        Some(Loaded { stage: self.take_up(stage, engine).filter(|_| is_settled)?, changes, events, outlook: OnceCell::new() })
     }
 
     /// A new game of the new pack that has had the lines of the stage's play.

@@ -4,16 +4,14 @@ use oqf::playthrough::Line;
 use oqf::save::Change;
 
 use super::goals::{Goal, Prize, Want};
+use super::trail::why;
 use super::witness::{Court, Loaded};
 use super::{Harm, Stranding};
-use crate::decide::{Prover, Stake};
-use crate::explain::why_lost;
 use crate::ir::Variable as Path;
 use crate::semantics::*;
 use crate::work::Work;
 
-/// `prover` is the new pack's, and is only used to find words.
-pub fn describe<'c>(court: &Court<'c>, prover: &mut Prover<'c>, goal: &Goal, loaded: &mut Loaded<'c>, playthrough: Vec<Line>) -> Stranding {
+pub fn describe<'c>(court: &Court<'c>, goal: &Goal, loaded: &mut Loaded<'c>, playthrough: Vec<Line>) -> Stranding {
     let (model, quest) = (court.link.new, court.link.new.quest(goal.quest));
     let (id, status) = (quest.id(), loaded.stage.value(model.status(goal.quest)));
     let mut stranding = Stranding {
@@ -35,7 +33,7 @@ pub fn describe<'c>(court: &Court<'c>, prover: &mut Prover<'c>, goal: &Goal, loa
         Prize::Success if goal.is_added => format!("can never succeed in the new quest \"{id}\""),
         Prize::Success => {
             let any_end = Want::ending(model, goal.quest, 0..quest.outcomes.len() as u32, true);
-            let work = &mut Work::new(prover.facts.tuning.quick_search);
+            let work = &mut Work::new(court.facts[1].tuning.quick_search);
             match status == OPEN && court.can_get(loaded, &any_end, goal.quest, work) == Some(false) {
                 true => format!("can no longer end quest \"{id}\""),
                 false => format!("can no longer succeed in quest \"{id}\""),
@@ -59,16 +57,12 @@ pub fn describe<'c>(court: &Court<'c>, prover: &mut Prover<'c>, goal: &Goal, loa
     let ended = usize::try_from(status - CLOSED).ok().and_then(|at| quest.outcomes.get(at));
     let why = match (missing, ended) {
         (Some(param), _) => format!("it has no `${param}` until the game calls `bind`"),
-        (_, Some(ending)) if goal.prize != Prize::Success => format!("it has ended in `{}`", ending.name),
+        (_, Some(ending)) if goal.prize == Prize::Success && ending.failed => format!("it has ended in `{}`, which is a failure", ending.name),
+        (_, Some(ending)) => format!("it has ended in `{}`", ending.name),
         _ => {
-            let stake = Stake::Success(goal.quest);
-            let at = prover.losses.ask(&prover.facts, stake);
-            prover.losses.all[at].query = goal.after.query(model);
-            std::mem::swap(&mut prover.stage, &mut loaded.stage);
-            let wait = why_lost(prover, stake, goal.quest);
-            std::mem::swap(&mut prover.stage, &mut loaded.stage);
-            stranding.span = wait.labels.first().map_or(stranding.span, |it| it.0);
-            wait.text
+            let (text, span) = why(&loaded.stage, loaded.outlook(), goal);
+            stranding.span = span;
+            text
         }
     };
     let mut flags = Vec::new();
