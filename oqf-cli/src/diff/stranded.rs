@@ -10,9 +10,18 @@ const MOST_NAMED: usize = 8;
 
 pub fn effect(stranding: Stranding) -> SaveEffect {
     let (kind, help) = match stranding.harm {
-        Harm::Stranded => ("stranded", "give those players another way on, with `or` or with a new step"),
-        Harm::Missed => ("stranded", "also let in the players who are past it, with `or` and something that their saves hold"),
-        Harm::Repaid => ("repaid", "keep the reward's id and its quest, or list its old id under `was`"),
+        Harm::Stranded => (
+            "stranded",
+            "give those players another way on, with `or` or with a new step",
+        ),
+        Harm::Missed => (
+            "stranded",
+            "also let in the players who are past it, with `or` and something that their saves hold",
+        ),
+        Harm::Repaid => (
+            "repaid",
+            "keep the reward's id and its quest, or list its old id under `was`",
+        ),
     };
     let (mut message, mut help) = (stranding.message, help.to_owned());
     if !stranding.unless_game_sets.is_empty() {
@@ -21,8 +30,15 @@ pub fn effect(stranding: Stranding) -> SaveEffect {
     }
     if !stranding.also.is_empty() {
         let named = stranding.also[..stranding.also.len().min(MOST_NAMED)].join(", ");
-        let rest = if stranding.also.len() > MOST_NAMED { ", …" } else { "" };
-        message += &format!("; the same save is harmed in {} ({named}{rest})", count(stranding.also.len(), "more quest"));
+        let rest = if stranding.also.len() > MOST_NAMED {
+            ", …"
+        } else {
+            ""
+        };
+        message += &format!(
+            "; the same save is harmed in {} ({named}{rest})",
+            count(stranding.also.len(), "more quest")
+        );
     }
     let step = stranding.step.map(|step| (Kind::Step, step));
     SaveEffect {
@@ -30,8 +46,15 @@ pub fn effect(stranding: Stranding) -> SaveEffect {
         is_worse: true,
         message,
         help: Some(help),
-        ids: [(Kind::Quest, stranding.quest)].into_iter().chain(step).collect(),
+        ids: [(Kind::Quest, stranding.quest)]
+            .into_iter()
+            .chain(step)
+            .collect(),
         place: (Side::New, stranding.span),
-        playthrough: stranding.playthrough.iter().map(ToString::to_string).collect(),
+        playthrough: stranding
+            .playthrough
+            .iter()
+            .map(ToString::to_string)
+            .collect(),
     }
 }

@@ -251,7 +251,7 @@ const VAULT: &str = "quest vault
 reward pass  gives: flag has_pass
 ask   complete: talk warden  fail: step.jump  rewards: pass
 jump  complete: reach cellar
-open  unlock: step.jump  complete: interact chest  outcome: looted
+open  unlock: step.jump  complete: interact chest  outcome: looted  allow: remembered-objective
 ";
 
 /// New games are safe, since asking can no longer fail.

@@ -22,10 +22,16 @@ pub enum Standing {
 
 pub fn standing(link: &Link<'_>, affected: &[bool], goal: &Goal) -> Standing {
     let (model, system) = (link.new, &link.new.system);
-    let is_new = |var: Var| *link.source(var) == Source::Fresh && system.variable(var).owner != WORLD;
+    let is_new =
+        |var: Var| *link.source(var) == Source::Fresh && system.variable(var).owner != WORLD;
     let in_scope = |test: Test| goal.while_open && test == Test::is(model.status(goal.quest), OPEN);
     // The old play cannot accept an added quest, so only its offer moves.
-    let is_idle = |var: Var| link.names.quests.before(system.variable(var).owner).is_none();
+    let is_idle = |var: Var| {
+        link.names
+            .quests
+            .before(system.variable(var).owner)
+            .is_none()
+    };
     let mut pending = Vec::from_iter(goal.after.tests.iter().map(|it| it.var));
     let (mut seen, mut standing) = (FxHashSet::default(), Standing::Same);
     while let Some(var) = pending.pop() {
@@ -40,25 +46,51 @@ pub fn standing(link: &Link<'_>, affected: &[bool], goal: &Goal) -> Standing {
             let (transition, guard) = (system.transition(id), system.guard(id));
             ids.extend(system.parents.of(id));
             guard::each_var(guard, |var| pending.push(var));
-            pending.extend(system.effects(id).iter().filter_map(|it| if let Op::Copy(from) = it.op { Some(from) } else { None }));
-            let Trigger::Rule { unit } = transition.trigger else { continue };
+            pending.extend(system.effects(id).iter().filter_map(|it| {
+                if let Op::Copy(from) = it.op {
+                    Some(from)
+                } else {
+                    None
+                }
+            }));
+            let Trigger::Rule { unit } = transition.trigger else {
+                continue;
+            };
             if !is_new(unit) || is_idle(unit) && unit != model.status(transition.owner) {
                 continue;
             }
             // An offer that is withdrawn has no memory.
-            let is_undone = system.writers.of(unit).iter().any(|it| system.transition(it.by).role == Role::Undoes) && is_idle(unit);
+            let is_undone = system
+                .writers
+                .of(unit)
+                .iter()
+                .any(|it| system.transition(it.by).role == Role::Undoes)
+                && is_idle(unit);
             for node in guard.iter().filter(|_| !is_undone) {
                 match *node {
-                    Node::Test(test) if is_new(test.var) && (test.var == unit || !is_idle(unit) || system.is_stable(test)) => {}
-                    Node::Test(test) if !is_new(test.var) && (system.is_stable(test) || in_scope(test)) => {}
-                    Node::Test(test) if setter(system, test.var).is_some() => standing = Standing::IfReplayed,
+                    Node::Test(test)
+                        if is_new(test.var)
+                            && (test.var == unit || !is_idle(unit) || system.is_stable(test)) => {}
+                    Node::Test(test)
+                        if !is_new(test.var) && (system.is_stable(test) || in_scope(test)) => {}
+                    Node::Test(test) if setter(system, test.var).is_some() => {
+                        standing = Standing::IfReplayed
+                    }
                     Node::AtLeast { .. } => {}
                     _ => return Standing::Unknown,
                 }
             }
             // A step of an open quest has also counted inputs, which only a replay makes up for.
-            standing = if is_idle(unit) { standing } else { Standing::IfReplayed };
+            standing = if is_idle(unit) {
+                standing
+            } else {
+                Standing::IfReplayed
+            };
         }
     }
-    if goal.after.events.is_empty() { standing } else { Standing::Unknown }
+    if goal.after.events.is_empty() {
+        standing
+    } else {
+        Standing::Unknown
+    }
 }

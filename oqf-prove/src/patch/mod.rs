@@ -32,8 +32,8 @@ use oqf::playthrough::Line;
 
 use crate::model::Span;
 use crate::pack::Subject;
-use crate::unproved::without_unproved;
 use crate::semantics::{self, Test};
+use crate::unproved::without_unproved;
 use added::Standing;
 use goals::{Goal, Prize};
 use link::Link;
@@ -85,15 +85,23 @@ pub enum Effort {
 
 pub fn stranded_saves(old: Subject<'_>, new: Subject<'_>, effort: Effort) -> Strandings {
     // A fault of the prover's must not pass for a clean bill.
-    panic::catch_unwind(AssertUnwindSafe(|| compare(old, new, effort))).unwrap_or_else(|_| Strandings {
-        found: Vec::new(),
-        unsearched: new.pack.quests.iter().map(|it| it.id().to_owned()).collect(),
+    panic::catch_unwind(AssertUnwindSafe(|| compare(old, new, effort))).unwrap_or_else(|_| {
+        Strandings {
+            found: Vec::new(),
+            unsearched: new
+                .pack
+                .quests
+                .iter()
+                .map(|it| it.id().to_owned())
+                .collect(),
+        }
     })
 }
 
 fn compare(old: Subject<'_>, new: Subject<'_>, effort: Effort) -> Strandings {
     let blanks = align::Blanks::default();
-    let mut sound = [old, new].map(|it| Vec::from_iter(it.pack.quests.iter().map(|quest| quest.sound)));
+    let mut sound =
+        [old, new].map(|it| Vec::from_iter(it.pack.quests.iter().map(|quest| quest.sound)));
     let [mut before, mut after] = [0, 1].map(|at| match sound[at].contains(&false) {
         true => without_unproved([old, new][at].pack, &mut sound[at]),
         false => [old, new][at].pack.clone(),
@@ -106,11 +114,27 @@ fn compare(old: Subject<'_>, new: Subject<'_>, effort: Effort) -> Strandings {
     link::share_values(&old_model, &mut new_model, &names, &comparisons);
     let link = Link::between(&old_model, &new_model, &names);
 
-    let is_sound = |quest: u32| sound[1][quest as usize] && names.quests.before(quest).is_none_or(|it| sound[0][it as usize]);
-    let (mut open, unsound): (Vec<Goal>, Vec<Goal>) = goals::goals(&link).into_iter().partition(|it| is_sound(it.quest));
+    let is_sound = |quest: u32| {
+        sound[1][quest as usize]
+            && names
+                .quests
+                .before(quest)
+                .is_none_or(|it| sound[0][it as usize])
+    };
+    let (mut open, unsound): (Vec<Goal>, Vec<Goal>) = goals::goals(&link)
+        .into_iter()
+        .partition(|it| is_sound(it.quest));
     let own_names = std::cell::OnceCell::new();
     let own_link = std::cell::OnceCell::new();
-    let with_itself = || own_link.get_or_init(|| Link::between(&new_model, &new_model, own_names.get_or_init(|| Names::of(&after, &after))));
+    let with_itself = || {
+        own_link.get_or_init(|| {
+            Link::between(
+                &new_model,
+                &new_model,
+                own_names.get_or_init(|| Names::of(&after, &after)),
+            )
+        })
+    };
     if effort != Effort::SearchAll {
         open = uncleared(&link, &with_itself, open);
     }
@@ -124,40 +148,87 @@ fn compare(old: Subject<'_>, new: Subject<'_>, effort: Effort) -> Strandings {
     if new.config.game.flags.is_some() {
         found.iter_mut().for_each(|it| it.unless_game_sets.clear());
     }
-    Strandings { found, unsearched: unsearched.into_iter().map(|it| new_model.quest(it).id().to_owned()).collect() }
+    Strandings {
+        found,
+        unsearched: unsearched
+            .into_iter()
+            .map(|it| new_model.quest(it).id().to_owned())
+            .collect(),
+    }
 }
 
 /// The goals that need a search.
-fn uncleared<'l>(link: &Link<'l>, with_itself: &dyn Fn() -> &'l Link<'l>, mut goals: Vec<Goal>) -> Vec<Goal> {
+fn uncleared<'l>(
+    link: &Link<'l>,
+    with_itself: &dyn Fn() -> &'l Link<'l>,
+    mut goals: Vec<Goal>,
+) -> Vec<Goal> {
     let affected = unchanged::affected(link);
     let is_unaffected = |goal: &Goal| {
-        let Some(before) = goal.before.as_ref().filter(|_| !matches!(goal.prize, Prize::Pay(_))) else { return false };
-        let is_kept = |was: &Test| goal.after.tests.iter().any(|&it| !affected[it.var as usize] && link.implies(*was, it));
+        let Some(before) = goal
+            .before
+            .as_ref()
+            .filter(|_| !matches!(goal.prize, Prize::Pay(_)))
+        else {
+            return false;
+        };
+        let is_kept = |was: &Test| {
+            goal.after
+                .tests
+                .iter()
+                .any(|&it| !affected[it.var as usize] && link.implies(*was, it))
+        };
         let same_cause = |&was: &u32| {
             let causes = goal.after.events.iter().flat_map(|&it| link.new.causes(it));
             let (old, new) = (&link.old.system, &link.new.system);
             // Each thing that the old cause writes, one of the new causes writes in the same way.
             causes.into_iter().any(|&is| {
                 old.effects(was).len() == new.effects(is).len()
-                    && old.effects(was).iter().zip(new.effects(is)).all(|(was, is)| !affected[is.var as usize] && link.origin(is.var) == Some(was.var) && was.op == is.op)
+                    && old
+                        .effects(was)
+                        .iter()
+                        .zip(new.effects(is))
+                        .all(|(was, is)| {
+                            !affected[is.var as usize]
+                                && link.origin(is.var) == Some(was.var)
+                                && was.op == is.op
+                        })
             })
         };
-        before.tests.iter().all(is_kept) && before.events.iter().flat_map(|&it| link.old.causes(it)).all(same_cause)
+        before.tests.iter().all(is_kept)
+            && before
+                .events
+                .iter()
+                .flat_map(|&it| link.old.causes(it))
+                .all(same_cause)
     };
     goals.retain(|it| !is_unaffected(it));
-    let keep = |goals: &mut Vec<Goal>, link: &Link<'l>, wants: &dyn Fn(&Goal) -> Option<[&[Test]; 2]>| {
-        let asked = Vec::from_iter(goals.iter().filter_map(wants));
-        let mut cleared = replay::clears(link, &asked).into_iter();
-        goals.retain(|goal| wants(goal).is_none() || cleared.next() != Some(true));
-    };
+    let keep =
+        |goals: &mut Vec<Goal>, link: &Link<'l>, wants: &dyn Fn(&Goal) -> Option<[&[Test]; 2]>| {
+            let asked = Vec::from_iter(goals.iter().filter_map(wants));
+            let mut cleared = replay::clears(link, &asked).into_iter();
+            goals.retain(|goal| wants(goal).is_none() || cleared.next() != Some(true));
+        };
     keep(&mut goals, link, &|goal| {
-        let before = goal.before.as_ref().filter(|it| it.events.is_empty() && !matches!(goal.prize, Prize::Pay(_)))?;
+        let before = goal
+            .before
+            .as_ref()
+            .filter(|it| it.events.is_empty() && !matches!(goal.prize, Prize::Pay(_)))?;
         Some([&before.tests, &goal.after.tests])
     });
-    let standing = |goal: &Goal| if goal.is_added { added::standing(link, &affected, goal) } else { Standing::Unknown };
+    let standing = |goal: &Goal| {
+        if goal.is_added {
+            added::standing(link, &affected, goal)
+        } else {
+            Standing::Unknown
+        }
+    };
     goals.retain(|it| standing(it) != Standing::Same);
     if goals.iter().any(|it| standing(it) == Standing::IfReplayed) {
-        keep(&mut goals, with_itself(), &|goal| (standing(goal) == Standing::IfReplayed).then_some([&goal.after.tests; 2].map(|it| &it[..])));
+        keep(&mut goals, with_itself(), &|goal| {
+            (standing(goal) == Standing::IfReplayed)
+                .then_some([&goal.after.tests; 2].map(|it| &it[..]))
+        });
     }
     goals
 }

@@ -43,22 +43,37 @@ impl Pairs {
         let (old, new) = (Vec::from_iter(old), Vec::from_iter(new));
         if old.iter().eq(new.iter().map(|it| &it.0)) {
             let same = Vec::from_iter((0..old.len() as u32).map(Some));
-            return Self { after: same.clone(), before: same, merged: Vec::new() };
+            return Self {
+                after: same.clone(),
+                before: same,
+                merged: Vec::new(),
+            };
         }
         let mut places = FxHashMap::default();
         let present = (0..).zip(&new).map(|(at, it)| (it.0, at));
-        let former = (0..).zip(&new).flat_map(|(at, it)| it.1.iter().map(move |&id| (id, at)));
+        let former = (0..)
+            .zip(&new)
+            .flat_map(|(at, it)| it.1.iter().map(move |&id| (id, at)));
         for (id, at) in present.chain(former) {
             places.entry(id).or_insert(at);
         }
-        let mut pairs = Self { after: vec![None; old.len()], before: vec![None; new.len()], merged: Vec::new() };
+        let mut pairs = Self {
+            after: vec![None; old.len()],
+            before: vec![None; new.len()],
+            merged: Vec::new(),
+        };
         for is_present in [true, false] {
             for (from, id) in (0..).zip(&old) {
-                let Some(&to): Option<&u32> = places.get(id) else { continue };
+                let Some(&to): Option<&u32> = places.get(id) else {
+                    continue;
+                };
                 match pairs.before[to as usize] {
                     _ if (new[to as usize].0 == *id) != is_present => {}
                     Some(_) => pairs.merged.push(to),
-                    None => (pairs.after[from as usize], pairs.before[to as usize]) = (Some(to), Some(from)),
+                    None => {
+                        (pairs.after[from as usize], pairs.before[to as usize]) =
+                            (Some(to), Some(from))
+                    }
                 }
             }
         }
@@ -83,16 +98,28 @@ impl Parts {
     fn of<'n>(old: &ir::Quest<'n>, new: &ir::Quest<'n>) -> Self {
         let outcome = |it: &ir::Outcome<'n>| {
             let step = it.step.map(|step| new.steps[step as usize].source);
-            (it.name, Vec::from_iter(step.into_iter().flat_map(|it| it.former_outcomes())))
+            (
+                it.name,
+                Vec::from_iter(step.into_iter().flat_map(|it| it.former_outcomes())),
+            )
         };
-        let reward = |it: &ir::Reward<'n>| (it.source.id.as_str(), it.source.former_ids().collect());
+        let reward =
+            |it: &ir::Reward<'n>| (it.source.id.as_str(), it.source.former_ids().collect());
         Self {
             steps: Pairs::of(
                 old.steps.iter().map(ir::Step::id),
-                new.steps.iter().map(|it| (it.id(), it.source.former_ids().collect())),
+                new.steps
+                    .iter()
+                    .map(|it| (it.id(), it.source.former_ids().collect())),
             ),
-            outcomes: Pairs::of(old.outcomes.iter().map(|it| it.name), new.outcomes.iter().map(outcome)),
-            rewards: Pairs::of(old.rewards.iter().map(|it| it.source.id.as_str()), new.rewards.iter().map(reward)),
+            outcomes: Pairs::of(
+                old.outcomes.iter().map(|it| it.name),
+                new.outcomes.iter().map(outcome),
+            ),
+            rewards: Pairs::of(
+                old.rewards.iter().map(|it| it.source.id.as_str()),
+                new.rewards.iter().map(reward),
+            ),
             params: Pairs::of(
                 old.params.iter().map(|it| it.name.as_str()),
                 new.params.iter().map(|it| (it.name.as_str(), Vec::new())),
@@ -110,11 +137,31 @@ impl<'a> Names<'a> {
             merged: FxHashSet::default(),
         };
         names.pair_quests(old, new);
-        let flags = new.former_flags.iter().map(|&(former, present)| (Path::Flag(former), Path::Flag(present)));
-        let formers = |it: &ir::Counter<'a>| Vec::from_iter(it.source.into_iter().flat_map(|it| it.former_ids()).filter(|&it| old.counter(it).is_some()));
-        let counters = new.counters.iter().flat_map(|it| formers(it).into_iter().map(|former| (Path::Var(former), Path::Var(it.name))));
+        let flags = new
+            .former_flags
+            .iter()
+            .map(|&(former, present)| (Path::Flag(former), Path::Flag(present)));
+        let formers = |it: &ir::Counter<'a>| {
+            Vec::from_iter(
+                it.source
+                    .into_iter()
+                    .flat_map(|it| it.former_ids())
+                    .filter(|&it| old.counter(it).is_some()),
+            )
+        };
+        let counters = new.counters.iter().flat_map(|it| {
+            formers(it)
+                .into_iter()
+                .map(|former| (Path::Var(former), Path::Var(it.name)))
+        });
         let renames = Vec::from_iter(flags.chain(counters));
-        let [known, in_use] = [old, new].map(|it| if renames.is_empty() { FxHashSet::default() } else { mentioned(it) });
+        let [known, in_use] = [old, new].map(|it| {
+            if renames.is_empty() {
+                FxHashSet::default()
+            } else {
+                mentioned(it)
+            }
+        });
         for (former, present) in renames {
             let [after, before] = &mut names.renamed;
             if !known.contains(&former) || in_use.contains(&former) || after.contains_key(&former) {
@@ -134,11 +181,15 @@ impl<'a> Names<'a> {
     pub fn pair_quests(&mut self, old: &ir::Pack<'a>, new: &ir::Pack<'a>) {
         self.quests = Pairs::of(
             old.quests.iter().map(ir::Quest::id),
-            new.quests.iter().map(|it| (it.id(), it.source.former_ids().collect())),
+            new.quests
+                .iter()
+                .map(|it| (it.id(), it.source.former_ids().collect())),
         );
         let parts = |(at, quest)| {
             let former = self.quests.before(at);
-            former.map_or_else(Parts::default, |it| Parts::of(&old.quests[it as usize], quest))
+            former.map_or_else(Parts::default, |it| {
+                Parts::of(&old.quests[it as usize], quest)
+            })
         };
         self.parts = (0..).zip(&new.quests).map(parts).collect();
     }
@@ -181,14 +232,29 @@ fn translate<'a, 'p>(
 
 /// Calls `visit` on every literal that play depends on.
 pub fn each_literal<'p, 'a>(pack: &'p ir::Pack<'a>, mut visit: impl FnMut(&'p ir::Literal<'a>)) {
-    pack.quests.iter().for_each(|it| it.each_literal(&mut visit));
-    pack.world_conditions().for_each(|it| it.each_literal(&mut visit));
+    pack.quests
+        .iter()
+        .for_each(|it| it.each_literal(&mut visit));
+    pack.world_conditions()
+        .for_each(|it| it.each_literal(&mut visit));
 }
 
 /// Each flag that the pack sets, with the value.
-pub fn flags_set<'p, 'a>(pack: &'p ir::Pack<'a>) -> impl Iterator<Item = (&'a str, &'p oqf::Value<'a>)> {
-    let of_quest = |quest: &'p ir::Quest<'a>| quest.rewards.iter().filter_map(|it| it.effect.as_ref()).chain(quest.steps.iter().flat_map(|it| &it.sets));
-    let effects = pack.quests.iter().flat_map(of_quest).chain(pack.game.iter().flat_map(|it| &it.sets));
+pub fn flags_set<'p, 'a>(
+    pack: &'p ir::Pack<'a>,
+) -> impl Iterator<Item = (&'a str, &'p oqf::Value<'a>)> {
+    let of_quest = |quest: &'p ir::Quest<'a>| {
+        quest
+            .rewards
+            .iter()
+            .filter_map(|it| it.effect.as_ref())
+            .chain(quest.steps.iter().flat_map(|it| &it.sets))
+    };
+    let effects = pack
+        .quests
+        .iter()
+        .flat_map(of_quest)
+        .chain(pack.game.iter().flat_map(|it| &it.sets));
     effects.filter_map(|effect| match effect {
         ir::Effect::SetFlag { flag, value, .. } => Some((*flag, value)),
         _ => None,
@@ -199,6 +265,8 @@ pub fn flags_set<'p, 'a>(pack: &'p ir::Pack<'a>) -> impl Iterator<Item = (&'a st
 fn mentioned<'a>(pack: &ir::Pack<'a>) -> FxHashSet<Path<'a>> {
     let mut paths = FxHashSet::from_iter(flags_set(pack).map(|it| Path::Flag(it.0)));
     paths.extend(pack.counters.iter().map(|it| Path::Var(it.name)));
-    each_literal(pack, |it| paths.extend(it.atom.variables().iter().filter(|it| it.quest().is_none())));
+    each_literal(pack, |it| {
+        paths.extend(it.atom.variables().iter().filter(|it| it.quest().is_none()))
+    });
     paths
 }

@@ -15,7 +15,9 @@ struct Position<'o, 'p>(&'o Stage<'p>);
 impl Surroundings for Position<'_, '_> {
     fn constant(&self, test: Test) -> Option<bool> {
         let (system, value) = (&self.0.model.system, self.0.value(test.var));
-        [false, true].into_iter().find(|&it| system.is_dead(if it { test.negated() } else { test }, value))
+        [false, true]
+            .into_iter()
+            .find(|&it| system.is_dead(if it { test.negated() } else { test }, value))
     }
 
     fn value(&self, var: Var) -> Option<i64> {
@@ -32,12 +34,24 @@ pub enum First {
 
 /// Says yes once the engine has played it, and no if a slice rules it out. The stage must have seen none
 /// of the events, and is left where it was. The first slice is of `quest`.
-pub fn can_get<'p>(facts: &Facts<'p>, stage: &mut Stage<'p>, want: &Want, quest: u32, first: First, work: &mut Work) -> Option<bool> {
+pub fn can_get<'p>(
+    facts: &Facts<'p>,
+    stage: &mut Stage<'p>,
+    want: &Want,
+    quest: u32,
+    first: First,
+    work: &mut Work,
+) -> Option<bool> {
     let (model, depth, guard) = (stage.model, stage.depth(), want.guard());
     let plays = |stage: &mut Stage<'p>, script: Option<Script>| {
         let mut planner = planner(stage, facts);
-        let has = |stage: &Stage<'p>| !stage.circles && stage.holds(&guard) || want.events.iter().any(|&it| stage.seen(it).is_some());
-        let mut aims = [Aim::Holds(&guard)].into_iter().chain(want.events.iter().map(|&it| Aim::Event(it)));
+        let has = |stage: &Stage<'p>| {
+            !stage.circles && stage.holds(&guard)
+                || want.events.iter().any(|&it| stage.seen(it).is_some())
+        };
+        let mut aims = [Aim::Holds(&guard)]
+            .into_iter()
+            .chain(want.events.iter().map(|&it| Aim::Event(it)));
         let is_met = has(planner.stage)
             || match script {
                 Some(script) => script.acts.iter().any(|act| {
@@ -60,21 +74,41 @@ pub fn can_get<'p>(facts: &Facts<'p>, stage: &mut Stage<'p>, want: &Want, quest:
             break;
         }
         let (relaxation, query) = (Relaxation::of(&system, &[], true), &slice.query);
-        if !query.holds.as_ref().is_some_and(|it| relaxation.may_hold(&system, it)) && !query.fires.iter().any(|&id| relaxation.can_fire(id)) {
+        if !query
+            .holds
+            .as_ref()
+            .is_some_and(|it| relaxation.may_hold(&system, it))
+            && !query.fires.iter().any(|&id| relaxation.can_fire(id))
+        {
             return Some(false);
         }
         let left = |(var, origin): (Var, &Origin)| match *origin {
-            Origin::Var { var: timer, .. } if matches!(system.variable(var).kind, Kind::Timer(_)) => Some((var, stage.time_left(timer)?)),
+            Origin::Var { var: timer, .. }
+                if matches!(system.variable(var).kind, Kind::Timer(_)) =>
+            {
+                Some((var, stage.time_left(timer)?))
+            }
             _ => None,
         };
-        let moment = Moment { now: stage.engine().state.now.at, left: (0..).zip(&slice.origins).filter_map(left).collect() };
+        let moment = Moment {
+            now: stage.engine().state.now.at,
+            left: (0..).zip(&slice.origins).filter_map(left).collect(),
+        };
         let (whole, mut share) = (work.left(), work.share(work.left() / 4));
-        let reached = search::reach(&facts.search(&system, &slice, Some(&moment)), Wanted::Any, &mut share);
+        let reached = search::reach(
+            &facts.search(&system, &slice, Some(&moment)),
+            Wanted::Any,
+            &mut share,
+        );
         work.spend((whole / 4 - share.left()) as usize);
         if reached.found.is_empty() && reached.stop.is_none() && slice.gap.is_none() {
             return Some(false);
         }
-        if reached.found.iter().any(|it| plays(stage, Some(slice.lift(&it.1)))) {
+        if reached
+            .found
+            .iter()
+            .any(|it| plays(stage, Some(slice.lift(&it.1))))
+        {
             return Some(true);
         }
         if !facts.widen(quests, slice.outside(), round) {
@@ -87,7 +121,9 @@ pub fn can_get<'p>(facts: &Facts<'p>, stage: &mut Stage<'p>, want: &Want, quest:
 /// What a whole pack may still do, from the game that the stage is at.
 pub fn relaxation(stage: &Stage<'_>) -> (Indexed, Relaxation) {
     let mut system = System::clone(&stage.model.system);
-    (0..).zip(&mut system.variables).for_each(|(var, it)| it.initial = stage.value(var));
+    (0..)
+        .zip(&mut system.variables)
+        .for_each(|(var, it)| it.initial = stage.value(var));
     let system = Indexed::new(system);
     let relaxation = Relaxation::of(&system, &[], true);
     (system, relaxation)

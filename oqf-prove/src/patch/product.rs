@@ -60,7 +60,9 @@ impl Reading<'_> {
 
     /// Tests that make a slice keep all that a variable of the new slice is loaded from.
     fn distinctions(&self, new: &Slice<'_>, own: Var, work: &mut Work, tests: &mut Vec<Node>) {
-        let Origin::Var { var, cuts } = &new.origins[own as usize] else { return };
+        let Origin::Var { var, cuts } = &new.origins[own as usize] else {
+            return;
+        };
         let variable = new.system.variable(own);
         for source in self.reads(*var) {
             let from = |edge| Node::Test(Test::within(source, Range::from(edge)));
@@ -70,13 +72,20 @@ impl Reading<'_> {
                     let own = guard::tests(&new.system.nodes).filter(|it| it.var == own);
                     tests.extend(own.map(|it| Node::Test(Test { var: source, ..it })));
                 }
-                (_, Kind::Counter) if !matches!(self.link.source(*var), Source::Sum(_)) => tests.push(from(variable.values.hi)),
+                (_, Kind::Counter) if !matches!(self.link.source(*var), Source::Sum(_)) => {
+                    tests.push(from(variable.values.hi))
+                }
                 (Some(cuts), _) => tests.extend(cuts.iter().copied().map(from)),
                 (None, Kind::Whole | Kind::Scalar | Kind::Allowance) => {
                     let Range { lo, hi } = variable.values;
                     // With no ceiling, no slice could keep all its values.
-                    let is_bounded = lo.abs_diff(hi) < u32::MAX.into() && work.spend(lo.abs_diff(hi) as usize);
-                    tests.extend((lo..=hi).take(if is_bounded { usize::MAX } else { FEW_VALUES }).map(from));
+                    let is_bounded =
+                        lo.abs_diff(hi) < u32::MAX.into() && work.spend(lo.abs_diff(hi) as usize);
+                    tests.extend(
+                        (lo..=hi)
+                            .take(if is_bounded { usize::MAX } else { FEW_VALUES })
+                            .map(from),
+                    );
                 }
                 _ => {}
             }
@@ -86,11 +95,24 @@ impl Reading<'_> {
     /// A test that a save passes for as long as a test of the new model may still pass after loading.
     fn keeps_alive(&self, test: Test) -> Option<Test> {
         let (link, origin) = (self.link, self.link.origin(test.var)?);
-        let Variable { kind: Kind::State | Kind::Step { .. }, values, .. } = *link.old.system.variable(origin) else {
+        let Variable {
+            kind: Kind::State | Kind::Step { .. },
+            values,
+            ..
+        } = *link.old.system.variable(origin)
+        else {
             return None;
         };
-        let is_alive = |&value: &i64| !link.new.system.is_dead(test, link.image(test.var, Range::only(value)).lo);
-        let alive = (values.lo..=values.hi).filter(is_alive).map(Range::only).reduce(Range::hull)?;
+        let is_alive = |&value: &i64| {
+            !link
+                .new
+                .system
+                .is_dead(test, link.image(test.var, Range::only(value)).lo)
+        };
+        let alive = (values.lo..=values.hi)
+            .filter(is_alive)
+            .map(Range::only)
+            .reduce(Range::hull)?;
         Some(Test::within(self.var(origin), alive))
     }
 }
@@ -110,7 +132,9 @@ impl Slices<'_> {
     fn old_value(&self, values: &[i64], var: Var) -> i64 {
         let own = self.places[&var] as usize;
         match &self.old.origins[own] {
-            Origin::Var { cuts: Some(cuts), .. } => cuts[values[own] as usize],
+            Origin::Var {
+                cuts: Some(cuts), ..
+            } => cuts[values[own] as usize],
             _ => values[own],
         }
     }
@@ -119,34 +143,80 @@ impl Slices<'_> {
     /// then tells two saves apart for as long as the new version may still read where they differ.
     fn add_readers(&mut self, reading: &Reading<'_>) {
         let Self { old, new, places } = self;
-        let source = |own: Var| if let Origin::Var { var, .. } = new.origins[own as usize] { Some(var) } else { None };
+        let source = |own: Var| {
+            if let Origin::Var { var, .. } = new.origins[own as usize] {
+                Some(var)
+            } else {
+                None
+            }
+        };
         let mut add = |guard: &Guard, is_required: bool, copied: &[Effect]| {
-            let mut read = Vec::from_iter(copied.iter().filter_map(|it| if let Op::Copy(from) = it.op { Some(from) } else { None }));
+            let mut read = Vec::from_iter(copied.iter().filter_map(|it| {
+                if let Op::Copy(from) = it.op {
+                    Some(from)
+                } else {
+                    None
+                }
+            }));
             guard::each_var(guard, |var| read.push(var));
-            let required = guard::required(guard).filter(|it| is_required && source(it.var).is_some());
+            let required =
+                guard::required(guard).filter(|it| is_required && source(it.var).is_some());
             let alive = required.filter_map(|it| reading.keeps_alive(new.lift_test(it)));
-            let read = read.into_iter().filter_map(source).flat_map(|it| reading.reads(it));
+            let read = read
+                .into_iter()
+                .filter_map(source)
+                .flat_map(|it| reading.reads(it));
             let tests = alive.chain(read.map(|var| Test::within(var, Range::ALL)));
-            old.system.nodes.extend(tests.map(|it| Node::Test(Test { var: places[&it.var], ..it })));
+            old.system.nodes.extend(tests.map(|it| {
+                Node::Test(Test {
+                    var: places[&it.var],
+                    ..it
+                })
+            }));
             old.system.add(Trigger::Reaction, WORLD);
         };
         add(new.query.holds.as_deref().unwrap_or_default(), false, &[]);
-        new.system.ids().for_each(|id| add(new.system.guard(id), true, new.system.effects(id)));
+        new.system
+            .ids()
+            .for_each(|id| add(new.system.guard(id), true, new.system.effects(id)));
         // The search cuts time into phases, and amounts into units, by the tests that it finds.
-        let amounts = new.system.effects.iter().filter_map(|it| if let Op::Add(amount) = it.op { Some(Test::within(it.var, Range::from(amount))) } else { None });
+        let amounts = new.system.effects.iter().filter_map(|it| {
+            if let Op::Add(amount) = it.op {
+                Some(Test::within(it.var, Range::from(amount)))
+            } else {
+                None
+            }
+        });
         for test in guard::tests(&new.system.nodes).chain(amounts) {
-            let is_cut = matches!(new.system.variable(test.var).kind, Kind::Clock(_) | Kind::Counter);
-            let origin = source(test.var).filter(|_| is_cut).and_then(|var| match *reading.link.source(var) {
-                Source::Same(origin) | Source::Clamped(origin) => Some(reading.var(origin)),
-                _ => None,
+            let is_cut = matches!(
+                new.system.variable(test.var).kind,
+                Kind::Clock(_) | Kind::Counter
+            );
+            let origin = source(test.var).filter(|_| is_cut).and_then(|var| {
+                match *reading.link.source(var) {
+                    Source::Same(origin) | Source::Clamped(origin) => Some(reading.var(origin)),
+                    _ => None,
+                }
             });
-            old.system.nodes.extend(origin.map(|it| Node::Test(Test { var: places[&it], ..test })));
+            old.system.nodes.extend(origin.map(|it| {
+                Node::Test(Test {
+                    var: places[&it],
+                    ..test
+                })
+            }));
         }
         old.system.add(Trigger::Reaction, WORLD);
     }
 
     /// Adds the states that a save may be read as, and says whether those are surely all.
-    fn load(&self, reading: &Reading<'_>, save: &[i64], phases: &[(i64, Vec<i64>)], survey: &mut Survey<'_>, work: &mut Work) -> (Vec<u32>, bool) {
+    fn load(
+        &self,
+        reading: &Reading<'_>,
+        save: &[i64],
+        phases: &[(i64, Vec<i64>)],
+        survey: &mut Survey<'_>,
+        work: &mut Work,
+    ) -> (Vec<u32>, bool) {
         let (new, mut is_exact) = (&self.new, true);
         let (mut first, mut open) = (Vec::new(), Vec::new());
         for (own, (origin, variable)) in new.origins.iter().zip(&new.system.variables).enumerate() {
@@ -154,7 +224,9 @@ impl Slices<'_> {
                 first.push(0);
                 continue;
             };
-            let (Range { lo, hi }, is_known) = reading.link.load(*var, |it| self.old_value(save, reading.var(it)));
+            let (Range { lo, hi }, is_known) = reading
+                .link
+                .load(*var, |it| self.old_value(save, reading.var(it)));
             let [lo, hi] = [lo, hi].map(|value| match cuts {
                 Some(cuts) => cuts.partition_point(|&cut| cut <= value) as i64 - 1,
                 None => value.min(variable.values.hi),
@@ -164,20 +236,30 @@ impl Slices<'_> {
             open.extend((lo < hi).then_some((own, lo, hi)));
         }
         let is_clock = |var: Var| matches!(new.system.variable(var).kind, Kind::Clock(_));
-        let clock_tests = Vec::from_iter(guard::tests(&new.system.nodes).filter(|it| phases.len() > 1 && is_clock(it.var)));
+        let clock_tests = Vec::from_iter(
+            guard::tests(&new.system.nodes).filter(|it| phases.len() > 1 && is_clock(it.var)),
+        );
         let mut states = Vec::new();
         for (start, fields) in phases {
-            if clock_tests.iter().any(|it| it.passes(first[it.var as usize]) != it.passes(fields[it.var as usize])) {
+            if clock_tests
+                .iter()
+                .any(|it| it.passes(first[it.var as usize]) != it.passes(fields[it.var as usize]))
+            {
                 continue;
             }
             let mut values = first.clone();
-            new.system.vars().filter(|&it| is_clock(it)).for_each(|it| values[it as usize] = fields[it as usize]);
+            new.system
+                .vars()
+                .filter(|&it| is_clock(it))
+                .for_each(|it| values[it as usize] = fields[it as usize]);
             loop {
                 if !work.spend(2 + new.system.transitions.len() / 24) {
                     return (states, false);
                 }
                 states.push(survey.load(values.clone(), *start));
-                let Some(next) = open.iter().position(|it| values[it.0] < it.2) else { break };
+                let Some(next) = open.iter().position(|it| values[it.0] < it.2) else {
+                    break;
+                };
                 open[..next].iter().for_each(|it| values[it.0] = it.1);
                 values[open[next].0] += 1;
             }
@@ -192,48 +274,105 @@ impl<'p> Product<'p> {
     }
 
     fn readings(&self) -> Vec<Reading<'p>> {
-        let same_play = self.same_play.map(|(joint, link)| Reading { link, vars: Some(&joint.vars[..]) });
-        [Reading { link: self.link, vars: None }].into_iter().chain(same_play).collect()
+        let same_play = self.same_play.map(|(joint, link)| Reading {
+            link,
+            vars: Some(&joint.vars[..]),
+        });
+        [Reading {
+            link: self.link,
+            vars: None,
+        }]
+        .into_iter()
+        .chain(same_play)
+        .collect()
     }
 
     /// What must hold of a save for the goal to be in question, in the searched model's terms.
     fn scope(&self, goal: &Goal) -> Vec<Node> {
         let status = self.link.new.status(goal.quest);
-        let open = self.readings().into_iter().filter(|_| goal.while_open).filter_map(|it| Some(it.var(it.link.counterpart(status)?)));
-        let paid = goal.before.iter().filter(|_| matches!(goal.prize, Prize::Pay(_))).flat_map(|it| it.guard());
-        open.map(|var| Node::Test(Test::is(var, OPEN))).chain(paid).collect()
+        let open = self
+            .readings()
+            .into_iter()
+            .filter(|_| goal.while_open)
+            .filter_map(|it| Some(it.var(it.link.counterpart(status)?)));
+        let paid = goal
+            .before
+            .iter()
+            .filter(|_| matches!(goal.prize, Prize::Pay(_)))
+            .flat_map(|it| it.guard());
+        open.map(|var| Node::Test(Test::is(var, OPEN)))
+            .chain(paid)
+            .collect()
     }
 
     fn cut(&self, goal: &Goal, quests: &[u32], work: &mut Work) -> Slices<'p> {
-        let (Link { old, new, names, .. }, model) = (self.link, self.model());
+        let (
+            Link {
+                old, new, names, ..
+            },
+            model,
+        ) = (self.link, self.model());
         let new = slice::cut(new, quests, &goal.after.query(new), &Unknown);
-        let mut query = goal.before.as_ref().map(|it| it.query(old)).unwrap_or_default();
+        let mut query = goal
+            .before
+            .as_ref()
+            .map(|it| it.query(old))
+            .unwrap_or_default();
         let scope = self.scope(goal);
         query.scope.clone_from(&scope);
         for reading in self.readings() {
-            new.system.vars().for_each(|var| reading.distinctions(&new, var, work, &mut query.scope));
+            new.system
+                .vars()
+                .for_each(|var| reading.distinctions(&new, var, work, &mut query.scope));
         }
         let mut own = Vec::from_iter(quests.iter().filter_map(|&it| names.quests.before(it)));
-        own.extend(self.same_play.iter().flat_map(|it| quests.iter().map(|quest| it.0.first_quest + quest)));
-        guard::each_var(&query.scope, |var| own.extend(slice::owners(&model.system, var)));
+        own.extend(
+            self.same_play
+                .iter()
+                .flat_map(|it| quests.iter().map(|quest| it.0.first_quest + quest)),
+        );
+        guard::each_var(&query.scope, |var| {
+            own.extend(slice::owners(&model.system, var))
+        });
         // A wider slice is named by its new quests, so those that are gone are taken in at once.
         loop {
             own.sort_unstable();
             own.dedup();
             let mut slice = slice::cut(model, &own, &query, &Unknown);
-            let is_gone = |&quest: &u32| quest < old.quests().end && names.quests.after(quest).is_none();
-            let gone = Vec::from_iter(slice.outside().flat_map(|it| slice::owners(&model.system, it.var)).filter(|it| is_gone(it) && !own.contains(it)));
+            let is_gone =
+                |&quest: &u32| quest < old.quests().end && names.quests.after(quest).is_none();
+            let gone = Vec::from_iter(
+                slice
+                    .outside()
+                    .flat_map(|it| slice::owners(&model.system, it.var))
+                    .filter(|it| is_gone(it) && !own.contains(it)),
+            );
             if !gone.is_empty() {
                 own.extend(gone);
                 continue;
             }
             slice.query.scope.truncate(scope.len());
             // Every order of inputs makes saves, so none may be left out.
-            for variable in slice.system.variables.iter_mut().filter(|it| matches!(it.kind, Kind::Step { .. })) {
+            for variable in slice
+                .system
+                .variables
+                .iter_mut()
+                .filter(|it| matches!(it.kind, Kind::Step { .. }))
+            {
                 variable.kind = Kind::Step { is_patient: false };
             }
-            let places = (0..).zip(&slice.origins).filter_map(|(own, it)| if let Origin::Var { var, .. } = it { Some((*var, own)) } else { None });
-            let mut slices = Slices { places: places.collect(), old: slice, new };
+            let places = (0..).zip(&slice.origins).filter_map(|(own, it)| {
+                if let Origin::Var { var, .. } = it {
+                    Some((*var, own))
+                } else {
+                    None
+                }
+            });
+            let mut slices = Slices {
+                places: places.collect(),
+                old: slice,
+                new,
+            };
             self.readings().iter().for_each(|it| slices.add_readers(it));
             return slices;
         }
@@ -243,19 +382,30 @@ impl<'p> Product<'p> {
     pub fn search(&self, goal: &Goal, quests: &[u32], work: &mut Work) -> Searched {
         let (slices, readings) = (self.cut(goal, quests, work), self.readings());
         let [old, new] = [&slices.old, &slices.new].map(|it| Indexed::new(it.system.clone()));
-        let searches = [(&old, &slices.old), (&new, &slices.new)].map(|(system, Slice { scalars, query, .. })| Search {
-            system,
-            scalars,
-            query,
-            moment: None,
-            reduces: true,
-            memory: self.tuning.memory,
-        });
-        let (mut before, mut after) = (Survey::of_a_new_game(&searches[0]), Survey::of_saves(&searches[1]));
+        let searches = [(&old, &slices.old), (&new, &slices.new)].map(
+            |(system, Slice { scalars, query, .. })| Search {
+                system,
+                scalars,
+                query,
+                moment: None,
+                reduces: true,
+                memory: self.tuning.memory,
+            },
+        );
+        let (mut before, mut after) = (
+            Survey::of_a_new_game(&searches[0]),
+            Survey::of_saves(&searches[1]),
+        );
         let Some(phases) = after.phases(work) else {
-            return Searched { was_stopped: true, ..Searched::default() };
+            return Searched {
+                was_stopped: true,
+                ..Searched::default()
+            };
         };
-        let (interpreter, mut saves) = (interpret::Interpreter::new(&old, &slices.old.scalars), Vec::new());
+        let (interpreter, mut saves) = (
+            interpret::Interpreter::new(&old, &slices.old.scalars),
+            Vec::new(),
+        );
         let is_unknown = |origin: &Origin| matches!((origin, self.same_play), (Origin::Var { var, .. }, Some((joint, _))) if joint.is_unknown[*var as usize]);
         let mut is_complete = slices.old.gap.is_none() && slices.new.gap.is_none();
         let knows_same_play = !slices.new.origins.iter().any(is_unknown);
@@ -263,7 +413,9 @@ impl<'p> Product<'p> {
         let (whole, mut half) = (work.left(), work.share(work.left() / 2));
         let stop = before.run(&mut half, |state, values, work| {
             if interpreter.truth(values, &slices.old.query.scope) != Some(false) {
-                let loads = readings.iter().map(|it| slices.load(it, values, &phases, &mut after, work));
+                let loads = readings
+                    .iter()
+                    .map(|it| slices.load(it, values, &phases, &mut after, work));
                 let loads = loads.map(|(states, is_exact)| {
                     is_complete &= is_exact;
                     states
@@ -276,30 +428,70 @@ impl<'p> Product<'p> {
         let (could, can) = (before.prospects(), after.prospects());
         // By save: whether it is suspect, and if so whether the slices leave any doubt.
         let doubt = |(state, loads): &(u32, Vec<Vec<u32>>)| {
-            let any = |states: &[u32], of: &[bool], truth: bool| states.iter().any(|&it| of[it as usize] == truth);
+            let any = |states: &[u32], of: &[bool], truth: bool| {
+                states.iter().any(|&it| of[it as usize] == truth)
+            };
             if let Prize::Pay(_) = goal.prize {
-                return any(&loads[0], &can.may, true).then_some((false, any(&loads[0], &can.must, false), *state));
+                return any(&loads[0], &can.may, true).then_some((
+                    false,
+                    any(&loads[0], &can.must, false),
+                    *state,
+                ));
             }
-            let was_open = (goal.before.is_none() || could.may[*state as usize]) && loads.get(1).is_none_or(|it| !knows_same_play || any(it, &can.may, true));
-            let was_sure = loads.get(1).map_or(could.must[*state as usize], |it| any(it, &can.must, true));
-            (was_open && any(&loads[0], &can.must, false)).then_some((!any(&loads[0], &can.may, false), !was_sure, *state))
+            let was_open = (goal.before.is_none() || could.may[*state as usize])
+                && loads
+                    .get(1)
+                    .is_none_or(|it| !knows_same_play || any(it, &can.may, true));
+            let was_sure = loads
+                .get(1)
+                .map_or(could.must[*state as usize], |it| any(it, &can.must, true));
+            (was_open && any(&loads[0], &can.must, false)).then_some((
+                !any(&loads[0], &can.may, false),
+                !was_sure,
+                *state,
+            ))
         };
         let mut suspects = Vec::from_iter(saves.iter().filter_map(doubt));
         suspects.sort_unstable();
         let (sure, doubtful) = suspects.split_at(suspects.partition_point(|it| !it.0));
         let wider = self.wider(&slices, quests);
         // What is only in doubt is better judged in a wider slice, if there is one.
-        let doubtful = if wider.is_empty() || was_stopped { doubtful } else { &doubtful[..doubtful.len().min(1)] };
-        let scripts = spread(sure).chain(spread(doubtful)).map(|it| self.of_old_pack(slices.old.lift(&before.script(it.2))));
-        Searched { suspects: scripts.collect(), is_complete: is_complete && !was_stopped && !work.is_spent(), was_stopped, wider }
+        let doubtful = if wider.is_empty() || was_stopped {
+            doubtful
+        } else {
+            &doubtful[..doubtful.len().min(1)]
+        };
+        let scripts = spread(sure)
+            .chain(spread(doubtful))
+            .map(|it| self.of_old_pack(slices.old.lift(&before.script(it.2))));
+        Searched {
+            suspects: scripts.collect(),
+            is_complete: is_complete && !was_stopped && !work.is_spent(),
+            was_stopped,
+            wider,
+        }
     }
 
     fn wider(&self, slices: &Slices<'_>, quests: &[u32]) -> Vec<u32> {
         let first_new = self.link.old.quests().end;
-        let renamed = |quest: u32| quest.checked_sub(first_new).or_else(|| self.link.names.quests.after(quest));
-        let before = slices.old.outside().flat_map(|it| slice::owners(&self.model().system, it.var)).filter_map(renamed);
-        let after = slices.new.outside().flat_map(|it| slice::owners(&self.link.new.system, it.var));
-        before.chain(after).filter(|it| quests.binary_search(it).is_err()).collect()
+        let renamed = |quest: u32| {
+            quest
+                .checked_sub(first_new)
+                .or_else(|| self.link.names.quests.after(quest))
+        };
+        let before = slices
+            .old
+            .outside()
+            .flat_map(|it| slice::owners(&self.model().system, it.var))
+            .filter_map(renamed);
+        let after = slices
+            .new
+            .outside()
+            .flat_map(|it| slice::owners(&self.link.new.system, it.var));
+        before
+            .chain(after)
+            .filter(|it| quests.binary_search(it).is_err())
+            .collect()
     }
 
     /// Leaves out what a script asks of the same play in the new version.
@@ -325,5 +517,8 @@ impl<'p> Product<'p> {
 /// The first few, and then some from all over, since neighbours tend to fail for the same reason.
 fn spread<T>(all: &[T]) -> impl Iterator<Item = &T> {
     let (first, rest) = all.split_at(all.len().min(MOST_SUSPECTS / 2));
-    first.iter().chain(rest.iter().step_by(rest.len().div_ceil(MOST_SUSPECTS / 2).max(1)))
+    first.iter().chain(
+        rest.iter()
+            .step_by(rest.len().div_ceil(MOST_SUSPECTS / 2).max(1)),
+    )
 }

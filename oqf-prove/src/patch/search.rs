@@ -30,23 +30,45 @@ enum Fate {
 }
 
 /// Gives the harms, and the quests with a goal that is neither cleared nor lost.
-pub fn search<'l>(link: &'l Link<'l>, with_itself: &dyn Fn() -> &'l Link<'l>, goals: &[Goal], budget: u64) -> (Vec<Stranding>, Vec<u32>) {
+pub fn search<'l>(
+    link: &'l Link<'l>,
+    with_itself: &dyn Fn() -> &'l Link<'l>,
+    goals: &[Goal],
+    budget: u64,
+) -> (Vec<Stranding>, Vec<u32>) {
     let (tuning, cancel) = (Tuning::default(), Cancel::default());
     let (joint, bytes, facts) = (OnceCell::new(), OnceCell::new(), OnceCell::new());
     let mut bench = None;
-    let (mut fates, mut found) = (vec![Fate::Open; goals.len()], Vec::<(usize, Stranding)>::new());
+    let (mut fates, mut found) = (
+        vec![Fate::Open; goals.len()],
+        Vec::<(usize, Stranding)>::new(),
+    );
     let mut pool = budget.saturating_mul(BUDGETS);
     let is_paid = |goal: &Goal| matches!(goal.prize, Prize::Pay(_));
     for (at, goal) in goals.iter().enumerate() {
         // One harm says enough of a quest.
-        let own = goals[..at].iter().zip(&fates).rev().take_while(|it| it.0.quest == goal.quest);
-        if fates[at] != Fate::Open || own.clone().any(|it| *it.1 == Fate::Harmed && is_paid(it.0) == is_paid(goal)) {
+        let own = goals[..at]
+            .iter()
+            .zip(&fates)
+            .rev()
+            .take_while(|it| it.0.quest == goal.quest);
+        if fates[at] != Fate::Open
+            || own
+                .clone()
+                .any(|it| *it.1 == Fate::Harmed && is_paid(it.0) == is_paid(goal))
+        {
             continue;
         }
         let allowance = pool.min(budget.saturating_mul(2)).max(budget / SHARE);
         let (work, mut quests) = (&mut Work::new(allowance), vec![goal.quest]);
-        let same_play = goal.is_added.then(|| (joint.get_or_init(|| Joint::of(link)), with_itself()));
-        let product = Product { link, same_play, tuning: &tuning };
+        let same_play = goal
+            .is_added
+            .then(|| (joint.get_or_init(|| Joint::of(link)), with_itself()));
+        let product = Product {
+            link,
+            same_play,
+            tuning: &tuning,
+        };
         for round in 0.. {
             // Some work is kept for trying the suspects.
             let (most, mut share) = (work.left() / 2, work.share(work.left() / 2));
@@ -55,11 +77,22 @@ pub fn search<'l>(link: &'l Link<'l>, with_itself: &dyn Fn() -> &'l Link<'l>, go
             if !searched.suspects.is_empty() {
                 let (court, stage) = bench.get_or_insert_with(|| {
                     let models = [link.old, link.new];
-                    let bytes = bytes.get_or_init(|| models.map(|it| oqf_table::write_bare(it.pack)));
-                    let facts = facts.get_or_init(|| models.map(|it| Facts::new(it, budget, &tuning, &cancel)));
-                    let tables = bytes.each_ref().map(|it| Table::read(it).expect("a table that was just written"));
+                    let bytes =
+                        bytes.get_or_init(|| models.map(|it| oqf_table::write_bare(it.pack)));
+                    let facts = facts
+                        .get_or_init(|| models.map(|it| Facts::new(it, budget, &tuning, &cancel)));
+                    let tables = bytes
+                        .each_ref()
+                        .map(|it| Table::read(it).expect("a table that was just written"));
                     let stage = Stage::new(link.old, tables[0].clone());
-                    (Court { link, facts: facts.each_ref(), tables }, stage)
+                    (
+                        Court {
+                            link,
+                            facts: facts.each_ref(),
+                            tables,
+                        },
+                        stage,
+                    )
                 });
                 if court.find(stage, goal, searched.suspects, work) {
                     report(court, stage, goals, at, &mut fates, &mut found);
@@ -69,20 +102,40 @@ pub fn search<'l>(link: &'l Link<'l>, with_itself: &dyn Fn() -> &'l Link<'l>, go
                 fates[at] = Fate::Cleared;
                 break;
             }
-            if searched.was_stopped || work.is_spent() || !widen(link, &mut quests, searched.wider, round, &tuning) {
+            if searched.was_stopped
+                || work.is_spent()
+                || !widen(link, &mut quests, searched.wider, round, &tuning)
+            {
                 fates[at] = Fate::Unsearched;
                 break;
             }
         }
         pool = pool.saturating_sub(allowance - work.left());
     }
-    let is_harmed = |quest: u32| goals.iter().zip(&fates).any(|it| it.0.quest == quest && *it.1 == Fate::Harmed);
-    let unsearched = goals.iter().zip(&fates).filter(|it| *it.1 == Fate::Unsearched && !is_harmed(it.0.quest));
-    (merged(link, goals, found), unsearched.map(|it| it.0.quest).collect())
+    let is_harmed = |quest: u32| {
+        goals
+            .iter()
+            .zip(&fates)
+            .any(|it| it.0.quest == quest && *it.1 == Fate::Harmed)
+    };
+    let unsearched = goals
+        .iter()
+        .zip(&fates)
+        .filter(|it| *it.1 == Fate::Unsearched && !is_harmed(it.0.quest));
+    (
+        merged(link, goals, found),
+        unsearched.map(|it| it.0.quest).collect(),
+    )
 }
 
 /// Adds these quests. After the first rounds it adds those that they read too, twice as far back each time.
-fn widen(link: &Link<'_>, quests: &mut Vec<u32>, mut layer: Vec<u32>, round: u32, tuning: &Tuning) -> bool {
+fn widen(
+    link: &Link<'_>,
+    quests: &mut Vec<u32>,
+    mut layer: Vec<u32>,
+    round: u32,
+    tuning: &Tuning,
+) -> bool {
     let (system, before) = (&link.new.system, quests.len());
     for _ in 0..1 << round.saturating_sub(1).min(10) {
         layer.sort_unstable();
@@ -90,8 +143,13 @@ fn widen(link: &Link<'_>, quests: &mut Vec<u32>, mut layer: Vec<u32>, round: u32
         layer.retain(|it| !quests.contains(it));
         layer.truncate(tuning.widest_slice.saturating_sub(quests.len()));
         quests.extend(&layer);
-        for id in std::mem::take(&mut layer).into_iter().flat_map(|it| link.new.transitions_of(it)) {
-            crate::semantics::guard::each_var(system.guard(id), |var| layer.extend(crate::slice::owners(system, var)));
+        for id in std::mem::take(&mut layer)
+            .into_iter()
+            .flat_map(|it| link.new.transitions_of(it))
+        {
+            crate::semantics::guard::each_var(system.guard(id), |var| {
+                layer.extend(crate::slice::owners(system, var))
+            });
         }
     }
     quests.sort_unstable();
@@ -99,16 +157,41 @@ fn widen(link: &Link<'_>, quests: &mut Vec<u32>, mut layer: Vec<u32>, round: u32
 }
 
 /// Records the harm that the stage's play shows, and all that follows from it in the same save.
-fn report<'c>(court: &Court<'c>, stage: &Stage<'c>, goals: &[Goal], first: usize, fates: &mut [Fate], found: &mut Vec<(usize, Stranding)>) {
+fn report<'c>(
+    court: &Court<'c>,
+    stage: &Stage<'c>,
+    goals: &[Goal],
+    first: usize,
+    fates: &mut [Fate],
+    found: &mut Vec<(usize, Stranding)>,
+) {
     let mut loaded = court.load(stage).expect("it was loaded before");
-    let others = Vec::from_iter((0..goals.len()).filter(|&at| at != first && matches!(fates[at], Fate::Open | Fate::Unsearched)));
-    let is_harmed = court.also_harmed(stage, &loaded, &Vec::from_iter(others.iter().map(|&it| &goals[it])));
-    let harmed = [first].into_iter().chain(others.into_iter().zip(is_harmed).filter(|it| it.1).map(|it| it.0));
+    let others = Vec::from_iter(
+        (0..goals.len())
+            .filter(|&at| at != first && matches!(fates[at], Fate::Open | Fate::Unsearched)),
+    );
+    let is_harmed = court.also_harmed(
+        stage,
+        &loaded,
+        &Vec::from_iter(others.iter().map(|&it| &goals[it])),
+    );
+    let harmed = [first].into_iter().chain(
+        others
+            .into_iter()
+            .zip(is_harmed)
+            .filter(|it| it.1)
+            .map(|it| it.0),
+    );
     let (start, mut listed, mut also) = (found.len(), Vec::new(), Vec::new());
     for at in harmed {
         let goal = &goals[at];
         fates[at] = Fate::Harmed;
-        if listed.contains(&goal.quest) || also.contains(&goal.quest) || found[..start].iter().any(|it| goals[it.0].quest == goal.quest && at != first) {
+        if listed.contains(&goal.quest)
+            || also.contains(&goal.quest)
+            || found[..start]
+                .iter()
+                .any(|it| goals[it.0].quest == goal.quest && at != first)
+        {
             continue;
         }
         if listed.len() > MOST_FOLLOWING {
@@ -116,9 +199,15 @@ fn report<'c>(court: &Court<'c>, stage: &Stage<'c>, goals: &[Goal], first: usize
             continue;
         }
         listed.push(goal.quest);
-        found.push((at, words::describe(court, goal, &mut loaded, stage.lines_since(0))));
+        found.push((
+            at,
+            words::describe(court, goal, &mut loaded, stage.lines_since(0)),
+        ));
     }
-    found[start].1.also = also.into_iter().map(|it| court.link.new.quest(it).id().to_owned()).collect();
+    found[start].1.also = also
+        .into_iter()
+        .map(|it| court.link.new.quest(it).id().to_owned())
+        .collect();
 }
 
 /// A lost ending is told with a quest that waits for it, if the same save loses that too.
@@ -127,12 +216,17 @@ fn merged(link: &Link<'_>, goals: &[Goal], mut found: Vec<(usize, Stranding)>) -
     let mut at = 0;
     while at < found.len() {
         let (goal, play) = (&goals[found[at].0], &found[at].1.playthrough);
-        let is_waiter = |it: &(usize, Stranding)| goal.waiters.contains(&goals[it.0].quest) && goals[it.0].prize == Prize::Success && it.1.playthrough == *play;
+        let is_waiter = |it: &(usize, Stranding)| {
+            goal.waiters.contains(&goals[it.0].quest)
+                && goals[it.0].prize == Prize::Success
+                && it.1.playthrough == *play
+        };
         match found.iter().position(is_waiter) {
             Some(waiter) => {
                 let also = std::mem::take(&mut found[at].1.also);
                 found[waiter].1.also.extend(also);
-                found[waiter].1.message += &format!("; they lose {}", words::awaited(link.new, goal, "it"));
+                found[waiter].1.message +=
+                    &format!("; they lose {}", words::awaited(link.new, goal, "it"));
                 found.remove(at);
             }
             None => at += 1,

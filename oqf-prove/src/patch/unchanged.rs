@@ -18,12 +18,33 @@ struct Comparer<'c> {
 /// By variable of the new model.
 pub fn affected(link: &Link<'_>) -> Vec<bool> {
     let system = &link.new.system;
-    let mut comparer = Comparer { link, twins: vec![None; system.transitions.len()] };
+    let mut comparer = Comparer {
+        link,
+        twins: vec![None; system.transitions.len()],
+    };
     let mut vars = Vec::from_iter(system.vars().filter(|&var| !comparer.is_same_var(var)));
-    let mut ids = Vec::from_iter(link.new.quests().filter(|&it| is_reordered(link, it)).flat_map(|it| link.new.transitions_of(it)));
-    let copies = |id| system.effects(id).iter().filter_map(|it| if let Op::Copy(from) = it.op { Some((from, it.var)) } else { None });
-    let copies = Lists::new(system.variables.len(), |add| system.ids().flat_map(copies).for_each(|it| add(it.0, it.1)));
-    let (mut affected, mut reached) = (vec![false; system.variables.len()], vec![false; system.transitions.len()]);
+    let mut ids = Vec::from_iter(
+        link.new
+            .quests()
+            .filter(|&it| is_reordered(link, it))
+            .flat_map(|it| link.new.transitions_of(it)),
+    );
+    let copies = |id| {
+        system.effects(id).iter().filter_map(|it| {
+            if let Op::Copy(from) = it.op {
+                Some((from, it.var))
+            } else {
+                None
+            }
+        })
+    };
+    let copies = Lists::new(system.variables.len(), |add| {
+        system.ids().flat_map(copies).for_each(|it| add(it.0, it.1))
+    });
+    let (mut affected, mut reached) = (
+        vec![false; system.variables.len()],
+        vec![false; system.transitions.len()],
+    );
     loop {
         if let Some(var) = vars.pop() {
             if !std::mem::replace(&mut affected[var as usize], true) {
@@ -43,20 +64,35 @@ pub fn affected(link: &Link<'_>) -> Vec<bool> {
 
 /// Whether a pass takes a quest's rules in another order, among themselves or with those that it reads.
 fn is_reordered(link: &Link<'_>, quest: u32) -> bool {
-    let Link { old, new, names, .. } = *link;
+    let Link {
+        old, new, names, ..
+    } = *link;
     let (Some(former), parts) = (names.quests.before(quest), names.parts(quest)) else {
         return false;
     };
     let keeps_grants = |(at, step): (u32, &crate::ir::Step<'_>)| {
-        let was = parts.steps.before(at).map_or(&[][..], |it| &old.step(former, it).grants);
-        let places = step.grants.iter().filter_map(|&it| was.iter().position(|&was| parts.rewards.after(was) == Some(it)));
+        let was = parts
+            .steps
+            .before(at)
+            .map_or(&[][..], |it| &old.step(former, it).grants);
+        let places = step.grants.iter().filter_map(|&it| {
+            was.iter()
+                .position(|&was| parts.rewards.after(was) == Some(it))
+        });
         places.is_sorted()
     };
-    let mut keeps_order = parts.steps.keeps_order() && parts.rewards.keeps_order() && (0..).zip(&new.quest(quest).steps).all(keeps_grants);
+    let mut keeps_order = parts.steps.keeps_order()
+        && parts.rewards.keeps_order()
+        && (0..).zip(&new.quest(quest).steps).all(keeps_grants);
     if former != quest || names.quests.after(quest) != Some(quest) || !names.quests.keeps_order() {
         for id in new.transitions_of(quest) {
             guard::each_var(new.system.guard(id), |var| {
-                let is_kept = |other| names.quests.before(other).is_none_or(|was| was.cmp(&former) == other.cmp(&quest));
+                let is_kept = |other| {
+                    names
+                        .quests
+                        .before(other)
+                        .is_none_or(|was| was.cmp(&former) == other.cmp(&quest))
+                };
                 keeps_order &= slice::owners(&new.system, var).all(is_kept);
             });
         }
@@ -87,7 +123,9 @@ impl Comparer<'_> {
         // Only inputs have no order among themselves.
         (was.initial, was.values) == (is.initial, is.values)
             && before.len() == after.len()
-            && before.iter().zip(after).all(|(&was, &is)| is_same(was, is) || is_input(is.by) && before.iter().any(|&it| is_same(it, is)))
+            && before.iter().zip(after).all(|(&was, &is)| {
+                is_same(was, is) || is_input(is.by) && before.iter().any(|&it| is_same(it, is))
+            })
     }
 
     /// Whether two transitions fire at the same moments, as long as what they read is the same.
@@ -97,14 +135,22 @@ impl Comparer<'_> {
         }
         let (old, new) = (&self.link.old.system, &self.link.new.system);
         let has_same_trigger = match (old.transition(was).trigger, new.transition(is).trigger) {
-            (Trigger::Rule { unit: before }, Trigger::Rule { unit: after }) => self.is_twin(before, after),
+            (Trigger::Rule { unit: before }, Trigger::Rule { unit: after }) => {
+                self.is_twin(before, after)
+            }
             (Trigger::Input, Trigger::Input) => self.link.input_after(was) == Some(is),
             (before, after) => before == after,
         };
         let is_same_node = |pair: (&Node, &Node)| match pair {
-            (&Node::Test(was), &Node::Test(is)) => self.is_twin(was.var, is.var) && Test { var: is.var, ..was } == is,
+            (&Node::Test(was), &Node::Test(is)) => {
+                self.is_twin(was.var, is.var) && Test { var: is.var, ..was } == is
+            }
             (&Node::Pair(was), &Node::Pair(is)) => {
-                (0..2).all(|at| self.is_twin(was.sides[at], is.sides[at])) && Pair { sides: is.sides, ..was } == is
+                (0..2).all(|at| self.is_twin(was.sides[at], is.sides[at]))
+                    && Pair {
+                        sides: is.sides,
+                        ..was
+                    } == is
             }
             (was, is) => was == is,
         };
@@ -113,10 +159,13 @@ impl Comparer<'_> {
             && old.guard(was).len() == new.guard(is).len()
             && old.guard(was).iter().zip(new.guard(is)).all(is_same_node)
             && before.len() == after.len()
-            && before.iter().zip(after).all(|(&was, &is)| match self.link.input_after(was) {
-                Some(input) => after.contains(&input) && self.fire_together(was, input),
-                None => self.fire_together(was, is),
-            });
+            && before
+                .iter()
+                .zip(after)
+                .all(|(&was, &is)| match self.link.input_after(was) {
+                    Some(input) => after.contains(&input) && self.fire_together(was, input),
+                    None => self.fire_together(was, is),
+                });
         if is_same {
             self.twins[is as usize] = Some(was);
         }

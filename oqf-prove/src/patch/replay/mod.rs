@@ -34,9 +34,15 @@ const RETRIES: usize = 4;
 /// save that can meet the former can meet the latter once loaded.
 pub fn clears(link: &Link<'_>, goals: &[[&[Test]; 2]]) -> Vec<bool> {
     let mut plans = Plans::new(link);
-    let roots = Vec::from_iter(goals.iter().map(|&[before, after]| plans.for_goal(before, after)));
+    let roots = Vec::from_iter(
+        goals
+            .iter()
+            .map(|&[before, after]| plans.for_goal(before, after)),
+    );
     let users = Lists::new(plans.all.len(), |add| {
-        (0..).zip(&plans.all).for_each(|(user, plan)| plan.uses.iter().for_each(|&it| add(it, user)));
+        (0..)
+            .zip(&plans.all)
+            .for_each(|(user, plan)| plan.uses.iter().for_each(|&it| add(it, user)));
     });
     let spread = |mut pending: Vec<u32>| {
         let mut failed = vec![false; plans.all.len()];
@@ -47,8 +53,18 @@ pub fn clears(link: &Link<'_>, goals: &[[&[Test]; 2]]) -> Vec<bool> {
         }
         failed
     };
-    let holds = |roots: &Option<Vec<u32>>, failed: &[bool]| roots.as_ref().is_some_and(|it| it.iter().all(|&it| !failed[it as usize]));
-    let unsound = spread((0..).zip(&plans.all).filter(|it| !it.1.is_sound).map(|it| it.0).collect());
+    let holds = |roots: &Option<Vec<u32>>, failed: &[bool]| {
+        roots
+            .as_ref()
+            .is_some_and(|it| it.iter().all(|&it| !failed[it as usize]))
+    };
+    let unsound = spread(
+        (0..)
+            .zip(&plans.all)
+            .filter(|it| !it.1.is_sound)
+            .map(|it| it.0)
+            .collect(),
+    );
     let cone = |mut pending: Vec<u32>| {
         let (mut cone, mut seen) = (Vec::new(), FxHashSet::default());
         while let Some(plan) = pending.pop() {
@@ -60,7 +76,15 @@ pub fn clears(link: &Link<'_>, goals: &[[&[Test]; 2]]) -> Vec<bool> {
         cone
     };
     // With all goals taken together, more is sent than any one of them needs, which only adds threats.
-    let all = cone(roots.iter().filter(|it| holds(it, &unsound)).flatten().flatten().copied().collect());
+    let all = cone(
+        roots
+            .iter()
+            .filter(|it| holds(it, &unsound))
+            .flatten()
+            .flatten()
+            .copied()
+            .collect(),
+    );
     let threats = Threats::new(&plans, &all);
     let threatened = Vec::from_iter(all.iter().copied().filter(|&it| !threats.spare(it)));
     let (failed, mut left) = (spread(threatened.clone()), RETRIES * plans.all.len());
@@ -72,7 +96,8 @@ pub fn clears(link: &Link<'_>, goals: &[[&[Test]; 2]]) -> Vec<bool> {
         let own = cone(roots.iter().flatten().copied().collect());
         left = left.saturating_sub(own.len());
         let threats = Threats::new(&plans, &own);
-        own.iter().all(|plan| !threatened.contains(plan) || threats.spare(*plan))
+        own.iter()
+            .all(|plan| !threatened.contains(plan) || threats.spare(*plan))
     };
     roots.iter().map(&mut is_clear).collect()
 }
@@ -80,7 +105,12 @@ pub fn clears(link: &Link<'_>, goals: &[[&[Test]; 2]]) -> Vec<bool> {
 /// Calls `visit` with a transition and each reaction that is sure to follow it.
 fn with_sure_reactions(system: &Indexed, id: Id, visit: &mut impl FnMut(Id)) {
     visit(id);
-    for &child in system.children.of(id).iter().filter(|&&it| system.guard(it).is_empty()) {
+    for &child in system
+        .children
+        .of(id)
+        .iter()
+        .filter(|&&it| system.guard(it).is_empty())
+    {
         with_sure_reactions(system, child, visit);
     }
 }
@@ -90,7 +120,13 @@ fn leaves(system: &Indexed, id: Id, var: Var, is_so: impl Fn(i64) -> bool) -> bo
     let (values, mut ops, mut sure) = (system.variable(var).values, Vec::new(), Vec::new());
     with_sure_reactions(system, id, &mut |id| {
         sure.push(id);
-        ops.extend(system.effects(id).iter().filter(|it| it.var == var).map(|it| it.op));
+        ops.extend(
+            system
+                .effects(id)
+                .iter()
+                .filter(|it| it.var == var)
+                .map(|it| it.op),
+        );
     });
     let may_follow = |writer: Id| {
         let mut ancestors = vec![writer];
@@ -102,14 +138,25 @@ fn leaves(system: &Indexed, id: Id, var: Var, is_so: impl Fn(i64) -> bool) -> bo
         }
         false
     };
-    if ops.is_empty() || system.writers.of(var).iter().any(|it| !sure.contains(&it.by) && may_follow(it.by)) {
+    if ops.is_empty()
+        || system
+            .writers
+            .of(var)
+            .iter()
+            .any(|it| !sure.contains(&it.by) && may_follow(it.by))
+    {
         return false;
     }
     let apply = |value: i64, op: &Op| match *op {
         Op::Move(from, to) => Some(if from.contains(value) { to } else { value }),
         _ => None,
     };
-    let is_possible = |&value: &i64| guard::required(system.guard(id)).all(|it| it.var != var || it.passes(value));
+    let is_possible = |&value: &i64| {
+        guard::required(system.guard(id)).all(|it| it.var != var || it.passes(value))
+    };
     let is_few = values.lo.abs_diff(values.hi) < u64::from(u16::MAX);
-    is_few && (values.lo..=values.hi).filter(is_possible).all(|value| ops.iter().try_fold(value, apply).is_some_and(&is_so))
+    is_few
+        && (values.lo..=values.hi)
+            .filter(is_possible)
+            .all(|value| ops.iter().try_fold(value, apply).is_some_and(&is_so))
 }

@@ -63,11 +63,20 @@ impl<'p> Plans<'p> {
     pub fn new(link: &'p Link<'p>) -> Self {
         let mut successors = vec![None; link.old.system.variables.len()];
         for var in link.new.system.vars() {
-            if let Some(origin) = link.origin(var).filter(|&it| link.counterpart(var) == Some(it)) {
+            if let Some(origin) = link
+                .origin(var)
+                .filter(|&it| link.counterpart(var) == Some(it))
+            {
                 successors[origin as usize] = Some(var);
             }
         }
-        Self { link, all: Vec::new(), places: FxHashMap::default(), successors, planned: 0 }
+        Self {
+            link,
+            all: Vec::new(),
+            places: FxHashMap::default(),
+            successors,
+            planned: 0,
+        }
     }
 
     /// The plans for each way in which the old version can meet a goal.
@@ -83,32 +92,56 @@ impl<'p> Plans<'p> {
             let (&Link { old, new, .. }, at) = (self.link, self.planned);
             let plan = std::mem::take(&mut self.all[at]);
             let (members, pending) = (FxHashSet::from_iter([plan.last]), vec![plan.last]);
-            let mut planner = Planner { plans: self, plan, old: &old.system, new: &new.system, members, pending, replayed: (0, &[]), fired: Vec::new() };
+            let mut planner = Planner {
+                plans: self,
+                plan,
+                old: &old.system,
+                new: &new.system,
+                members,
+                pending,
+                replayed: (0, &[]),
+                fired: Vec::new(),
+            };
             let is_sound = planner.run().is_some();
-            self.all[at] = Plan { is_sound, ..planner.plan };
+            self.all[at] = Plan {
+                is_sound,
+                ..planner.plan
+            };
             self.planned += 1;
         }
         Some(roots)
     }
 
     fn ask(&mut self, last: Id, before: &[Test], after: &[Test]) -> u32 {
-        *self.places.entry((last, [before, after].concat())).or_insert_with(|| {
-            self.all.push(Plan { last, targets: [before.to_vec(), after.to_vec()], ..Plan::default() });
-            self.all.len() as u32 - 1
-        })
+        *self
+            .places
+            .entry((last, [before, after].concat()))
+            .or_insert_with(|| {
+                self.all.push(Plan {
+                    last,
+                    targets: [before.to_vec(), after.to_vec()],
+                    ..Plan::default()
+                });
+                self.all.len() as u32 - 1
+            })
     }
 
     /// The old rules and inputs that can make a test pass, if each has a counterpart that makes `same` pass.
     fn achievers(&self, test: Test, same: Test) -> Option<Vec<Id>> {
         let (old, new) = (&self.link.old.system, &self.link.new.system);
-        if matches!(old.variable(test.var).kind, Kind::Clock(_) | Kind::Timer(_) | Kind::Transient) {
+        if matches!(
+            old.variable(test.var).kind,
+            Kind::Clock(_) | Kind::Timer(_) | Kind::Transient
+        ) {
             return None;
         }
         let (mut pending, mut found) = (Vec::from_iter(old.achievers(test)), Vec::new());
         while let Some(id) = pending.pop() {
             match old.transition(id).trigger {
                 Trigger::Reaction => pending.extend(old.parents.of(id)),
-                _ if leaves(new, self.counterpart(id)?, same.var, |it| same.passes(it)) => found.push(id),
+                _ if leaves(new, self.counterpart(id)?, same.var, |it| same.passes(it)) => {
+                    found.push(id)
+                }
                 _ => return None,
             }
         }
@@ -120,12 +153,16 @@ impl<'p> Plans<'p> {
         let (old, new) = (&self.link.old.system, &self.link.new.system);
         let unit = match old.transition(id).trigger {
             Trigger::Rule { unit } => unit,
-            Trigger::Input if old.transition(id).owner != WORLD => return self.link.input_after(id),
+            Trigger::Input if old.transition(id).owner != WORLD => {
+                return self.link.input_after(id);
+            }
             _ => return None,
         };
         let own = self.successors[unit as usize]?;
         let moved = old.effects(id).iter().find(|it| it.var == unit)?.op;
-        let is_same = |it: &&Write| new.op(**it) == moved && new.transition(it.by).trigger == Trigger::Rule { unit: own };
+        let is_same = |it: &&Write| {
+            new.op(**it) == moved && new.transition(it.by).trigger == Trigger::Rule { unit: own }
+        };
         new.writers.of(own).iter().find(is_same).map(|it| it.by)
     }
 }
@@ -140,7 +177,9 @@ pub fn fires_once(system: &Indexed, id: Id) -> bool {
 
 /// An input that the game can send at any time, and that does nothing but what its reactions do.
 fn is_free(system: &Indexed, id: Id) -> bool {
-    system.transition(id).trigger == Trigger::Input && system.guard(id).is_empty() && system.effects(id).is_empty()
+    system.transition(id).trigger == Trigger::Input
+        && system.guard(id).is_empty()
+        && system.effects(id).is_empty()
 }
 
 /// The input by which the game gives a variable any value, if nothing else writes it.
@@ -148,9 +187,14 @@ pub fn setter(system: &Indexed, var: Var) -> Option<Id> {
     let (&[write], variable) = (system.writers.of(var), system.variable(var)) else {
         return None;
     };
-    let is_plain = variable.owner == WORLD && system.op(write) == Op::Choose(variable.values) && system.guard(write.by).is_empty() && system.effects(write.by).len() == 1;
+    let is_plain = variable.owner == WORLD
+        && system.op(write) == Op::Choose(variable.values)
+        && system.guard(write.by).is_empty()
+        && system.effects(write.by).len() == 1;
     match *system.parents.of(write.by) {
-        [] => Some(write.by).filter(|&it| is_plain && system.transition(it).trigger == Trigger::Input),
+        [] => {
+            Some(write.by).filter(|&it| is_plain && system.transition(it).trigger == Trigger::Input)
+        }
         [input] => Some(input).filter(|&it| is_plain && is_free(system, it)),
         _ => None,
     }
@@ -159,14 +203,29 @@ pub fn setter(system: &Indexed, var: Var) -> Option<Id> {
 /// An input comes when the rules are at rest. So where it needs "offered, or else unlocked", and a rule
 /// withdraws the offer when it is not unlocked, it needs "unlocked". Gives what the `or` comes to.
 fn at_rest<'g>(system: &Indexed, part: &'g Guard) -> Option<&'g Guard> {
-    let [Node::AtLeast { need: 1, parts: 2, .. }, first @ Node::Test(test), other @ ..] = part else {
+    let [
+        Node::AtLeast {
+            need: 1, parts: 2, ..
+        },
+        first @ Node::Test(test),
+        other @ ..,
+    ] = part
+    else {
         return None;
     };
     let (mut opposite, mut flat) = (vec![*first], Vec::new());
     conjuncts(other, &mut |it| flat.extend_from_slice(it));
     guard::Writer(&mut opposite).negation(&flat);
-    let undoes = |&id: &Id| matches!(system.transition(id).trigger, Trigger::Rule { .. }) && *system.guard(id) == opposite[..];
-    system.readers.of(test.var).iter().any(undoes).then_some(other)
+    let undoes = |&id: &Id| {
+        matches!(system.transition(id).trigger, Trigger::Rule { .. })
+            && *system.guard(id) == opposite[..]
+    };
+    system
+        .readers
+        .of(test.var)
+        .iter()
+        .any(undoes)
+        .then_some(other)
 }
 
 /// The parts of a guard, each `and` opened up.
@@ -182,7 +241,10 @@ fn conjuncts<'g>(guard: &'g Guard, add: &mut impl FnMut(&'g Guard)) {
 impl<'p> Planner<'_, 'p> {
     fn run(&mut self) -> Option<()> {
         while let Some(id) = self.pending.pop() {
-            let user = self.plans.counterpart(id).filter(|_| fires_once(self.old, id))?;
+            let user = self
+                .plans
+                .counterpart(id)
+                .filter(|_| fires_once(self.old, id))?;
             (self.replayed, self.fired) = ((id, self.old.guard(id)), Vec::new());
             if self.new.transition(user).trigger == Trigger::Input {
                 self.plan.sends.push((user, user));
@@ -197,7 +259,10 @@ impl<'p> Planner<'_, 'p> {
         let ((id, guard), mut given) = (self.replayed, Vec::new());
         let is_input = self.old.transition(id).trigger == Trigger::Input;
         for part in guard::parts(guard) {
-            conjuncts(at_rest(self.old, part).filter(|_| is_input).unwrap_or(part), &mut |it| given.push(it));
+            conjuncts(
+                at_rest(self.old, part).filter(|_| is_input).unwrap_or(part),
+                &mut |it| given.push(it),
+            );
         }
         given
     }
@@ -210,7 +275,12 @@ impl<'p> Planner<'_, 'p> {
     /// Tries something, and forgets what it noted if it fails.
     fn attempt(&mut self, try_it: impl FnOnce(&mut Self) -> Option<()>) -> Option<()> {
         let plan = &self.plan;
-        let (needs, sends, limited, uses) = (plan.needs.len(), plan.sends.len(), plan.limited.len(), plan.uses.len());
+        let (needs, sends, limited, uses) = (
+            plan.needs.len(),
+            plan.sends.len(),
+            plan.limited.len(),
+            plan.uses.len(),
+        );
         let (pending, fired) = (self.pending.len(), self.fired.len());
         try_it(self).or_else(|| {
             self.plan.needs.truncate(needs);
@@ -218,7 +288,9 @@ impl<'p> Planner<'_, 'p> {
             self.plan.limited.truncate(limited);
             self.plan.uses.truncate(uses);
             self.fired.truncate(fired);
-            self.pending.drain(pending..).for_each(|it| _ = self.members.remove(&it));
+            self.pending
+                .drain(pending..)
+                .for_each(|it| _ = self.members.remove(&it));
             None
         })
     }
@@ -235,14 +307,37 @@ impl<'p> Planner<'_, 'p> {
         };
         // Otherwise it must follow from an old `or`, whichever of its options held.
         own.or_else(|| {
-            let shares_a_var = |old: &Guard| guard::tests(part).any(|it| guard::tests(old).any(|old| self.plans.link.origin(it.var) == Some(old.var)));
-            let splits = Vec::from_iter((0..given.len()).filter(|&at| given[at].len() > 1 && shares_a_var(given[at])));
-            splits.into_iter().find_map(|at| self.attempt(|this| this.by_cases(part, given, at, user, depth)))
+            let shares_a_var = |old: &Guard| {
+                guard::tests(part).any(|it| {
+                    guard::tests(old).any(|old| self.plans.link.origin(it.var) == Some(old.var))
+                })
+            };
+            let splits = Vec::from_iter(
+                (0..given.len()).filter(|&at| given[at].len() > 1 && shares_a_var(given[at])),
+            );
+            splits
+                .into_iter()
+                .find_map(|at| self.attempt(|this| this.by_cases(part, given, at, user, depth)))
         })
     }
 
-    fn by_cases(&mut self, part: &Guard, given: &[&'p Guard], at: usize, user: Id, depth: usize) -> Option<()> {
-        let (Node::AtLeast { need: had, parts: cases, .. }, options) = (given[at][0], guard::parts(&given[at][1..])) else {
+    fn by_cases(
+        &mut self,
+        part: &Guard,
+        given: &[&'p Guard],
+        at: usize,
+        user: Id,
+        depth: usize,
+    ) -> Option<()> {
+        let (
+            Node::AtLeast {
+                need: had,
+                parts: cases,
+                ..
+            },
+            options,
+        ) = (given[at][0], guard::parts(&given[at][1..]))
+        else {
             return None;
         };
         let mut with = |option: &'p Guard, part: &Guard| {
@@ -253,9 +348,13 @@ impl<'p> Planner<'_, 'p> {
         match part[0] {
             // As many as held of the old parts hold of the new, one for one.
             Node::AtLeast { need, parts, .. } if 1 < need && need <= had && parts == cases => {
-                options.zip(guard::parts(&part[1..])).try_for_each(|(option, part)| with(option, part))
+                options
+                    .zip(guard::parts(&part[1..]))
+                    .try_for_each(|(option, part)| with(option, part))
             }
-            _ => options.into_iter().try_for_each(|option| with(option, part)),
+            _ => options
+                .into_iter()
+                .try_for_each(|option| with(option, part)),
         }
     }
 
@@ -274,7 +373,12 @@ impl<'p> Planner<'_, 'p> {
         if new.variable(test.var).kind == Kind::Whole && test.inside && test.range.hi == i64::MAX {
             return self.count_up(test, same, user);
         }
-        self.plan.needs.push(Need { test, user, old: same, replayed: self.replayed.0 });
+        self.plan.needs.push(Need {
+            test,
+            user,
+            old: same,
+            replayed: self.replayed.0,
+        });
         match same {
             Some(old) => self.carry(old, test),
             None => self.bring_about(test, depth),
@@ -297,14 +401,20 @@ impl<'p> Planner<'_, 'p> {
     /// Of a step that the old version lacks, and that so starts as in a new game.
     fn bring_about(&mut self, test: Test, depth: usize) -> Option<()> {
         let (link, new) = (self.plans.link, self.new);
-        if depth > MOST_NESTED || *link.source(test.var) != Source::Fresh || matches!(new.variable(test.var).kind, Kind::Clock(_)) {
+        if depth > MOST_NESTED
+            || *link.source(test.var) != Source::Fresh
+            || matches!(new.variable(test.var).kind, Kind::Clock(_))
+        {
             return None;
         }
         if test.passes(new.variable(test.var).initial) {
             return Some(());
         }
         let is_rule = |&id: &Id| matches!(new.transition(id).trigger, Trigger::Rule { .. });
-        let rule = new.achievers(test).filter(is_rule).find(|&id| leaves(new, id, test.var, |it| test.passes(it)))?;
+        let rule = new
+            .achievers(test)
+            .filter(is_rule)
+            .find(|&id| leaves(new, id, test.var, |it| test.passes(it)))?;
         if !self.fired.contains(&rule) {
             self.enable(rule, depth + 1)?;
             self.fired.push(rule);
@@ -315,19 +425,37 @@ impl<'p> Planner<'_, 'p> {
     /// Sends an input until a count is high enough. It is heard, since the rest of the user's guard holds.
     fn count_up(&mut self, test: Test, same: Option<Test>, user: Id) -> Option<()> {
         let (old, new, guard) = (self.old, self.new, self.new.guard(user));
-        let is_alone = guard::tests(guard).filter(|it| it.var == test.var).count() == 1 && test.meets(new.variable(test.var).values);
-        let &[listener] = new.writers.of(test.var) else { return None };
-        let is_heard = guard::parts(new.guard(listener.by)).all(|part| guard::parts(guard).any(|it| it == part) && *part != [Node::Test(test)]);
+        let is_alone = guard::tests(guard).filter(|it| it.var == test.var).count() == 1
+            && test.meets(new.variable(test.var).values);
+        let &[listener] = new.writers.of(test.var) else {
+            return None;
+        };
+        let is_heard = guard::parts(new.guard(listener.by))
+            .all(|part| guard::parts(guard).any(|it| it == part) && *part != [Node::Test(test)]);
         let input = *new.parents.of(listener.by).first()?;
-        let is_plain = matches!(new.op(listener), Op::Add(1) | Op::AddAmount) && new.effects(listener.by).iter().all(|it| it.var == test.var || new.variable(it.var).kind == Kind::Transient);
-        (is_alone && is_heard && is_plain && new.transition(input).trigger == Trigger::Input).then_some(())?;
+        let is_plain = matches!(new.op(listener), Op::Add(1) | Op::AddAmount)
+            && new
+                .effects(listener.by)
+                .iter()
+                .all(|it| it.var == test.var || new.variable(it.var).kind == Kind::Transient);
+        (is_alone && is_heard && is_plain && new.transition(input).trigger == Trigger::Input)
+            .then_some(())?;
         if !is_free(new, input) {
             // The old play got as far on the same allowance, with the same input and no other.
-            let (&[former], &[spends]) = (old.writers.of(same?.var), new.effects(input)) else { return None };
-            let (&[was_sent], allowance) = (old.parents.of(former.by), self.plans.link.origin(spends.var)?) else { return None };
+            let (&[former], &[spends]) = (old.writers.of(same?.var), new.effects(input)) else {
+                return None;
+            };
+            let (&[was_sent], allowance) = (
+                old.parents.of(former.by),
+                self.plans.link.origin(spends.var)?,
+            ) else {
+                return None;
+            };
             let is_limit = |system: &Indexed, input: Id, var: Var| {
                 let left = Test::within(var, Range::from(system.variable(var).values.hi)).negated();
-                system.variable(var).kind == Kind::Allowance && *system.guard(input) == [Node::Test(left)] && system.writers.of(var).len() == 1
+                system.variable(var).kind == Kind::Allowance
+                    && *system.guard(input) == [Node::Test(left)]
+                    && system.writers.of(var).len() == 1
             };
             let is_same = self.plans.link.input_after(was_sent) == Some(input)
                 && old.op(former) == new.op(listener)

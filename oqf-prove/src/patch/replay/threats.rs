@@ -52,18 +52,41 @@ struct UnderWay<'u> {
 }
 
 /// Which of a quest's transitions can fire if nothing is ever undone. `decide` may settle a test outright.
-fn relax(model: &Model<'_>, quest: u32, is_allowed: impl Fn(Id) -> bool, decide: impl Fn(Test) -> Option<bool>) -> Vec<bool> {
+fn relax(
+    model: &Model<'_>,
+    quest: u32,
+    is_allowed: impl Fn(Id) -> bool,
+    decide: impl Fn(Test) -> Option<bool>,
+) -> Vec<bool> {
     let (system, ids) = (&model.system, model.transitions_of(quest));
     let (mut fired, mut pending) = (vec![false; ids.len()], Vec::from_iter(ids.clone().rev()));
     while let Some(id) = pending.pop() {
-        let has_fired = |id: Id| if ids.contains(&id) { fired[(id - ids.start) as usize] } else { is_allowed(id) };
-        let follows = || system.transition(id).trigger != Trigger::Reaction || system.parents.of(id).iter().any(|&it| has_fired(it));
+        let has_fired = |id: Id| {
+            if ids.contains(&id) {
+                fired[(id - ids.start) as usize]
+            } else {
+                is_allowed(id)
+            }
+        };
+        let follows = || {
+            system.transition(id).trigger != Trigger::Reaction
+                || system.parents.of(id).iter().any(|&it| has_fired(it))
+        };
         let passes = &mut |node: &Node| !matches!(*node, Node::Test(it) if !decide(it).unwrap_or_else(|| system.achievers(it).any(has_fired)));
         if !has_fired(id) && is_allowed(id) && follows() && guard::holds(system.guard(id), passes) {
             fired[(id - ids.start) as usize] = true;
-            let own = system.effects(id).iter().filter(|it| system.variable(it.var).owner == quest);
-            let readers = own.flat_map(|it| system.readers.of(it.var)).chain(system.children.of(id));
-            pending.extend(readers.rev().filter(|it| ids.contains(it) && !fired[(**it - ids.start) as usize]));
+            let own = system
+                .effects(id)
+                .iter()
+                .filter(|it| system.variable(it.var).owner == quest);
+            let readers = own
+                .flat_map(|it| system.readers.of(it.var))
+                .chain(system.children.of(id));
+            pending.extend(
+                readers
+                    .rev()
+                    .filter(|it| ids.contains(it) && !fired[(**it - ids.start) as usize]),
+            );
         }
     }
     fired
@@ -71,12 +94,20 @@ fn relax(model: &Model<'_>, quest: u32, is_allowed: impl Fn(Id) -> bool, decide:
 
 /// Which of a quest's transitions can have fired since a new game, if none of these tests has ever passed.
 fn without(model: &Model<'_>, quest: u32, banned: &[Test]) -> Vec<bool> {
-    relax(model, quest, |_| true, |test| at_first(&model.system, quest, banned, test))
+    relax(
+        model,
+        quest,
+        |_| true,
+        |test| at_first(&model.system, quest, banned, test),
+    )
 }
 
 fn at_first(system: &Indexed, quest: u32, banned: &[Test], test: Test) -> Option<bool> {
     let variable = system.variable(test.var);
-    if banned.iter().any(|ban| ban.var == test.var && !overlap(test, ban.negated(), variable.values)) {
+    if banned
+        .iter()
+        .any(|ban| ban.var == test.var && !overlap(test, ban.negated(), variable.values))
+    {
         return Some(false);
     }
     (variable.owner != quest || test.passes(variable.initial)).then_some(true)
@@ -87,20 +118,42 @@ impl<'t> Threats<'t> {
     pub fn new(plans: &'t Plans<'t>, active: &[u32]) -> Self {
         let (link, mut sent) = (plans.link, FxHashMap::<Id, Option<Id>>::default());
         for &(input, user) in active.iter().flat_map(|&it| &plans.all[it as usize].sends) {
-            sent.entry(input).and_modify(|it| *it = it.filter(|&it| it == user)).or_insert(Some(user));
+            sent.entry(input)
+                .and_modify(|it| *it = it.filter(|&it| it == user))
+                .or_insert(Some(user));
         }
-        Self { plans, link, old: &link.old.system, new: &link.new.system, sent, controls: RefCell::default() }
+        Self {
+            plans,
+            link,
+            old: &link.old.system,
+            new: &link.new.system,
+            sent,
+            controls: RefCell::default(),
+        }
     }
 
     /// Whether every threat to a plan is harmless.
     pub fn spare(&self, plan: u32) -> bool {
         let plan = &self.plans.all[plan as usize];
         let quest = self.old.transition(plan.last).owner;
-        let Some(own) = self.link.names.quests.after(quest) else { return false };
-        let under_way = UnderWay { threats: self, plan, quests: [quest, own], landmarks: RefCell::default(), before: OnceCell::new(), after: OnceCell::new() };
+        let Some(own) = self.link.names.quests.after(quest) else {
+            return false;
+        };
+        let under_way = UnderWay {
+            threats: self,
+            plan,
+            quests: [quest, own],
+            landmarks: RefCell::default(),
+            before: OnceCell::new(),
+            after: OnceCell::new(),
+        };
         // An allowance is counted from the save, so the old play must be the only thing that it goes on.
         plan.limited.iter().all(|it| self.sent[it].is_some())
-            && plan.needs.iter().all(|need| self.new.achievers(need.test.negated()).all(|id| under_way.is_harmless(id, need)))
+            && plan.needs.iter().all(|need| {
+                self.new
+                    .achievers(need.test.negated())
+                    .all(|id| under_way.is_harmless(id, need))
+            })
     }
 
     fn control(&self, id: Id) -> Control {
@@ -117,18 +170,31 @@ impl<'t> Threats<'t> {
         let former = || {
             let owner = self.link.names.quests.before(new.transition(id).owner)?;
             let own = self.link.old.transitions_of(owner);
-            let moved = new.effects(id).iter().filter_map(|it| self.link.origin(it.var)).flat_map(|it| old.writers.of(it));
-            moved.map(|it| it.by).find(|&it| own.contains(&it) && self.plans.counterpart(it) == Some(id))
+            let moved = new
+                .effects(id)
+                .iter()
+                .filter_map(|it| self.link.origin(it.var))
+                .flat_map(|it| old.writers.of(it));
+            moved
+                .map(|it| it.by)
+                .find(|&it| own.contains(&it) && self.plans.counterpart(it) == Some(id))
         };
         match new.transition(id).trigger {
             Trigger::Tick => Control::Never,
             Trigger::Input => match self.sent.get(&id) {
                 None => Control::Never,
-                Some(&user) => former().filter(|_| user == Some(id)).map_or(Control::Loose, Control::Replayed),
+                Some(&user) => former()
+                    .filter(|_| user == Some(id))
+                    .map_or(Control::Loose, Control::Replayed),
             },
             Trigger::Rule { .. } => {
-                let counts = guard::required(new.guard(id)).filter(|it| new.variable(it.var).kind == Kind::Whole && it.inside && it.range.hi == i64::MAX);
-                counts.map(|it| self.by_count(id, it, former())).find(|&it| it != Control::Loose).unwrap_or(Control::Loose)
+                let counts = guard::required(new.guard(id)).filter(|it| {
+                    new.variable(it.var).kind == Kind::Whole && it.inside && it.range.hi == i64::MAX
+                });
+                counts
+                    .map(|it| self.by_count(id, it, former()))
+                    .find(|&it| it != Control::Loose)
+                    .unwrap_or(Control::Loose)
             }
             Trigger::Time | Trigger::Reaction => Control::Loose,
         }
@@ -145,7 +211,10 @@ impl<'t> Threats<'t> {
                 _ => return Control::Loose,
             }
         }
-        let is_for_it = |input: &Id| new.transition(*input).trigger == Trigger::Input && self.sent.get(input).is_none_or(|&it| it == Some(id));
+        let is_for_it = |input: &Id| {
+            new.transition(*input).trigger == Trigger::Input
+                && self.sent.get(input).is_none_or(|&it| it == Some(id))
+        };
         let is_unmet = match *self.link.source(count.var) {
             Source::Fresh => !count.passes(new.variable(count.var).initial),
             _ => former.is_some_and(|former| self.is_spent_once_met(former, id, count)),
@@ -162,7 +231,9 @@ impl<'t> Threats<'t> {
     /// count was met, or else one of its other tests had failed for good.
     fn is_spent_once_met(&self, former: Id, id: Id, count: Test) -> bool {
         let (link, old, new) = (self.link, self.old, self.new);
-        let Some(var) = link.origin(count.var) else { return false };
+        let Some(var) = link.origin(count.var) else {
+            return false;
+        };
         let listener = match *old.writers.of(var) {
             [] => return !count.passes(old.variable(var).initial),
             [listener] => listener.by,
@@ -170,18 +241,30 @@ impl<'t> Threats<'t> {
         };
         let quest = old.transition(former).owner;
         let is_spent = |part: &Guard| {
-            let [Node::Test(test)] = *part else { return false };
+            let [Node::Test(test)] = *part else {
+                return false;
+            };
             if test.var == var {
-                return !overlap(Test { var, ..count }, test.negated(), old.variable(var).values);
+                return !overlap(
+                    Test { var, ..count },
+                    test.negated(),
+                    old.variable(var).values,
+                );
             }
             let (variable, ids) = (old.variable(test.var), link.old.transitions_of(quest));
             let has_passed = test.passes(variable.initial)
                 || guard::required(old.guard(listener)).any(|it| it == test)
-                || ids.contains(&listener) && !without(link.old, quest, &[test])[(listener - ids.start) as usize];
-            let later = test.narrow(variable.values).and_then(|it| test.negated().narrow(old.future(test.var, it)));
+                || ids.contains(&listener)
+                    && !without(link.old, quest, &[test])[(listener - ids.start) as usize];
+            let later = test
+                .narrow(variable.values)
+                .and_then(|it| test.negated().narrow(old.future(test.var, it)));
             let stays_failed = |same: Test| {
                 link.origin(same.var) == Some(test.var)
-                    && later.is_none_or(|it| !test.meets(old.future(test.var, it)) && !same.meets(new.future(same.var, link.image(same.var, it))))
+                    && later.is_none_or(|it| {
+                        !test.meets(old.future(test.var, it))
+                            && !same.meets(new.future(same.var, link.image(same.var, it)))
+                    })
             };
             has_passed && guard::required(new.guard(id)).any(stays_failed)
         };
@@ -196,15 +279,29 @@ impl UnderWay<'_> {
             return true;
         }
         if new.transition(id).trigger == Trigger::Reaction {
-            return new.parents.of(id).iter().all(|&it| self.is_harmless(it, need)) || !self.may_hold(id, need);
+            return new
+                .parents
+                .of(id)
+                .iter()
+                .all(|&it| self.is_harmless(it, need))
+                || !self.may_hold(id, need);
         }
-        let ends = |former: Id, test: Test| leaves(old, former, test.var, |it| old.is_dead(test, it));
+        let ends =
+            |former: Id, test: Test| leaves(old, former, test.var, |it| old.is_dead(test, it));
         let is_idle = match self.threats.control(id) {
             Control::Never => true,
-            Control::Replayed(former) => need.old.into_iter().chain(guard::required(old.guard(need.replayed))).any(|it| ends(former, it)),
+            Control::Replayed(former) => need
+                .old
+                .into_iter()
+                .chain(guard::required(old.guard(need.replayed)))
+                .any(|it| ends(former, it)),
             Control::Loose => false,
         };
-        is_idle || self.plan.targets[1].iter().any(|&it| leaves(new, id, it.var, |value| it.passes(value))) || !self.may_hold(id, need)
+        is_idle
+            || self.plan.targets[1]
+                .iter()
+                .any(|&it| leaves(new, id, it.var, |value| it.passes(value)))
+            || !self.may_hold(id, need)
     }
 
     /// Whether a guard of the new model can hold while something is needed.
@@ -212,47 +309,99 @@ impl UnderWay<'_> {
         let Threats { link, old, new, .. } = *self.threats;
         // A required test that nothing makes pass in the old version has passed ever since the save.
         let is_kept = |test: Test| {
-            let is_required = |it: &Need| it.old.is_some_and(|was| guard::required(old.guard(it.replayed)).any(|it| it == was) && old.achievers(was).next().is_none());
-            let mut needs = self.plan.needs.iter().filter(|it| it.replayed == need.replayed && it.user == need.user && it.test.var == test.var);
-            needs.any(|it| !overlap(it.test, test, new.variable(test.var).values) && is_required(it))
+            let is_required = |it: &Need| {
+                it.old.is_some_and(|was| {
+                    guard::required(old.guard(it.replayed)).any(|it| it == was)
+                        && old.achievers(was).next().is_none()
+                })
+            };
+            let mut needs = self.plan.needs.iter().filter(|it| {
+                it.replayed == need.replayed && it.user == need.user && it.test.var == test.var
+            });
+            needs
+                .any(|it| !overlap(it.test, test, new.variable(test.var).values) && is_required(it))
         };
-        let holds = |may_pass: &dyn Fn(Test) -> bool| guard::holds(new.guard(id), &mut |node| !matches!(*node, Node::Test(it) if !may_pass(it) || is_kept(it)));
+        let holds = |may_pass: &dyn Fn(Test) -> bool| {
+            guard::holds(
+                new.guard(id),
+                &mut |node| !matches!(*node, Node::Test(it) if !may_pass(it) || is_kept(it)),
+            )
+        };
         let first = link.new.transitions_of(self.quests[1]);
         let can_fire = |id: Id| !first.contains(&id) || self.after()[(id - first.start) as usize];
-        holds(&|test| self.is_excluded(test) != Some(true)) && holds(&|test| self.decide(test).unwrap_or_else(|| new.achievers(test).any(can_fire)))
+        holds(&|test| self.is_excluded(test) != Some(true))
+            && holds(&|test| {
+                self.decide(test)
+                    .unwrap_or_else(|| new.achievers(test).any(can_fire))
+            })
     }
 
     fn after(&self) -> &[bool] {
         let is_allowed = |id| self.threats.control(id) != Control::Never;
-        self.after.get_or_init(|| relax(self.threats.link.new, self.quests[1], is_allowed, |it| self.decide(it)))
+        self.after.get_or_init(|| {
+            relax(self.threats.link.new, self.quests[1], is_allowed, |it| {
+                self.decide(it)
+            })
+        })
     }
 
     /// Whether a test cannot pass, for a reason that does not depend on what fires.
     fn is_excluded(&self, test: Test) -> Option<bool> {
         let Threats { link, old, new, .. } = *self.threats;
         let variable = new.variable(test.var);
-        if self.plan.targets[1].iter().any(|it| it.var == test.var && !overlap(test, it.negated(), variable.values)) {
+        if self.plan.targets[1]
+            .iter()
+            .any(|it| it.var == test.var && !overlap(test, it.negated(), variable.values))
+        {
             return Some(true);
         }
         // A save is at rest, so a deadline in it is not due, and none falls due in a replay.
-        if let (Meaning::Deadline(..) | Meaning::Expiry(_), true) = (link.new.meaning(test.var), test == Test::is(test.var, DUE)) {
-            return Some(matches!(link.source(test.var), Source::Same(_) | Source::Fresh | Source::Timer { may_be_due: false, .. }));
+        if let (Meaning::Deadline(..) | Meaning::Expiry(_), true) =
+            (link.new.meaning(test.var), test == Test::is(test.var, DUE))
+        {
+            return Some(matches!(
+                link.source(test.var),
+                Source::Same(_)
+                    | Source::Fresh
+                    | Source::Timer {
+                        may_be_due: false,
+                        ..
+                    }
+            ));
         }
         if !matches!(variable.kind, Kind::Step { .. }) || variable.owner != self.quests[1] {
             return None;
         }
         // A step that the old play must finish is on its way there, or else a needed test has been lost.
         let rules_out = |need: &Need| {
-            let is_past = |was: Test| (variable.values.lo..=variable.values.hi).filter(|&it| test.passes(it)).all(|it| new.is_dead(need.test, it) && old.is_dead(was, it));
-            need.old.is_some_and(|was| is_past(was) && new.is_stable(need.test) && old.is_stable(was) && self.is_landmark(was))
+            let is_past = |was: Test| {
+                (variable.values.lo..=variable.values.hi)
+                    .filter(|&it| test.passes(it))
+                    .all(|it| new.is_dead(need.test, it) && old.is_dead(was, it))
+            };
+            need.old.is_some_and(|was| {
+                is_past(was)
+                    && new.is_stable(need.test)
+                    && old.is_stable(was)
+                    && self.is_landmark(was)
+            })
         };
-        self.plan.needs.iter().filter(|it| it.test.var == test.var).any(rules_out).then_some(true)
+        self.plan
+            .needs
+            .iter()
+            .filter(|it| it.test.var == test.var)
+            .any(rules_out)
+            .then_some(true)
     }
 
     fn is_landmark(&self, test: Test) -> bool {
         let model = self.threats.link.old;
         let last = (self.plan.last - model.transitions_of(self.quests[0]).start) as usize;
-        *self.landmarks.borrow_mut().entry(test).or_insert_with(|| !without(model, self.quests[0], &[test])[last])
+        *self
+            .landmarks
+            .borrow_mut()
+            .entry(test)
+            .or_insert_with(|| !without(model, self.quests[0], &[test])[last])
     }
 
     /// Whether a test may pass, unless that depends on whether one of its achievers can fire.
@@ -267,10 +416,22 @@ impl UnderWay<'_> {
             Source::Fresh => test.passes(variable.initial),
             Source::Same(var) if link.origin(test.var).is_some() => {
                 // A save that has not met a stable target never has.
-                let banned = Vec::from_iter(self.plan.targets[0].iter().copied().filter(|&it| old.is_stable(it)));
+                let banned = Vec::from_iter(
+                    self.plan.targets[0]
+                        .iter()
+                        .copied()
+                        .filter(|&it| old.is_stable(it)),
+                );
                 let (quest, was) = (self.quests[0], Test { var, ..test });
-                let (fired, ids) = (self.before.get_or_init(|| without(link.old, quest, &banned)), link.old.transitions_of(quest));
-                at_first(old, quest, &banned, was).unwrap_or_else(|| old.achievers(was).any(|it| !ids.contains(&it) || fired[(it - ids.start) as usize]))
+                let (fired, ids) = (
+                    self.before
+                        .get_or_init(|| without(link.old, quest, &banned)),
+                    link.old.transitions_of(quest),
+                );
+                at_first(old, quest, &banned, was).unwrap_or_else(|| {
+                    old.achievers(was)
+                        .any(|it| !ids.contains(&it) || fired[(it - ids.start) as usize])
+                })
             }
             _ => true,
         };

@@ -9,7 +9,11 @@ use super::{Edge, Search, Stop, Tree};
 use crate::semantics::*;
 use crate::work::Work;
 
-const NO_EDGE: Edge = Edge { from: 0, choice: 0, landing: 0 };
+const NO_EDGE: Edge = Edge {
+    from: 0,
+    choice: 0,
+    landing: 0,
+};
 
 pub struct Survey<'s> {
     tree: Tree<'s>,
@@ -32,7 +36,15 @@ pub struct Prospects {
 
 impl<'s> Survey<'s> {
     pub fn of_a_new_game(search: &'s Search<'s>) -> Self {
-        Self { tree: Tree::new(search), loaded: 0, expanded: 0, moves: Vec::new(), landings: Vec::new(), won: Vec::new(), hopeful: Vec::new() }
+        Self {
+            tree: Tree::new(search),
+            loaded: 0,
+            expanded: 0,
+            moves: Vec::new(),
+            landings: Vec::new(),
+            won: Vec::new(),
+            hopeful: Vec::new(),
+        }
     }
 
     /// It starts from the games that are then [loaded](Self::load).
@@ -48,13 +60,25 @@ impl<'s> Survey<'s> {
     pub fn phases(&self, work: &mut Work) -> Option<Vec<(i64, Vec<i64>)>> {
         let (mut phases, mut now) = (Vec::<(i64, Vec<i64>)>::new(), 0);
         while work.spend(1 + phases.len()) {
-            let State { values, clocks, .. } = self.tree.mover.start(Some(&Moment { now, left: Vec::new() }));
+            let State { values, clocks, .. } = self.tree.mover.start(Some(&Moment {
+                now,
+                left: Vec::new(),
+            }));
             let start = clocks.as_ref().map_or(0, |it| it.phase);
             if phases.iter().any(|it| it.0 == start) {
                 return Some(phases);
             }
             phases.push((start, values));
-            now = start + clocks.and_then(|it| it.zones[0].clocks.iter().find(|it| it.var == PHASE).map(|it| it.span)).unwrap_or(0);
+            now = start
+                + clocks
+                    .and_then(|it| {
+                        it.zones[0]
+                            .clocks
+                            .iter()
+                            .find(|it| it.var == PHASE)
+                            .map(|it| it.span)
+                    })
+                    .unwrap_or(0);
         }
         None
     }
@@ -62,24 +86,54 @@ impl<'s> Survey<'s> {
     /// Adds a game that has yet to settle, anywhere in a phase, with its running timers at any age.
     pub fn load(&mut self, values: Vec<i64>, phase: i64) -> u32 {
         let system = self.tree.search.system;
-        let running = system.vars().filter_map(|var| match system.variable(var).kind {
-            Kind::Timer(crate::ir::Timer { period: oqf::Period::Fixed(span), .. }) if values[var as usize] == RUNNING => Some((var, span)),
-            _ => None,
-        });
-        let mut clocks = self.tree.mover.start(Some(&Moment { now: phase, left: running.collect() })).clocks;
+        let running = system
+            .vars()
+            .filter_map(|var| match system.variable(var).kind {
+                Kind::Timer(crate::ir::Timer {
+                    period: oqf::Period::Fixed(span),
+                    ..
+                }) if values[var as usize] == RUNNING => Some((var, span)),
+                _ => None,
+            });
+        let mut clocks = self
+            .tree
+            .mover
+            .start(Some(&Moment {
+                now: phase,
+                left: running.collect(),
+            }))
+            .clocks;
         for zone in clocks.iter_mut().flat_map(|it| &mut it.zones) {
             let size = zone.clocks.len() + 1;
-            for (at, bound) in zone.bounds.iter_mut().enumerate().skip(size).filter(|it| it.0 / size != it.0 % size) {
+            for (at, bound) in zone
+                .bounds
+                .iter_mut()
+                .enumerate()
+                .skip(size)
+                .filter(|it| it.0 / size != it.0 % size)
+            {
                 *bound = (zone.clocks[at / size - 1].span - 1).max(0);
             }
         }
-        let number = self.tree.add(State { values, clocks, stage: Stage::Waiting, supplied: 0 }, NO_EDGE);
+        let number = self.tree.add(
+            State {
+                values,
+                clocks,
+                stage: Stage::Waiting,
+                supplied: 0,
+            },
+            NO_EDGE,
+        );
         self.loaded = self.tree.edges.len();
         number
     }
 
     /// Visits the states in the order of their numbers, and hands `visit` those that have settled.
-    pub fn run(&mut self, work: &mut Work, mut visit: impl FnMut(u32, &[i64], &mut Work)) -> Option<Stop> {
+    pub fn run(
+        &mut self,
+        work: &mut Work,
+        mut visit: impl FnMut(u32, &[i64], &mut Work),
+    ) -> Option<Stop> {
         let query = self.tree.search.query;
         if self.loaded > 0 {
             // A loaded game has one move only, so no later state may be taken for one.
@@ -102,11 +156,31 @@ impl<'s> Survey<'s> {
             if self.loaded > 0 && holds == Some(true) {
                 continue;
             }
-            moves.truncate(if (from as usize) < self.loaded { 1 } else { usize::MAX });
-            for (choice, Move { is_sure, landings, .. }) in (0..).zip(moves) {
-                let (sure, mut open, mut lands) = (is_sure.then_some(self.moves.len() as u32), 0, false);
-                for (landing, Landing { state, run, .. }) in (0..).zip(landings).filter(|it| !it.1.run.circles) {
-                    let (edge, is_met) = (Edge { from, choice, landing }, run.fired.iter().any(|id| query.fires.contains(id)));
+            moves.truncate(if (from as usize) < self.loaded {
+                1
+            } else {
+                usize::MAX
+            });
+            for (
+                choice,
+                Move {
+                    is_sure, landings, ..
+                },
+            ) in (0..).zip(moves)
+            {
+                let (sure, mut open, mut lands) =
+                    (is_sure.then_some(self.moves.len() as u32), 0, false);
+                for (landing, Landing { state, run, .. }) in
+                    (0..).zip(landings).filter(|it| !it.1.run.circles)
+                {
+                    let (edge, is_met) = (
+                        Edge {
+                            from,
+                            choice,
+                            landing,
+                        },
+                        run.fired.iter().any(|id| query.fires.contains(id)),
+                    );
                     lands = true;
                     if is_met {
                         self.hopeful.push(from);
@@ -118,19 +192,25 @@ impl<'s> Survey<'s> {
                     }
                 }
                 self.moves.extend(is_sure.then_some((from, open)));
-                self.won.extend((is_sure && lands && open == 0).then_some(from));
+                self.won
+                    .extend((is_sure && lands && open == 0).then_some(from));
             }
         }
     }
 
     pub fn prospects(&self) -> Prospects {
         let states = self.tree.edges.len();
-        let sources = Lists::new(states, |add| (0..).zip(&self.landings).for_each(|(at, it)| add(it.1, at)));
+        let sources = Lists::new(states, |add| {
+            (0..).zip(&self.landings).for_each(|(at, it)| add(it.1, at))
+        });
         let spread = |mut pending: Vec<u32>, leads_back: &mut dyn FnMut(Option<u32>) -> bool| {
             let mut marked = vec![false; states];
             while let Some(to) = pending.pop() {
                 if !std::mem::replace(&mut marked[to as usize], true) {
-                    let landings = sources.of(to).iter().map(|&at: &u32| self.landings[at as usize]);
+                    let landings = sources
+                        .of(to)
+                        .iter()
+                        .map(|&at: &u32| self.landings[at as usize]);
                     pending.extend(landings.filter(|it| leads_back(it.2)).map(|it| it.0));
                 }
             }
@@ -141,8 +221,15 @@ impl<'s> Survey<'s> {
             open[sure as usize] -= 1;
             open[sure as usize] == 0
         };
-        let hopeful = self.hopeful.iter().copied().chain(self.expanded as u32..states as u32);
-        Prospects { may: spread(hopeful.collect(), &mut |_| true), must: spread(self.won.clone(), &mut |sure| sure.is_some_and(&mut is_last)) }
+        let hopeful = self
+            .hopeful
+            .iter()
+            .copied()
+            .chain(self.expanded as u32..states as u32);
+        Prospects {
+            may: spread(hopeful.collect(), &mut |_| true),
+            must: spread(self.won.clone(), &mut |sure| sure.is_some_and(&mut is_last)),
+        }
     }
 
     /// The play from a new game to a state.
