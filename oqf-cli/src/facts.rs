@@ -61,7 +61,7 @@ impl Facts {
         self.list("set", flags).list("emit", events)
     }
 
-    fn ext(mut self, ext: &Ext) -> Self {
+    pub fn ext(mut self, ext: &Ext) -> Self {
         self.0.extend(ext.0.iter().map(|(key, value)| {
             let value = match value {
                 ExtValue::Scalar(value) => write::outline::scalar(value),

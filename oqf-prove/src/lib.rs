@@ -31,7 +31,7 @@ mod work;
 pub use explain::{ClaimProof, Loss, OutcomeProof, QuestProof, StepProof, Verdict};
 pub use pack::{Cancelled, Proofs, Request, Subject, prove};
 #[cfg(feature = "diff")]
-pub use patch::{Effort, Harm, Stranding, Strandings, stranded_saves};
+pub use patch::{Effort, Harm, Rescue, Stranding, Strandings, stranded_saves};
 pub use settings::{Method, Tuning, Wanted};
 pub use work::Cancel;
 

@@ -61,7 +61,9 @@ impl Compilation {
     #[cfg(feature = "diff")]
     #[doc(hidden)]
     pub fn stranded_saves_by(&self, old: &Compilation, effort: prove::Effort) -> prove::Strandings {
-        prove::stranded_saves(old.subject(&old.lowered()), self.subject(&self.lowered()), effort)
+        let unoffered = self.findings.iter().filter(|it| it.code == crate::Code::QuestNeverOffered);
+        let unoffered = Vec::from_iter(unoffered.filter_map(|it| Some(it.quest.as_ref()?.as_str())));
+        prove::stranded_saves(old.subject(&old.lowered()), self.subject(&self.lowered()), &unoffered, effort)
     }
 
     fn lowered(&self) -> ir::Pack<'_> {

@@ -25,7 +25,7 @@ pub struct Args {
     old: PathBuf,
     /// The version to judge
     new: PathBuf,
-    /// Check both versions in strict mode
+    /// Check both versions in strict mode, and fail if any saves were not searched
     #[arg(long)]
     strict: bool,
     #[command(flatten)]
@@ -41,7 +41,7 @@ pub fn run(args: Args) -> Exit {
     let new = pipeline::compile(&[&args.new], &options)?;
     let old = old_version(&args.old, &new, &options)?;
     let (old, new) = (Version::from(old), Version::from(new));
-    let diff = Diff::between(&old, &new);
+    let diff = Diff::between(&old, &new, args.strict);
     output::print(&match args.format.chosen() {
         Format::Json => output::defused(&diff::json::render(&diff)),
         format => diff::text::render(&diff, format, output::wants_color()),

@@ -37,7 +37,24 @@ pub fn between<'a>(
     }
 }
 
-/// Saves hold an ending by its name, which has no `was`.
+/// The endings of the old pack that the new one lists under `outcome-was`.
+pub fn renamed<'a>(old: &'a Compilation, renames: &Renames<'a>) -> Vec<SaveEffect> {
+    let effect = |ending: Declared<'a>| {
+        let (new, quest) = (renames.outcome(&ending.quest.id, ending.name)?, ending.key.0);
+        Some(SaveEffect {
+            kind: "renamed",
+            is_worse: false,
+            message: format!("quest {quest}, ending {} was {}; old saves load through its `outcome-was`", **new, **ending.name),
+            help: None,
+            ids: vec![(Kind::Quest, quest.to_owned())],
+            place: (Side::New, new.span),
+            playthrough: Vec::new(),
+        })
+    };
+    declared(old, renames).into_iter().filter_map(effect).collect()
+}
+
+/// Saves hold an ending by its name.
 pub fn replaced(endings: &GainedAndLost<Ending>, renames: &Renames) -> Vec<SaveEffect> {
     let is_in_one_pack = |ending: &&Ending| ending.unreachable_at.is_none();
     let added = endings.gained.iter().filter(is_in_one_pack).rev();
@@ -52,7 +69,7 @@ pub fn replaced(endings: &GainedAndLost<Ending>, renames: &Renames) -> Vec<SaveE
                 "quest {quest}, ending {old} is gone; saves that reached it have reached none of \
                  the new ones"
             ),
-            help: Some("if it was only renamed, keep its name and change its title".to_owned()),
+            help: Some(format!("if it is now {}, give that step `outcome-was: {old}`", ***new)),
             ids: vec![(Kind::Quest, quest.to_owned())],
             place: (Side::New, new.span),
             playthrough: Vec::new(),
@@ -79,7 +96,7 @@ fn declared<'a>(compilation: &'a Compilation, renames: &Renames<'a>) -> Vec<Decl
             all.push(Declared {
                 quest,
                 name: &outcome.name,
-                key: (renames.quest(&quest.id), &outcome.name),
+                key: (renames.quest(&quest.id), renames.outcome(&quest.id, &outcome.name).unwrap_or(&outcome.name)),
                 reachable: verdicts.get(&(&quest.id, &outcome.name)).copied().flatten(),
             });
         }

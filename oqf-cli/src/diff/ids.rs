@@ -1,7 +1,5 @@
 //! What changed ids do to saves, which are keyed by them.
 
-use std::collections::HashSet;
-
 use oqf_build::model::Ext;
 
 use super::changes::{Action, Change};
@@ -20,9 +18,19 @@ pub fn effect(change: &Change) -> Option<SaveEffect> {
         playthrough: Vec::new(),
     };
     match (&change.action, part.kind) {
-        (Action::Renamed { from }, Kind::Quest | Kind::Step | Kind::Reward) => {
+        (Action::Renamed { from }, Kind::Quest | Kind::Step | Kind::Reward | Kind::Flag | Kind::Counter) => {
             let message = format!("{subject} was {from}; old saves load through its `was`");
             Some(effect("renamed", false, message))
+        }
+        // A flag has a record only from when it is renamed.
+        (Action::Added, Kind::Flag) if !part.was.is_empty() => {
+            let message = format!("{subject} was {}; old saves load through its `was`", part.was.join(", "));
+            Some(effect("renamed", false, message))
+        }
+        (Action::Removed { .. }, Kind::Flag) if !part.was.is_empty() => {
+            let message = format!("{subject} no longer lists {} in `was`; saves from before that rename lose it", part.was.join(", "));
+            let place = (Side::Old, part.id.span);
+            Some(SaveEffect { place, ..effect("forgotten", true, message) })
         }
         (Action::Removed { twin: Some(twin) }, Kind::Conversation | Kind::Node)
             if has_once_choice(part) =>
@@ -59,23 +67,11 @@ pub fn effect(change: &Change) -> Option<SaveEffect> {
             }
             Some(effect)
         }
-        (
-            &Action::Changed {
-                field: Ext::WAS,
-                old: Some(old),
-                ..
-            },
-            _,
-        ) => {
-            let kept: HashSet<_> = part.was.iter().map(String::as_str).collect();
-            let dropped = old
-                .split([' ', ',', '"'])
-                .filter(|id| !id.is_empty() && !kept.contains(id));
-            let dropped = dropped.collect::<Vec<_>>().join(", ");
-            let message = format!(
-                "{subject} no longer lists {dropped} in `was`; saves from before that rename lose \
-                 it"
-            );
+        (&Action::Changed { field: field @ (Ext::WAS | Ext::OUTCOME_WAS), old: Some(old), new }, _) => {
+            let ids = |cell: &'_ str| Vec::from_iter(cell.split([' ', ',', '"']).filter(|id| !id.is_empty()).map(str::to_owned));
+            let (kept, cell) = (ids(new.unwrap_or("")), field.trim_start_matches("x-oqf."));
+            let dropped = Vec::from_iter(ids(old).into_iter().filter(|id| !kept.contains(id))).join(", ");
+            let message = format!("{subject} no longer lists {dropped} in `{cell}`; saves from before that rename lose it");
             (!dropped.is_empty()).then(|| effect("forgotten", true, message))
         }
         _ => None,

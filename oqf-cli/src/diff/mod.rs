@@ -5,11 +5,14 @@ mod endings;
 mod findings;
 mod ids;
 pub mod json;
+mod once;
 mod parts;
 mod renames;
 mod stranded;
 pub mod text;
+mod world;
 
+use oqf_build::code::Code;
 use oqf_build::finding::Finding;
 use oqf_build::model::Span;
 use oqf_build::pipeline::Compilation;
@@ -63,12 +66,14 @@ pub struct Diff<'a> {
     findings: GainedAndLost<&'a Finding>,
     endings: GainedAndLost<Ending<'a>>,
     saves: Vec<SaveEffect>,
-    /// The quests whose saves were not all searched.
+    /// The quests and conversations whose saves were not all covered.
     unsearched: Vec<String>,
+    /// Whether that counts as worse.
+    is_strict: bool,
 }
 
 impl<'a> Diff<'a> {
-    pub fn between(old: &'a Version, new: &'a Version) -> Self {
+    pub fn between(old: &'a Version, new: &'a Version, is_strict: bool) -> Self {
         let mut changes = changes::between(&old.parts, &new.parts);
         let (old, new) = (&old.compilation, &new.compilation);
         // What a pack seems to lack may be in a file that could not be read.
@@ -77,17 +82,27 @@ impl<'a> Diff<'a> {
             Action::Removed { .. } => !(new.incomplete && change.within.is_empty()),
             _ => true,
         });
-        let renames = Renames::of(&changes);
+        let renames = Renames::of(&changes, &new.pack);
         let strandings = new.stranded_saves(old);
         let mut saves = Vec::from_iter(strandings.found.into_iter().map(stranded::effect));
+        let (revived, unjudged) = once::revived(old, new);
+        saves.extend(revived);
+        let mut findings = findings::between(&old.findings, new, &renames);
+        for rescue in strandings.rescues {
+            let is_about_it = |it: &Finding| it.quest.as_ref().is_some_and(|id| **id == rescue.quest);
+            findings.gained.retain(|it| it.code != Code::QuestNeverOffered || !is_about_it(it));
+            saves.push(stranded::rescue(rescue));
+        }
+        saves.extend(endings::renamed(old, &renames));
         saves.extend(changes.iter().filter_map(ids::effect));
         let endings = endings::between(old, new, &renames);
         saves.extend(endings::replaced(&endings, &renames));
         Self {
-            findings: findings::between(&old.findings, new, &renames),
+            findings,
+            is_strict,
             endings,
             saves,
-            unsearched: strandings.unsearched,
+            unsearched: [strandings.unsearched, unjudged].concat(),
             changes,
             old,
             new,
@@ -114,7 +129,14 @@ impl<'a> Diff<'a> {
                 .incomplete
                 .then(|| "it has parse errors".to_owned()),
         );
+        harms.extend(self.gaps().filter(|_| self.is_strict));
         harms
+    }
+
+    /// What was not covered, in a few words.
+    fn gaps(&self) -> Option<String> {
+        let left = self.unsearched.len();
+        (left > 0).then(|| format!("{left} unsearched"))
     }
 
     fn side(&self, side: Side) -> &'a Compilation {

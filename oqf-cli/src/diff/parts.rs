@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use oqf_build::model::{Conversation, Entry, Ext, Node, Pack, Quest, Span, Text};
+use oqf_build::model::{Conversation, Entry, Ext, Node, Pack, Quest, Text};
 
 use crate::facts::{self, Facts};
 
@@ -17,6 +17,11 @@ pub enum Kind {
     Item,
     Tag,
     Speaker,
+    Flag,
+    Counter,
+    /// The `game` records of one line.
+    Game,
+    Claim,
     Conversation,
     Node,
     Choice,
@@ -35,6 +40,10 @@ impl Kind {
             Self::Location => "location",
             Self::Item => "item",
             Self::Tag => "tag",
+            Self::Flag => "flag",
+            Self::Counter => "counter",
+            Self::Game => "game",
+            Self::Claim => "claim",
             Self::Speaker => "speaker",
             Self::Conversation => "conversation",
             Self::Node => "node",
@@ -56,7 +65,7 @@ pub struct Part {
 }
 
 impl Part {
-    fn new(kind: Kind, id: &Text, facts: Facts) -> Self {
+    pub fn new(kind: Kind, id: &Text, facts: Facts) -> Self {
         Self {
             kind,
             id: id.clone(),
@@ -75,7 +84,7 @@ impl Part {
         }
     }
 
-    fn formerly(mut self, ext: &Ext) -> Self {
+    pub fn formerly(mut self, ext: &Ext) -> Self {
         self.was = ext.words(Ext::WAS).map(str::to_owned).collect();
         self
     }
@@ -88,6 +97,7 @@ pub fn of(pack: &Pack) -> Vec<Part> {
     parts.extend(names(Kind::Location, lists().flat_map(|l| &l.locations)));
     parts.extend(names(Kind::Item, lists().flat_map(|l| &l.items)));
     parts.extend(names(Kind::Tag, lists().flat_map(|l| &l.tags)));
+    parts.extend(super::world::parts(pack));
     parts.extend(pack.conversations().map(conversation));
     parts.extend(names(
         Kind::Speaker,
@@ -149,18 +159,17 @@ fn node(node: &Node) -> Part {
     }
 }
 
-/// Dictionaries belong to files, so they are merged. An entry without a name says nothing.
+/// Dictionaries belong to files, so they are merged. An entry that only has an id says nothing.
 fn names<'a>(kind: Kind, entries: impl Iterator<Item = &'a Entry>) -> impl Iterator<Item = Part> {
-    let mut merged: BTreeMap<&str, (Span, BTreeSet<&str>)> = BTreeMap::new();
-    for entry in entries {
-        if let Some(name) = &entry.name {
-            let slot = merged.entry(&entry.id);
-            let (_, names) = slot.or_insert((entry.id.span, BTreeSet::new()));
-            names.insert(name);
-        }
-    }
-    merged.into_iter().map(move |(id, (span, names))| {
-        let facts = Facts::default().list("name", names.into_iter());
-        Part::new(kind, &Text::new(id, span), facts)
+    let mut merged: BTreeMap<&str, Vec<&Entry>> = BTreeMap::new();
+    entries.for_each(|it| merged.entry(&it.id).or_default().push(it));
+    merged.into_values().filter_map(move |entries| {
+        let cell = |of: fn(&'a Entry) -> Vec<&'a str>| BTreeSet::from_iter(entries.iter().flat_map(|it| of(it))).into_iter();
+        let facts = Facts::default()
+            .list("name", cell(|it| it.name.as_deref().into_iter().collect()))
+            .list("mortal", cell(|it| it.mortal.iter().map(|_| "true").collect()))
+            .list("is", cell(|it| it.kinds.iter().map(|it| it.as_str()).collect()));
+        let first = entries.iter().find(|it| it.name.is_some()).unwrap_or(&entries[0]);
+        (!facts.0.is_empty()).then(|| Part::new(kind, &first.id, facts))
     })
 }

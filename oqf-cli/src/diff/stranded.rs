@@ -1,6 +1,6 @@
 //! The harms that the prover has shown a save to suffer.
 
-use oqf_build::prove::{Harm, Stranding};
+use oqf_build::prove::{Harm, Rescue, Stranding};
 
 use super::parts::Kind;
 use super::{SaveEffect, Side, count};
@@ -56,5 +56,17 @@ pub fn effect(stranding: Stranding) -> SaveEffect {
             .iter()
             .map(ToString::to_string)
             .collect(),
+    }
+}
+
+pub fn rescue(rescue: Rescue) -> SaveEffect {
+    SaveEffect {
+        kind: "offered",
+        is_worse: false,
+        message: format!("quest {} is offered to no new game, but to some old saves", rescue.quest),
+        help: None,
+        ids: vec![(Kind::Quest, rescue.quest)],
+        place: (Side::New, rescue.span),
+        playthrough: rescue.playthrough.iter().map(ToString::to_string).collect(),
     }
 }

@@ -102,9 +102,12 @@ pub fn render(diff: &Diff, format: Format, color: bool) -> String {
         let note = format!("note: some saves of {quests} were not searched, and may be stranded");
         page.styled(Style::new(), &printable(&note));
     }
-    let verdict = match &diff.harms()[..] {
-        [] => "nothing got worse".to_owned(),
-        harms => format!("worse: {}", harms.join(", ")),
+    let verdict = match (&diff.harms()[..], diff.gaps()) {
+        ([], None) if diff.old.incomplete => "no harm found in what could be read".to_owned(),
+        ([], None) => "nothing got worse".to_owned(),
+        ([], Some(gaps)) => format!("no harm found, but {gaps}"),
+        (harms, Some(gaps)) if !diff.is_strict => format!("worse: {}; {gaps}", harms.join(", ")),
+        (harms, _) => format!("worse: {}", harms.join(", ")),
     };
     let changes = count(diff.changes.len(), "change");
     page.styled(Style::new().bold(), &format!("{changes}; {verdict}"));
@@ -191,6 +194,12 @@ fn annotations<'a>(diff: &'a Diff, new: &'a Reporter) -> impl Iterator<Item = St
         .gained
         .iter()
         .map(|&finding| Annotation::of(finding));
-    let all = findings.chain(endings).chain(saves);
+    let unsearched = diff.gaps().map(|_| Annotation {
+        level: if diff.is_strict { Level::Error } else { Level::Warning },
+        title: "unsearched",
+        place: None,
+        text: format!("some saves of {} were not searched", diff.unsearched.join(", ")),
+    });
+    let all = findings.chain(endings).chain(saves).chain(unsearched);
     all.map(move |annotation| annotation.render(new, &diff.new.sources))
 }

@@ -24,6 +24,8 @@ pub enum Prize {
     Step(u32),
     /// A reward that has taken the place of one which the save was granted.
     Pay(u32),
+    /// No harm: an offer that no new game gets.
+    Offer,
 }
 
 /// A save is harmed if all that the other fields ask of it is so, and once loaded it cannot get
@@ -41,6 +43,18 @@ pub struct Goal {
     pub while_open: bool,
     /// For an ending: the quests that wait for it.
     pub waiters: Vec<u32>,
+}
+
+impl Goal {
+    pub fn rescue(quest: u32) -> Self {
+        let after = Want { tests: Vec::new(), events: vec![Event::Offered(quest)] };
+        Self { quest, prize: Prize::Offer, after, before: None, is_added: false, while_open: false, waiters: Vec::new() }
+    }
+
+    /// Whether the question is if some save can get it, not if some save cannot.
+    pub fn is_gain(&self) -> bool {
+        matches!(self.prize, Prize::Pay(_) | Prize::Offer)
+    }
 }
 
 impl Want {

@@ -35,7 +35,7 @@ use crate::pack::Subject;
 use crate::semantics::{self, Test};
 use crate::unproved::without_unproved;
 use added::Standing;
-use goals::{Goal, Prize};
+use goals::Goal;
 use link::Link;
 use names::Names;
 
@@ -45,6 +45,15 @@ pub struct Strandings {
     pub found: Vec<Stranding>,
     /// The quests of the new pack that some saves may be harmed in, for all that is known.
     pub unsearched: Vec<String>,
+    pub rescues: Vec<Rescue>,
+}
+
+/// A quest that no new game is offered, and that some save of the old version is.
+#[derive(Debug)]
+pub struct Rescue {
+    pub quest: String,
+    pub span: Span,
+    pub playthrough: Vec<Line>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -83,11 +92,13 @@ pub enum Effort {
     SearchNothing,
 }
 
-pub fn stranded_saves(old: Subject<'_>, new: Subject<'_>, effort: Effort) -> Strandings {
+/// `unoffered` are the quests of the new pack that no new game is offered.
+pub fn stranded_saves(old: Subject<'_>, new: Subject<'_>, unoffered: &[&str], effort: Effort) -> Strandings {
     // A fault of the prover's must not pass for a clean bill.
-    panic::catch_unwind(AssertUnwindSafe(|| compare(old, new, effort))).unwrap_or_else(|_| {
+    panic::catch_unwind(AssertUnwindSafe(|| compare(old, new, unoffered, effort))).unwrap_or_else(|_| {
         Strandings {
             found: Vec::new(),
+            rescues: Vec::new(),
             unsearched: new
                 .pack
                 .quests
@@ -98,7 +109,7 @@ pub fn stranded_saves(old: Subject<'_>, new: Subject<'_>, effort: Effort) -> Str
     })
 }
 
-fn compare(old: Subject<'_>, new: Subject<'_>, effort: Effort) -> Strandings {
+fn compare(old: Subject<'_>, new: Subject<'_>, unoffered: &[&str], effort: Effort) -> Strandings {
     let blanks = align::Blanks::default();
     let mut sound =
         [old, new].map(|it| Vec::from_iter(it.pack.quests.iter().map(|quest| quest.sound)));
@@ -138,9 +149,13 @@ fn compare(old: Subject<'_>, new: Subject<'_>, effort: Effort) -> Strandings {
     if effort != Effort::SearchAll {
         open = uncleared(&link, &with_itself, open);
     }
-    let (mut found, mut unsearched) = match effort {
-        Effort::SearchNothing => (Vec::new(), open.iter().map(|it| it.quest).collect()),
-        _ => search::search(&link, &with_itself, &open, new.config.budget),
+    let rescuing = new_model.quests().filter(|&it| unoffered.contains(&new_model.quest(it).id()) && is_sound(it));
+    let (mut found, rescues, mut unsearched) = match effort {
+        Effort::SearchNothing => (Vec::new(), Vec::new(), open.iter().map(|it| it.quest).collect()),
+        _ => {
+            open.extend(rescuing.map(Goal::rescue));
+            search::search(&link, &with_itself, &open, new.config.budget)
+        }
     };
     unsearched.extend(unsound.iter().map(|it| it.quest));
     unsearched.sort_unstable();
@@ -150,6 +165,7 @@ fn compare(old: Subject<'_>, new: Subject<'_>, effort: Effort) -> Strandings {
     }
     Strandings {
         found,
+        rescues,
         unsearched: unsearched
             .into_iter()
             .map(|it| new_model.quest(it).id().to_owned())
@@ -168,7 +184,7 @@ fn uncleared<'l>(
         let Some(before) = goal
             .before
             .as_ref()
-            .filter(|_| !matches!(goal.prize, Prize::Pay(_)))
+            .filter(|_| !goal.is_gain())
         else {
             return false;
         };
@@ -213,7 +229,7 @@ fn uncleared<'l>(
         let before = goal
             .before
             .as_ref()
-            .filter(|it| it.events.is_empty() && !matches!(goal.prize, Prize::Pay(_)))?;
+            .filter(|it| it.events.is_empty() && !goal.is_gain())?;
         Some([&before.tests, &goal.after.tests])
     });
     let standing = |goal: &Goal| {

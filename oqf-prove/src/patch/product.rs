@@ -7,7 +7,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::goals::{Goal, Prize};
+use super::goals::Goal;
 use super::joint::Joint;
 use super::link::{Link, Source};
 use crate::refute::search::{Search, Survey};
@@ -298,7 +298,7 @@ impl<'p> Product<'p> {
         let paid = goal
             .before
             .iter()
-            .filter(|_| matches!(goal.prize, Prize::Pay(_)))
+            .filter(|_| goal.is_gain())
             .flat_map(|it| it.guard());
         open.map(|var| Node::Test(Test::is(var, OPEN)))
             .chain(paid)
@@ -431,7 +431,7 @@ impl<'p> Product<'p> {
             let any = |states: &[u32], of: &[bool], truth: bool| {
                 states.iter().any(|&it| of[it as usize] == truth)
             };
-            if let Prize::Pay(_) = goal.prize {
+            if goal.is_gain() {
                 return any(&loads[0], &can.may, true).then_some((
                     false,
                     any(&loads[0], &can.must, false),

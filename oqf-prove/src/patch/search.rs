@@ -9,7 +9,7 @@ use super::joint::Joint;
 use super::link::Link;
 use super::product::Product;
 use super::witness::Court;
-use super::{Stranding, words};
+use super::{Rescue, Stranding, words};
 use crate::decide::Facts;
 use crate::find::Stage;
 use crate::settings::Tuning;
@@ -29,13 +29,13 @@ enum Fate {
     Unsearched,
 }
 
-/// Gives the harms, and the quests with a goal that is neither cleared nor lost.
+/// Gives the harms, the rescues, and the quests with a goal that is neither cleared nor lost.
 pub fn search<'l>(
     link: &'l Link<'l>,
     with_itself: &dyn Fn() -> &'l Link<'l>,
     goals: &[Goal],
     budget: u64,
-) -> (Vec<Stranding>, Vec<u32>) {
+) -> (Vec<Stranding>, Vec<Rescue>, Vec<u32>) {
     let (tuning, cancel) = (Tuning::default(), Cancel::default());
     let (joint, bytes, facts) = (OnceCell::new(), OnceCell::new(), OnceCell::new());
     let mut bench = None;
@@ -44,7 +44,7 @@ pub fn search<'l>(
         Vec::<(usize, Stranding)>::new(),
     );
     let mut pool = budget.saturating_mul(BUDGETS);
-    let is_paid = |goal: &Goal| matches!(goal.prize, Prize::Pay(_));
+    let mut rescues = Vec::new();
     for (at, goal) in goals.iter().enumerate() {
         // One harm says enough of a quest.
         let own = goals[..at]
@@ -55,7 +55,7 @@ pub fn search<'l>(
         if fates[at] != Fate::Open
             || own
                 .clone()
-                .any(|it| *it.1 == Fate::Harmed && is_paid(it.0) == is_paid(goal))
+                .any(|it| *it.1 == Fate::Harmed && it.0.is_gain() == goal.is_gain() && goal.prize != Prize::Offer)
         {
             continue;
         }
@@ -95,7 +95,12 @@ pub fn search<'l>(
                     )
                 });
                 if court.find(stage, goal, searched.suspects, work) {
-                    report(court, stage, goals, at, &mut fates, &mut found);
+                    if goal.prize == Prize::Offer {
+                        let source = link.new.quest(goal.quest).source;
+                        rescues.push(Rescue { quest: source.id.to_string(), span: source.id.span, playthrough: stage.lines_since(0) });
+                    } else {
+                        report(court, stage, goals, at, &mut fates, &mut found);
+                    }
                     break;
                 }
             } else if searched.is_complete {
@@ -121,9 +126,10 @@ pub fn search<'l>(
     let unsearched = goals
         .iter()
         .zip(&fates)
-        .filter(|it| *it.1 == Fate::Unsearched && !is_harmed(it.0.quest));
+        .filter(|it| *it.1 == Fate::Unsearched && it.0.prize != Prize::Offer && !is_harmed(it.0.quest));
     (
         merged(link, goals, found),
+        rescues,
         unsearched.map(|it| it.0.quest).collect(),
     )
 }

@@ -9,7 +9,7 @@ use oqf::save::Change;
 use oqf::table::Table;
 use rustc_hash::FxHashMap;
 
-use super::goals::{Goal, Prize, Want};
+use super::goals::{Goal, Want};
 use super::link::{Link, Source};
 use super::outlook::{self, First, can_get};
 use crate::decide::{Facts, planner};
@@ -168,13 +168,13 @@ impl<'c> Court<'c> {
         let is_in_question = stage.depth() > 0
             && !stage.circles
             && (!goal.while_open || former.is_some_and(|it| stage.value(old.status(it)) == OPEN));
-        let is_paid = matches!(goal.prize, Prize::Pay(_));
+        let is_gain = goal.is_gain();
         if !is_in_question
-            || is_paid
+            || is_gain
                 && !goal
                     .before
                     .as_ref()
-                    .is_some_and(|it| stage.holds(&it.guard()))
+                    .is_none_or(|it| stage.holds(&it.guard()))
         {
             return false;
         }
@@ -182,7 +182,7 @@ impl<'c> Court<'c> {
         let Some(mut loaded) = self.load(stage) else {
             return false;
         };
-        if self.can_get(&mut loaded, &goal.after, goal.quest, work) != Some(is_paid) {
+        if self.can_get(&mut loaded, &goal.after, goal.quest, work) != Some(is_gain) {
             return false;
         }
         let could = |(want, quest): (&Want, u32)| {
@@ -195,7 +195,7 @@ impl<'c> Court<'c> {
                 work,
             ) == Some(true)
         };
-        if !is_paid && !goal.before.as_ref().zip(former).is_none_or(could) {
+        if !is_gain && !goal.before.as_ref().zip(former).is_none_or(could) {
             return false;
         }
         !goal.is_added
@@ -250,7 +250,7 @@ impl<'c> Court<'c> {
                     || new.causes(*event).iter().any(|&id| relaxation.can_fire(id))
             };
             !goal.is_added
-                && !matches!(goal.prize, Prize::Pay(_))
+                && !goal.is_gain()
                 && !relaxation.may_hold(system, &goal.after.guard())
                 && !goal.after.events.iter().any(may_happen)
         };
@@ -323,6 +323,7 @@ impl<'c> Court<'c> {
                 t.steps.quest.at(step),
                 t.steps.place.at(step),
             )),
+            Notice::Offered { quest } => Some(Event::Offered(quest)),
             Notice::Outcome { outcome } => {
                 let quest = t.outcomes.quest.at(outcome);
                 Some(new.ending(quest, outcome - t.quests.outcomes.start(quest)))

@@ -47,6 +47,7 @@ pub fn describe<'c>(
                 ..stranding
             };
         }
+        Prize::Offer => format!("can be offered quest \"{id}\""),
         Prize::Success if goal.is_added => format!("can never succeed in the new quest \"{id}\""),
         Prize::Success => {
             let any_end = Want::ending(model, goal.quest, 0..quest.outcomes.len() as u32, true);
