@@ -105,6 +105,14 @@ impl<'o> Oracle<'o> {
         Some(game.engine.play(&self.t, line))
     }
 
+    /// Each line that is tried in a game.
+    pub fn lines(&self, game: &Game) -> Vec<Line> {
+        let now = game.engine.state.now.at;
+        let idle = (1..=3 * DAY / TICK).map(|ticks| Line::Clock(now + ticks * TICK));
+        let idle = idle.filter(|_| self.sample.on_play_clock);
+        self.inputs.iter().cloned().chain(idle).collect()
+    }
+
     pub fn survey(&self, from: Game, most_states: usize) -> Survey {
         let mut survey = Survey {
             complete: true,
@@ -143,7 +151,7 @@ impl<'o> Oracle<'o> {
         survey
     }
 
-    fn key(&self, game: &Game) -> Vec<u8> {
+    pub fn key(&self, game: &Game) -> Vec<u8> {
         let (t, engine, state) = (&self.t, &game.engine, &game.engine.state);
         let mut key = state.marks.clone();
         let records = (0..t.quests.len()).map(|quest| &state.records[quest as usize]);

@@ -4,6 +4,7 @@ mod arbitrary;
 mod campaigns;
 mod conformance;
 mod exhaustive;
+mod patches;
 mod properties;
 mod reports;
 
