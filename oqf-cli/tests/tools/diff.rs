@@ -313,6 +313,11 @@ fn saves_that_were_not_searched_are_not_called_safe() {
     ]);
     let out = folder.oqf("diff old new", 0).out;
     assert_has(&out, "note: some saves of vault were not searched");
+    assert!(out.ends_with("; no harm found, but 1 unsearched\n"), "{out}");
+    let out = folder.oqf("diff old new --strict --json", 1).out;
+    let report: Value = serde_json::from_str(&out).unwrap();
+    assert_eq!(report["unsearched"], json!(["vault"]));
+    assert_eq!(report["findings"]["gained"], json!([]));
 }
 
 #[test]

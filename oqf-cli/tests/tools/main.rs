@@ -4,6 +4,7 @@ mod build;
 mod convert;
 mod dialogue;
 mod diff;
+mod harms;
 mod fmt;
 mod graph;
 mod manual;

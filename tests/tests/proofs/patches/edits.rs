@@ -39,6 +39,9 @@ impl Patch {
         let [mut old, mut new] = [(); 2].map(|()| {
             let rng = &mut Rng::with_seed(seed);
             let mut sample = if is_tale { tales::roll(rng) } else { Dice::roll(seed) };
+            // Edits go by lines, so each cell of a step gets its own.
+            let spread = |line: &str| if line.starts_with('s') { line.replace("  ", "\n    ") + "\n" } else { format!("{line}\n") };
+            sample.quests = sample.quests.iter().map(|it| it.lines().map(spread).collect()).collect();
             let mut editor = Editor { rng, sample: &mut sample, added: 0 };
             (0..if has_world { 3 } else { 0 }).for_each(|_| editor.world());
             sample
