@@ -18,19 +18,31 @@ pub fn effect(change: &Change) -> Option<SaveEffect> {
         playthrough: Vec::new(),
     };
     match (&change.action, part.kind) {
-        (Action::Renamed { from }, Kind::Quest | Kind::Step | Kind::Reward | Kind::Flag | Kind::Counter) => {
+        (
+            Action::Renamed { from },
+            Kind::Quest | Kind::Step | Kind::Reward | Kind::Flag | Kind::Counter,
+        ) => {
             let message = format!("{subject} was {from}; old saves load through its `was`");
             Some(effect("renamed", false, message))
         }
         // A flag has a record only from when it is renamed.
         (Action::Added, Kind::Flag) if !part.was.is_empty() => {
-            let message = format!("{subject} was {}; old saves load through its `was`", part.was.join(", "));
+            let message = format!(
+                "{subject} was {}; old saves load through its `was`",
+                part.was.join(", ")
+            );
             Some(effect("renamed", false, message))
         }
         (Action::Removed { .. }, Kind::Flag) if !part.was.is_empty() => {
-            let message = format!("{subject} no longer lists {} in `was`; saves from before that rename lose it", part.was.join(", "));
+            let message = format!(
+                "{subject} no longer lists {} in `was`; saves from before that rename lose it",
+                part.was.join(", ")
+            );
             let place = (Side::Old, part.id.span);
-            Some(SaveEffect { place, ..effect("forgotten", true, message) })
+            Some(SaveEffect {
+                place,
+                ..effect("forgotten", true, message)
+            })
         }
         (Action::Removed { twin: Some(twin) }, Kind::Conversation | Kind::Node)
             if has_once_choice(part) =>
@@ -67,11 +79,27 @@ pub fn effect(change: &Change) -> Option<SaveEffect> {
             }
             Some(effect)
         }
-        (&Action::Changed { field: field @ (Ext::WAS | Ext::OUTCOME_WAS), old: Some(old), new }, _) => {
-            let ids = |cell: &'_ str| Vec::from_iter(cell.split([' ', ',', '"']).filter(|id| !id.is_empty()).map(str::to_owned));
+        (
+            &Action::Changed {
+                field: field @ (Ext::WAS | Ext::OUTCOME_WAS),
+                old: Some(old),
+                new,
+            },
+            _,
+        ) => {
+            let ids = |cell: &'_ str| {
+                Vec::from_iter(
+                    cell.split([' ', ',', '"'])
+                        .filter(|id| !id.is_empty())
+                        .map(str::to_owned),
+                )
+            };
             let (kept, cell) = (ids(new.unwrap_or("")), field.trim_start_matches("x-oqf."));
-            let dropped = Vec::from_iter(ids(old).into_iter().filter(|id| !kept.contains(id))).join(", ");
-            let message = format!("{subject} no longer lists {dropped} in `{cell}`; saves from before that rename lose it");
+            let dropped =
+                Vec::from_iter(ids(old).into_iter().filter(|id| !kept.contains(id))).join(", ");
+            let message = format!(
+                "{subject} no longer lists {dropped} in `{cell}`; saves from before that rename lose it"
+            );
             (!dropped.is_empty()).then(|| effect("forgotten", true, message))
         }
         _ => None,

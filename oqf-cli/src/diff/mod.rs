@@ -89,8 +89,11 @@ impl<'a> Diff<'a> {
         saves.extend(revived);
         let mut findings = findings::between(&old.findings, new, &renames);
         for rescue in strandings.rescues {
-            let is_about_it = |it: &Finding| it.quest.as_ref().is_some_and(|id| **id == rescue.quest);
-            findings.gained.retain(|it| it.code != Code::QuestNeverOffered || !is_about_it(it));
+            let is_about_it =
+                |it: &Finding| it.quest.as_ref().is_some_and(|id| **id == rescue.quest);
+            findings
+                .gained
+                .retain(|it| it.code != Code::QuestNeverOffered || !is_about_it(it));
             saves.push(stranded::rescue(rescue));
         }
         saves.extend(endings::renamed(old, &renames));

@@ -45,7 +45,12 @@ impl<'a> Place<'a> {
     fn effects(&self) -> Vec<&'a Effects> {
         let (mut all, mut next) = (vec![&self.choice().effects], &self.choice().next);
         let mut seen = HashSet::new();
-        while let Some(node) = self.conversation.nodes.iter().find(|it| next.as_ref().is_some_and(|id| **id == *it.id)) {
+        while let Some(node) = self
+            .conversation
+            .nodes
+            .iter()
+            .find(|it| next.as_ref().is_some_and(|id| **id == *it.id))
+        {
             if !node.choices.is_empty() || !seen.insert(node.id.as_str()) {
                 break;
             }
@@ -58,14 +63,21 @@ impl<'a> Place<'a> {
     /// The events that it sends the game, with their payloads.
     fn payment(&self) -> Vec<String> {
         let events = self.effects().into_iter().flat_map(|it| &it.emit);
-        events.map(|it| format!("{} {:?}", *it.event, it.payload)).collect()
+        events
+            .map(|it| format!("{} {:?}", *it.event, it.payload))
+            .collect()
     }
 
     /// The runtime keeps a choice spent if its node has as many `once` choices just like it as it had.
     fn likeness(&self) -> Option<impl PartialEq + use<'a>> {
         let marks = |it: &'a Choice| (it.once, it.text.as_str(), it.next.as_deref());
         let own = marks(self.choice());
-        let alike = self.node.choices.iter().filter(|&it| marks(it) == own).count();
+        let alike = self
+            .node
+            .choices
+            .iter()
+            .filter(|&it| marks(it) == own)
+            .count();
         own.0.then_some((self.ids(), own, alike))
     }
 }
@@ -74,7 +86,11 @@ fn choices(pack: &Compilation) -> Vec<Place<'_>> {
     let mut places = Vec::new();
     for conversation in pack.pack.conversations() {
         for node in &conversation.nodes {
-            places.extend((0..node.choices.len()).map(|index| Place { conversation, node, index }));
+            places.extend((0..node.choices.len()).map(|index| Place {
+                conversation,
+                node,
+                index,
+            }));
         }
     }
     places
@@ -83,8 +99,13 @@ fn choices(pack: &Compilation) -> Vec<Place<'_>> {
 /// Gives the harms, and the conversations with a choice that could not be judged.
 pub fn revived(old: &Compilation, new: &Compilation) -> (Vec<SaveEffect>, Vec<String>) {
     let (before, after) = (choices(old), choices(new));
-    let known: HashSet<_> = before.iter().map(|it| (it.ids(), it.choice().text.as_str())).collect();
-    let paying = before.iter().filter(|it| it.choice().once && !it.payment().is_empty());
+    let known: HashSet<_> = before
+        .iter()
+        .map(|it| (it.ids(), it.choice().text.as_str()))
+        .collect();
+    let paying = before
+        .iter()
+        .filter(|it| it.choice().once && !it.payment().is_empty());
     let (mut harms, mut unsearched, mut packs) = (Vec::new(), Vec::new(), None);
     let mut by_event = None;
     for spent in paying {
@@ -94,12 +115,26 @@ pub fn revived(old: &Compilation, new: &Compilation) -> (Vec<SaveEffect>, Vec<St
         let is_successor = |it: &&Place<'_>| {
             let is_worded_alike = it.choice().text == spent.choice().text;
             let is_new = !known.contains(&(it.ids(), it.choice().text.as_str()));
-            is_worded_alike && it.ids() == spent.ids() || is_new && (is_worded_alike || it.payment() == payment)
+            is_worded_alike && it.ids() == spent.ids()
+                || is_new && (is_worded_alike || it.payment() == payment)
         };
-        let successors = by_event.get(first_event(spent)).into_iter().flatten().filter(is_successor);
+        let successors = by_event
+            .get(first_event(spent))
+            .into_iter()
+            .flatten()
+            .filter(is_successor);
         for again in successors.filter(|it| it.likeness() != spent.likeness()) {
-            let packs = packs.get_or_insert_with(|| [old, new].map(|it| Pack::load(it.table.clone()).ok().filter(|_| !it.has_errors())));
-            match packs[0].zip(packs[1]).and_then(|(old, new)| retake(old, new, spent, again)) {
+            let packs = packs.get_or_insert_with(|| {
+                [old, new].map(|it| {
+                    Pack::load(it.table.clone())
+                        .ok()
+                        .filter(|_| !it.has_errors())
+                })
+            });
+            match packs[0]
+                .zip(packs[1])
+                .and_then(|(old, new)| retake(old, new, spent, again))
+            {
                 Some(Some(playthrough)) => harms.push(harm(spent, again, playthrough)),
                 Some(None) => {}
                 None => unsearched.push(again.conversation.id.to_string()),
@@ -118,12 +153,19 @@ fn first_event<'a>(place: &Place<'a>) -> &'a str {
 
 fn by_first_event<'a>(places: &[Place<'a>]) -> HashMap<&'a str, Vec<Place<'a>>> {
     let mut all = HashMap::<_, Vec<_>>::new();
-    places.iter().for_each(|it| all.entry(first_event(it)).or_default().push(*it));
+    places
+        .iter()
+        .for_each(|it| all.entry(first_event(it)).or_default().push(*it));
     all
 }
 
 /// The play whose save can take the choice again, if it can. `None` if no play was found to tell.
-fn retake(old: &'static Pack, new: &'static Pack, spent: &Place<'_>, again: &Place<'_>) -> Option<Option<Vec<String>>> {
+fn retake(
+    old: &'static Pack,
+    new: &'static Pack,
+    spent: &Place<'_>,
+    again: &Place<'_>,
+) -> Option<Option<Vec<String>>> {
     let Walk::Taken(game, playthrough) = walk(Runtime::at_epoch(old), spent) else {
         return None;
     };
@@ -138,15 +180,32 @@ fn retake(old: &'static Pack, new: &'static Pack, spent: &Place<'_>, again: &Pla
 
 /// Breadth first, and through each line once for each set of choices that it offers.
 fn walk(game: Runtime, goal: &Place<'_>) -> Walk {
-    let mut pending = VecDeque::from([(game, Vec::new(), format!("converse {}", *goal.conversation.id))]);
+    let mut pending = VecDeque::from([(
+        game,
+        Vec::new(),
+        format!("converse {}", *goal.conversation.id),
+    )]);
     let (mut seen, mut walk) = (HashSet::new(), Walk::Lost);
-    let play = |game: &mut Runtime, text: &str| Line::parse(text).ok().flatten().is_some_and(|line| game.play(&line).is_ok());
-    while let Some((mut game, mut lines, line)) = pending.pop_front().filter(|_| seen.len() < MOST_LINES) {
+    let play = |game: &mut Runtime, text: &str| {
+        Line::parse(text)
+            .ok()
+            .flatten()
+            .is_some_and(|line| game.play(&line).is_ok())
+    };
+    while let Some((mut game, mut lines, line)) =
+        pending.pop_front().filter(|_| seen.len() < MOST_LINES)
+    {
         let Some(speech) = play(&mut game, &line).then(|| game.speech()).flatten() else {
             continue;
         };
         lines.push(line);
-        let open = Vec::from_iter(speech.choices.iter().filter(|it| it.enabled).map(|it| it.index));
+        let open = Vec::from_iter(
+            speech
+                .choices
+                .iter()
+                .filter(|it| it.enabled)
+                .map(|it| it.index),
+        );
         if speech.node.as_str() == goal.node.id.as_str() {
             let line = format!("choose {}", goal.index);
             if open.contains(&goal.index) && play(&mut game, &line) {
@@ -167,7 +226,11 @@ fn walk(game: Runtime, goal: &Place<'_>) -> Walk {
 fn harm(spent: &Place<'_>, again: &Place<'_>, playthrough: Vec<String>) -> SaveEffect {
     let ((conversation, node), text) = (again.ids(), &again.choice().text);
     let help = match again.choice().once {
-        true => format!("keep the choice in node {} of conversation {}", spent.ids().1, spent.ids().0),
+        true => format!(
+            "keep the choice in node {} of conversation {}",
+            spent.ids().1,
+            spent.ids().0
+        ),
         false => "keep the choice marked `once`".to_owned(),
     };
     SaveEffect {
@@ -179,7 +242,11 @@ fn harm(spent: &Place<'_>, again: &Place<'_>, playthrough: Vec<String>) -> SaveE
             first_event(again)
         ),
         help: Some(help),
-        ids: vec![(Kind::Conversation, conversation.to_owned()), (Kind::Node, node.to_owned()), (Kind::Choice, again.index.to_string())],
+        ids: vec![
+            (Kind::Conversation, conversation.to_owned()),
+            (Kind::Node, node.to_owned()),
+            (Kind::Choice, again.index.to_string()),
+        ],
         place: (Side::New, text.span),
         playthrough,
     }

@@ -164,12 +164,23 @@ fn names<'a>(kind: Kind, entries: impl Iterator<Item = &'a Entry>) -> impl Itera
     let mut merged: BTreeMap<&str, Vec<&Entry>> = BTreeMap::new();
     entries.for_each(|it| merged.entry(&it.id).or_default().push(it));
     merged.into_values().filter_map(move |entries| {
-        let cell = |of: fn(&'a Entry) -> Vec<&'a str>| BTreeSet::from_iter(entries.iter().flat_map(|it| of(it))).into_iter();
+        let cell = |of: fn(&'a Entry) -> Vec<&'a str>| {
+            BTreeSet::from_iter(entries.iter().flat_map(|it| of(it))).into_iter()
+        };
         let facts = Facts::default()
             .list("name", cell(|it| it.name.as_deref().into_iter().collect()))
-            .list("mortal", cell(|it| it.mortal.iter().map(|_| "true").collect()))
-            .list("is", cell(|it| it.kinds.iter().map(|it| it.as_str()).collect()));
-        let first = entries.iter().find(|it| it.name.is_some()).unwrap_or(&entries[0]);
+            .list(
+                "mortal",
+                cell(|it| it.mortal.iter().map(|_| "true").collect()),
+            )
+            .list(
+                "is",
+                cell(|it| it.kinds.iter().map(|it| it.as_str()).collect()),
+            );
+        let first = entries
+            .iter()
+            .find(|it| it.name.is_some())
+            .unwrap_or(&entries[0]);
         (!facts.0.is_empty()).then(|| Part::new(kind, &first.id, facts))
     })
 }

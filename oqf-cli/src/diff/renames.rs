@@ -20,9 +20,17 @@ impl<'a> Renames<'a> {
     pub fn of(changes: &[Change<'a>], new: &'a Pack) -> Self {
         let mut renames = Self::default();
         for quest in new.quests() {
-            let endings = || quest.steps.iter().filter_map(|step| Some((step, &step.outcome.as_ref()?.name)));
+            let endings = || {
+                quest
+                    .steps
+                    .iter()
+                    .filter_map(|step| Some((step, &step.outcome.as_ref()?.name)))
+            };
             for (step, name) in endings() {
-                for former in step.former_outcomes().filter(|&it| endings().all(|(_, name)| **name != it)) {
+                for former in step
+                    .former_outcomes()
+                    .filter(|&it| endings().all(|(_, name)| **name != it))
+                {
                     renames.outcomes.entry((&quest.id, former)).or_insert(name);
                 }
             }

@@ -63,7 +63,10 @@ pub fn rescue(rescue: Rescue) -> SaveEffect {
     SaveEffect {
         kind: "offered",
         is_worse: false,
-        message: format!("quest {} is offered to no new game, but to some old saves", rescue.quest),
+        message: format!(
+            "quest {} is offered to no new game, but to some old saves",
+            rescue.quest
+        ),
         help: None,
         ids: vec![(Kind::Quest, rescue.quest)],
         place: (Side::New, rescue.span),

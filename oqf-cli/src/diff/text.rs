@@ -195,10 +195,17 @@ fn annotations<'a>(diff: &'a Diff, new: &'a Reporter) -> impl Iterator<Item = St
         .iter()
         .map(|&finding| Annotation::of(finding));
     let unsearched = diff.gaps().map(|_| Annotation {
-        level: if diff.is_strict { Level::Error } else { Level::Warning },
+        level: if diff.is_strict {
+            Level::Error
+        } else {
+            Level::Warning
+        },
         title: "unsearched",
         place: None,
-        text: format!("some saves of {} were not searched", diff.unsearched.join(", ")),
+        text: format!(
+            "some saves of {} were not searched",
+            diff.unsearched.join(", ")
+        ),
     });
     let all = findings.chain(endings).chain(saves).chain(unsearched);
     all.map(move |annotation| annotation.render(new, &diff.new.sources))

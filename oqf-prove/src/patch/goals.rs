@@ -47,8 +47,19 @@ pub struct Goal {
 
 impl Goal {
     pub fn rescue(quest: u32) -> Self {
-        let after = Want { tests: Vec::new(), events: vec![Event::Offered(quest)] };
-        Self { quest, prize: Prize::Offer, after, before: None, is_added: false, while_open: false, waiters: Vec::new() }
+        let after = Want {
+            tests: Vec::new(),
+            events: vec![Event::Offered(quest)],
+        };
+        Self {
+            quest,
+            prize: Prize::Offer,
+            after,
+            before: None,
+            is_added: false,
+            while_open: false,
+            waiters: Vec::new(),
+        }
     }
 
     /// Whether the question is if some save can get it, not if some save cannot.

@@ -6,6 +6,7 @@
 //! |---|---|
 //! | [`unchanged`], [`added`] | No change can affect it |
 //! | [`replay`] | The loaded game can do again whatever the save could have done |
+//! | [`gates`] | Its own quest is safe, and so is what unlocks that |
 //! | [`product`] | No save in a slice of the old pack loses it in a slice of the new one |
 //!
 //! A save that the search suspects is played, saved and loaded on the engine by [`witness`]. A goal that
@@ -13,6 +14,7 @@
 
 mod added;
 mod align;
+mod gates;
 mod goals;
 mod joint;
 mod link;
@@ -93,10 +95,15 @@ pub enum Effort {
 }
 
 /// `unoffered` are the quests of the new pack that no new game is offered.
-pub fn stranded_saves(old: Subject<'_>, new: Subject<'_>, unoffered: &[&str], effort: Effort) -> Strandings {
+pub fn stranded_saves(
+    old: Subject<'_>,
+    new: Subject<'_>,
+    unoffered: &[&str],
+    effort: Effort,
+) -> Strandings {
     // A fault of the prover's must not pass for a clean bill.
-    panic::catch_unwind(AssertUnwindSafe(|| compare(old, new, unoffered, effort))).unwrap_or_else(|_| {
-        Strandings {
+    panic::catch_unwind(AssertUnwindSafe(|| compare(old, new, unoffered, effort))).unwrap_or_else(
+        |_| Strandings {
             found: Vec::new(),
             rescues: Vec::new(),
             unsearched: new
@@ -105,8 +112,8 @@ pub fn stranded_saves(old: Subject<'_>, new: Subject<'_>, unoffered: &[&str], ef
                 .iter()
                 .map(|it| it.id().to_owned())
                 .collect(),
-        }
-    })
+        },
+    )
 }
 
 fn compare(old: Subject<'_>, new: Subject<'_>, unoffered: &[&str], effort: Effort) -> Strandings {
@@ -146,15 +153,22 @@ fn compare(old: Subject<'_>, new: Subject<'_>, unoffered: &[&str], effort: Effor
             )
         })
     };
+    let affected = unchanged::affected(&link);
     if effort != Effort::SearchAll {
-        open = uncleared(&link, &with_itself, open);
+        open = uncleared(&link, &with_itself, &affected, open);
     }
-    let rescuing = new_model.quests().filter(|&it| unoffered.contains(&new_model.quest(it).id()) && is_sound(it));
+    let rescuing = new_model
+        .quests()
+        .filter(|&it| unoffered.contains(&new_model.quest(it).id()) && is_sound(it));
     let (mut found, rescues, mut unsearched) = match effort {
-        Effort::SearchNothing => (Vec::new(), Vec::new(), open.iter().map(|it| it.quest).collect()),
+        Effort::SearchNothing => (
+            Vec::new(),
+            Vec::new(),
+            open.iter().map(|it| it.quest).collect(),
+        ),
         _ => {
             open.extend(rescuing.map(Goal::rescue));
-            search::search(&link, &with_itself, &open, new.config.budget)
+            search::search(&link, &with_itself, &affected, &open, new.config.budget)
         }
     };
     unsearched.extend(unsound.iter().map(|it| it.quest));
@@ -177,48 +191,10 @@ fn compare(old: Subject<'_>, new: Subject<'_>, unoffered: &[&str], effort: Effor
 fn uncleared<'l>(
     link: &Link<'l>,
     with_itself: &dyn Fn() -> &'l Link<'l>,
+    affected: &[bool],
     mut goals: Vec<Goal>,
 ) -> Vec<Goal> {
-    let affected = unchanged::affected(link);
-    let is_unaffected = |goal: &Goal| {
-        let Some(before) = goal
-            .before
-            .as_ref()
-            .filter(|_| !goal.is_gain())
-        else {
-            return false;
-        };
-        let is_kept = |was: &Test| {
-            goal.after
-                .tests
-                .iter()
-                .any(|&it| !affected[it.var as usize] && link.implies(*was, it))
-        };
-        let same_cause = |&was: &u32| {
-            let causes = goal.after.events.iter().flat_map(|&it| link.new.causes(it));
-            let (old, new) = (&link.old.system, &link.new.system);
-            // Each thing that the old cause writes, one of the new causes writes in the same way.
-            causes.into_iter().any(|&is| {
-                old.effects(was).len() == new.effects(is).len()
-                    && old
-                        .effects(was)
-                        .iter()
-                        .zip(new.effects(is))
-                        .all(|(was, is)| {
-                            !affected[is.var as usize]
-                                && link.origin(is.var) == Some(was.var)
-                                && was.op == is.op
-                        })
-            })
-        };
-        before.tests.iter().all(is_kept)
-            && before
-                .events
-                .iter()
-                .flat_map(|&it| link.old.causes(it))
-                .all(same_cause)
-    };
-    goals.retain(|it| !is_unaffected(it));
+    goals.retain(|it| !unchanged::is_unaffected(link, affected, it));
     let keep =
         |goals: &mut Vec<Goal>, link: &Link<'l>, wants: &dyn Fn(&Goal) -> Option<[&[Test]; 2]>| {
             let asked = Vec::from_iter(goals.iter().filter_map(wants));
@@ -234,7 +210,7 @@ fn uncleared<'l>(
     });
     let standing = |goal: &Goal| {
         if goal.is_added {
-            added::standing(link, &affected, goal)
+            added::standing(link, affected, goal)
         } else {
             Standing::Unknown
         }

@@ -29,6 +29,8 @@ pub struct Product<'p> {
     /// For added content: the joint model, and the new model linked to itself.
     pub same_play: Option<(&'p Joint<'p>, &'p Link<'p>)>,
     pub tuning: &'p Tuning,
+    /// Saves with no offer of the goal's quest are left to its [gate](super::gates).
+    pub is_gated: bool,
 }
 
 #[derive(Default)]
@@ -208,36 +210,37 @@ impl Slices<'_> {
         old.system.add(Trigger::Reaction, WORLD);
     }
 
-    /// Adds the states that a save may be read as, and says whether those are surely all.
+    /// Adds the states that have, for each variable of the new model, one of the values that `load` gives.
+    /// Says whether those are surely all that the game may be in.
     fn load(
         &self,
-        reading: &Reading<'_>,
-        save: &[i64],
+        load: &dyn Fn(Var) -> (Range, bool),
         phases: &[(i64, Vec<i64>)],
         survey: &mut Survey<'_>,
         work: &mut Work,
     ) -> (Vec<u32>, bool) {
-        let (new, mut is_exact) = (&self.new, true);
+        let (new, mut is_exact, mut knows_time) = (&self.new, true, phases.len() > 1);
         let (mut first, mut open) = (Vec::new(), Vec::new());
         for (own, (origin, variable)) in new.origins.iter().zip(&new.system.variables).enumerate() {
             let Origin::Var { var, cuts } = origin else {
                 first.push(0);
                 continue;
             };
-            let (Range { lo, hi }, is_known) = reading
-                .link
-                .load(*var, |it| self.old_value(save, reading.var(it)));
+            let (Range { lo, hi }, is_known) = load(*var);
             let [lo, hi] = [lo, hi].map(|value| match cuts {
                 Some(cuts) => cuts.partition_point(|&cut| cut <= value) as i64 - 1,
                 None => value.min(variable.values.hi),
             });
             is_exact &= is_known;
             first.push(lo);
-            open.extend((lo < hi).then_some((own, lo, hi)));
+            match variable.kind {
+                Kind::Clock(_) => knows_time &= lo == hi,
+                _ => open.extend((lo < hi).then_some((own, lo, hi))),
+            }
         }
         let is_clock = |var: Var| matches!(new.system.variable(var).kind, Kind::Clock(_));
         let clock_tests = Vec::from_iter(
-            guard::tests(&new.system.nodes).filter(|it| phases.len() > 1 && is_clock(it.var)),
+            guard::tests(&new.system.nodes).filter(|it| knows_time && is_clock(it.var)),
         );
         let mut states = Vec::new();
         for (start, fields) in phases {
@@ -300,8 +303,14 @@ impl<'p> Product<'p> {
             .iter()
             .filter(|_| goal.is_gain())
             .flat_map(|it| it.guard());
+        let offered = self
+            .link
+            .counterpart(status)
+            .filter(|_| self.is_gated)
+            .map(|var| Node::Test(Test::is(var, UNSEEN).negated()));
         open.map(|var| Node::Test(Test::is(var, OPEN)))
             .chain(paid)
+            .chain(offered)
             .collect()
     }
 
@@ -325,13 +334,14 @@ impl<'p> Product<'p> {
                 .vars()
                 .for_each(|var| reading.distinctions(&new, var, work, &mut query.scope));
         }
+        let wanted = query.holds.as_deref().unwrap_or_default();
         let mut own = Vec::from_iter(quests.iter().filter_map(|&it| names.quests.before(it)));
         own.extend(
             self.same_play
                 .iter()
                 .flat_map(|it| quests.iter().map(|quest| it.0.first_quest + quest)),
         );
-        guard::each_var(&query.scope, |var| {
+        guard::each_var(&[&query.scope, wanted].concat(), |var| {
             own.extend(slice::owners(&model.system, var))
         });
         // A wider slice is named by its new quests, so those that are gone are taken in at once.
@@ -409,13 +419,26 @@ impl<'p> Product<'p> {
         let is_unknown = |origin: &Origin| matches!((origin, self.same_play), (Origin::Var { var, .. }, Some((joint, _))) if joint.is_unknown[*var as usize]);
         let mut is_complete = slices.old.gap.is_none() && slices.new.gap.is_none();
         let knows_same_play = !slices.new.origins.iter().any(is_unknown);
+        let just_offered = |var: Var| match self.link.new.system.variable(var) {
+            _ if var == self.link.new.status(goal.quest) => (Range::only(OFFERED), true),
+            own if own.owner == goal.quest => (Range::only(own.initial), true),
+            other => (other.values, true),
+        };
+        let offers = self
+            .is_gated
+            .then(|| slices.load(&just_offered, &phases, &mut after, work));
         // Half of the work is kept, so that the saves that were found can still be judged.
         let (whole, mut half) = (work.left(), work.share(work.left() / 2));
         let stop = before.run(&mut half, |state, values, work| {
             if interpreter.truth(values, &slices.old.query.scope) != Some(false) {
-                let loads = readings
-                    .iter()
-                    .map(|it| slices.load(it, values, &phases, &mut after, work));
+                let loads = readings.iter().map(|reading| {
+                    let load = |var| {
+                        reading
+                            .link
+                            .load(var, |it| slices.old_value(values, reading.var(it)))
+                    };
+                    slices.load(&load, &phases, &mut after, work)
+                });
                 let loads = loads.map(|(states, is_exact)| {
                     is_complete &= is_exact;
                     states
@@ -426,6 +449,9 @@ impl<'p> Product<'p> {
         work.spend((whole / 2 - half.left()) as usize);
         let was_stopped = after.run(work, |_, _, _| {}).or(stop).is_some();
         let (could, can) = (before.prospects(), after.prospects());
+        is_complete &= offers.is_none_or(|(states, is_exact)| {
+            is_exact && states.iter().all(|&it| can.must[it as usize])
+        });
         // By save: whether it is suspect, and if so whether the slices leave any doubt.
         let doubt = |(state, loads): &(u32, Vec<Vec<u32>>)| {
             let any = |states: &[u32], of: &[bool], truth: bool| {

@@ -3,7 +3,9 @@
 use std::cell::OnceCell;
 
 use oqf::table::Table;
+use rustc_hash::FxHashMap;
 
+use super::gates;
 use super::goals::{Goal, Prize};
 use super::joint::Joint;
 use super::link::Link;
@@ -12,6 +14,7 @@ use super::witness::Court;
 use super::{Rescue, Stranding, words};
 use crate::decide::Facts;
 use crate::find::Stage;
+use crate::semantics::{Test, guard};
 use crate::settings::Tuning;
 use crate::work::{Cancel, Work};
 
@@ -33,6 +36,7 @@ enum Fate {
 pub fn search<'l>(
     link: &'l Link<'l>,
     with_itself: &dyn Fn() -> &'l Link<'l>,
+    affected: &[bool],
     goals: &[Goal],
     budget: u64,
 ) -> (Vec<Stranding>, Vec<Rescue>, Vec<u32>) {
@@ -45,6 +49,12 @@ pub fn search<'l>(
     );
     let mut pool = budget.saturating_mul(BUDGETS);
     let mut rescues = Vec::new();
+    let mut chain = Chain {
+        link,
+        affected,
+        tuning: &tuning,
+        known: FxHashMap::default(),
+    };
     for (at, goal) in goals.iter().enumerate() {
         // One harm says enough of a quest.
         let own = goals[..at]
@@ -53,9 +63,11 @@ pub fn search<'l>(
             .rev()
             .take_while(|it| it.0.quest == goal.quest);
         if fates[at] != Fate::Open
-            || own
-                .clone()
-                .any(|it| *it.1 == Fate::Harmed && it.0.is_gain() == goal.is_gain() && goal.prize != Prize::Offer)
+            || own.clone().any(|it| {
+                *it.1 == Fate::Harmed
+                    && it.0.is_gain() == goal.is_gain()
+                    && goal.prize != Prize::Offer
+            })
         {
             continue;
         }
@@ -64,9 +76,15 @@ pub fn search<'l>(
         let same_play = goal
             .is_added
             .then(|| (joint.get_or_init(|| Joint::of(link)), with_itself()));
+        if chain.clears(goal, work) {
+            fates[at] = Fate::Cleared;
+            pool = pool.saturating_sub(allowance - work.left());
+            continue;
+        }
         let product = Product {
             link,
             same_play,
+            is_gated: false,
             tuning: &tuning,
         };
         for round in 0.. {
@@ -97,7 +115,11 @@ pub fn search<'l>(
                 if court.find(stage, goal, searched.suspects, work) {
                     if goal.prize == Prize::Offer {
                         let source = link.new.quest(goal.quest).source;
-                        rescues.push(Rescue { quest: source.id.to_string(), span: source.id.span, playthrough: stage.lines_since(0) });
+                        rescues.push(Rescue {
+                            quest: source.id.to_string(),
+                            span: source.id.span,
+                            playthrough: stage.lines_since(0),
+                        });
                     } else {
                         report(court, stage, goals, at, &mut fates, &mut found);
                     }
@@ -109,7 +131,7 @@ pub fn search<'l>(
             }
             if searched.was_stopped
                 || work.is_spent()
-                || !widen(link, &mut quests, searched.wider, round, &tuning)
+                || !widen(link, affected, &mut quests, searched.wider, round, &tuning)
             {
                 fates[at] = Fate::Unsearched;
                 break;
@@ -123,10 +145,9 @@ pub fn search<'l>(
             .zip(&fates)
             .any(|it| it.0.quest == quest && *it.1 == Fate::Harmed)
     };
-    let unsearched = goals
-        .iter()
-        .zip(&fates)
-        .filter(|it| *it.1 == Fate::Unsearched && it.0.prize != Prize::Offer && !is_harmed(it.0.quest));
+    let unsearched = goals.iter().zip(&fates).filter(|it| {
+        *it.1 == Fate::Unsearched && it.0.prize != Prize::Offer && !is_harmed(it.0.quest)
+    });
     (
         merged(link, goals, found),
         rescues,
@@ -134,14 +155,100 @@ pub fn search<'l>(
     )
 }
 
-/// Adds these quests. After the first rounds it adds those that they read too, twice as far back each time.
+/// Clears goals by way of their [gates](super::gates).
+struct Chain<'c> {
+    link: &'c Link<'c>,
+    affected: &'c [bool],
+    tuning: &'c Tuning,
+    /// By gate, as its old tests and its new ones: whether it is known that no save loses it.
+    known: FxHashMap<[Vec<Test>; 2], bool>,
+}
+
+impl Chain<'_> {
+    fn clears(&mut self, goal: &Goal, whole: &mut Work) -> bool {
+        let (most, work) = (whole.left() / 2, &mut whole.share(whole.left() / 2));
+        let (mut goal, mut passed) = (goal.clone(), Vec::new());
+        let is_clear = loop {
+            let Some(gate) =
+                gates::gate(self.link, &goal).filter(|_| self.searches_clear(&goal, true, work))
+            else {
+                break !passed.is_empty() && self.searches_clear(&goal, false, work);
+            };
+            let key = [
+                gate.before
+                    .as_ref()
+                    .map(|it| it.tests.clone())
+                    .unwrap_or_default(),
+                gate.after.tests.clone(),
+            ];
+            match self.known.get(&key) {
+                Some(&is_clear) => break is_clear,
+                None if super::unchanged::is_unaffected(self.link, self.affected, &gate) => {
+                    break true;
+                }
+                None => passed.push(key),
+            }
+            goal = gate;
+        };
+        self.known
+            .extend(passed.into_iter().map(|key| (key, is_clear)));
+        whole.spend((most - work.left()) as usize);
+        is_clear
+    }
+
+    /// Whether some slice has no suspect. With `is_gated`, only that of the goal's own quest is tried.
+    fn searches_clear(&self, goal: &Goal, is_gated: bool, work: &mut Work) -> bool {
+        let Self {
+            link,
+            affected,
+            tuning,
+            ..
+        } = *self;
+        let (product, mut quests) = (
+            Product {
+                link,
+                same_play: None,
+                tuning,
+                is_gated,
+            },
+            vec![goal.quest],
+        );
+        for round in 0.. {
+            let searched = product.search(goal, &quests, work);
+            if searched.is_complete && searched.suspects.is_empty() {
+                return true;
+            }
+            if is_gated
+                || searched.was_stopped
+                || !widen(link, affected, &mut quests, searched.wider, round, tuning)
+            {
+                break;
+            }
+        }
+        false
+    }
+}
+
+/// Adds these quests or, if the patch can affect some of them, those first. After the first rounds it adds
+/// the quests that they read too, twice as far back each time.
 fn widen(
     link: &Link<'_>,
+    affected: &[bool],
     quests: &mut Vec<u32>,
     mut layer: Vec<u32>,
     round: u32,
     tuning: &Tuning,
 ) -> bool {
+    let is_affected = |&quest: &u32| {
+        let mut effects = link
+            .new
+            .transitions_of(quest)
+            .flat_map(|id| link.new.system.effects(id));
+        effects.any(|it| affected[it.var as usize])
+    };
+    if layer.iter().any(is_affected) {
+        layer.retain(is_affected);
+    }
     let (system, before) = (&link.new.system, quests.len());
     for _ in 0..1 << round.saturating_sub(1).min(10) {
         layer.sort_unstable();
@@ -153,7 +260,7 @@ fn widen(
             .into_iter()
             .flat_map(|it| link.new.transitions_of(it))
         {
-            crate::semantics::guard::each_var(system.guard(id), |var| {
+            guard::each_var(system.guard(id), |var| {
                 layer.extend(crate::slice::owners(system, var))
             });
         }

@@ -5,6 +5,7 @@
 //! an affected variable. The rest form the same closed system in both versions, so whatever play does to
 //! them in one, the same play does in the other.
 
+use super::goals::Goal;
 use super::link::{Link, Source};
 use crate::semantics::*;
 use crate::slice;
@@ -60,6 +61,42 @@ pub fn affected(link: &Link<'_>) -> Vec<bool> {
             return affected;
         }
     }
+}
+
+/// Whether a goal asks the same of both versions, and only of what is unaffected.
+pub fn is_unaffected(link: &Link<'_>, affected: &[bool], goal: &Goal) -> bool {
+    let Some(before) = goal.before.as_ref().filter(|_| !goal.is_gain()) else {
+        return false;
+    };
+    let is_kept = |was: &Test| {
+        goal.after
+            .tests
+            .iter()
+            .any(|&it| !affected[it.var as usize] && link.implies(*was, it))
+    };
+    let same_cause = |&was: &u32| {
+        let causes = goal.after.events.iter().flat_map(|&it| link.new.causes(it));
+        let (old, new) = (&link.old.system, &link.new.system);
+        // Each thing that the old cause writes, one of the new causes writes in the same way.
+        causes.into_iter().any(|&is| {
+            old.effects(was).len() == new.effects(is).len()
+                && old
+                    .effects(was)
+                    .iter()
+                    .zip(new.effects(is))
+                    .all(|(was, is)| {
+                        !affected[is.var as usize]
+                            && link.origin(is.var) == Some(was.var)
+                            && was.op == is.op
+                    })
+        })
+    };
+    before.tests.iter().all(is_kept)
+        && before
+            .events
+            .iter()
+            .flat_map(|&it| link.old.causes(it))
+            .all(same_cause)
 }
 
 /// Whether a pass takes a quest's rules in another order, among themselves or with those that it reads.

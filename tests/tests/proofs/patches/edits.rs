@@ -8,7 +8,12 @@ use super::tales;
 use crate::arbitrary::{Dice, Sample};
 
 /// Each id that a patch may rename, and what it becomes.
-const RENAMES: [(&str, &str); 4] = [("q0", "renamed"), ("s0", "first"), ("end0", "fin"), ("f", "h")];
+const RENAMES: [(&str, &str); 4] = [
+    ("q0", "renamed"),
+    ("s0", "first"),
+    ("end0", "fin"),
+    ("f", "h"),
+];
 const COUNTER: &str = "counter xp.c  max: 3\n";
 
 pub struct Patch {
@@ -27,7 +32,11 @@ fn replace_word(text: &str, from: &str, to: &str) -> String {
     let is_break = |it: char| !it.is_alphanumeric() && it != '_';
     let rename = |part: &str| {
         let word = part.trim_end_matches(is_break);
-        format!("{}{}", if word == from { to } else { word }, &part[word.len()..])
+        format!(
+            "{}{}",
+            if word == from { to } else { word },
+            &part[word.len()..]
+        )
     };
     text.split_inclusive(is_break).map(rename).collect()
 }
@@ -38,15 +47,42 @@ impl Patch {
         let (is_tale, has_world, abandons) = (rng.u8(..5) < 2, rng.u8(..4) == 0, rng.u8(..20) == 0);
         let [mut old, mut new] = [(); 2].map(|()| {
             let rng = &mut Rng::with_seed(seed);
-            let mut sample = if is_tale { tales::roll(rng) } else { Dice::roll(seed) };
+            let mut sample = if is_tale {
+                tales::roll(rng)
+            } else {
+                Dice::roll(seed)
+            };
             // Edits go by lines, so each cell of a step gets its own.
-            let spread = |line: &str| if line.starts_with('s') { line.replace("  ", "\n    ") + "\n" } else { format!("{line}\n") };
-            sample.quests = sample.quests.iter().map(|it| it.lines().map(spread).collect()).collect();
-            let mut editor = Editor { rng, sample: &mut sample, added: 0 };
+            let spread = |line: &str| {
+                if line.starts_with('s') {
+                    line.replace("  ", "\n    ") + "\n"
+                } else {
+                    format!("{line}\n")
+                }
+            };
+            sample.quests = sample
+                .quests
+                .iter()
+                .map(|it| it.lines().map(spread).collect())
+                .collect();
+            let mut editor = Editor {
+                rng,
+                sample: &mut sample,
+                added: 0,
+            };
             (0..if has_world { 3 } else { 0 }).for_each(|_| editor.world());
             sample
         });
-        let mut editor = Editor { rng: &mut rng, sample: &mut new, added: 0 };
+        // An edit may tell apart heights of a counter that the sample did not.
+        [&mut old, &mut new]
+            .into_iter()
+            .flat_map(|it| &mut it.counters)
+            .for_each(|it| it.levels_off = false);
+        let mut editor = Editor {
+            rng: &mut rng,
+            sample: &mut new,
+            added: 0,
+        };
         for _ in 0..editor.rng.u8(1..=3) {
             let before = editor.sample.source();
             (0..20).any(|_| {
@@ -55,11 +91,16 @@ impl Patch {
             });
         }
         // The old game could do whatever the new one hears of, and kept the same time.
-        old.inputs.extend(new.inputs.iter().filter(|it| !it.contains("added")).cloned());
+        old.inputs.extend(
+            new.inputs
+                .iter()
+                .filter(|it| !it.contains("added"))
+                .cloned(),
+        );
         (old.timed, old.weekly, old.on_play_clock) = (new.timed, new.weekly, new.on_play_clock);
         let renames = Vec::from_iter(RENAMES.into_iter().filter(|_| rng.u8(..10) == 0));
         for sample in [&mut old, &mut new] {
-            settle(sample, abandons);
+            settle(sample, abandons || sample.abandons);
         }
         for &(from, to) in &renames {
             rename(&mut new, from, to, rng.u8(..4) > 0 || from != "f");
@@ -69,15 +110,32 @@ impl Patch {
 
     /// An id or a line of the old pack, in the new one.
     pub fn renamed(&self, text: &str) -> String {
-        self.renames.iter().fold(text.to_owned(), |text, (from, to)| replace_word(&text, from, to))
+        self.renames
+            .iter()
+            .fold(text.to_owned(), |text, (from, to)| {
+                replace_word(&text, from, to)
+            })
     }
 }
 
 /// Makes the settings and the inputs agree with the text.
 fn settle(sample: &mut Sample, abandons: bool) {
-    let flags = BTreeSet::from_iter(sample.inputs.iter().filter_map(|it| Some(it.strip_prefix("flag ")?.split(' ').next()?.to_owned())));
-    let mut inputs = Vec::from_iter(flags.iter().flat_map(|it| ["true", "false"].map(|value| format!("flag {it} {value}"))));
-    for item in sample.inputs.iter().filter_map(|it| it.strip_prefix("collect ")?.split(' ').next()) {
+    let flags = BTreeSet::from_iter(
+        sample
+            .inputs
+            .iter()
+            .filter_map(|it| Some(it.strip_prefix("flag ")?.split(' ').next()?.to_owned())),
+    );
+    let mut inputs = Vec::from_iter(
+        flags
+            .iter()
+            .flat_map(|it| ["true", "false"].map(|value| format!("flag {it} {value}"))),
+    );
+    for item in sample
+        .inputs
+        .iter()
+        .filter_map(|it| it.strip_prefix("collect ")?.split(' ').next())
+    {
         inputs.extend((1..=3).map(|amount| format!("collect {item} {amount}")));
     }
     for head in sample.quests.iter().filter_map(|it| it.lines().next()) {
@@ -87,9 +145,14 @@ fn settle(sample: &mut Sample, abandons: bool) {
     }
     sample.inputs.retain(|it| !it.starts_with("offer "));
     sample.inputs.extend(inputs);
-    sample.settings = format!("[game]\nflags = {:?}\nonce = {:?}\nabandon = {abandons}\n", Vec::from_iter(flags), sample.once);
+    (sample.listed_flags, sample.abandons) = (Some(flags.iter().cloned().collect()), abandons);
+    sample.settings = format!(
+        "[game]\nflags = {:?}\nonce = {:?}\nabandon = {abandons}\n",
+        Vec::from_iter(flags),
+        sample.once
+    );
     let source = sample.source();
-    if source.contains("xp") && !source.contains(COUNTER) {
+    if (source.contains("xp.c") || source.contains("xp c")) && !source.contains(COUNTER) {
         sample.quests.last_mut().unwrap().push_str(COUNTER);
     }
 }
@@ -97,7 +160,12 @@ fn settle(sample: &mut Sample, abandons: bool) {
 fn rename(sample: &mut Sample, from: &str, to: &str, has_was: bool) {
     let own = |text: &String| replace_word(text, from, to);
     sample.inputs = sample.inputs.iter().map(own).collect();
-    sample.settings = own(&sample.settings);
+    (sample.settings, sample.world) = (own(&sample.settings), own(&sample.world));
+    sample
+        .listed_flags
+        .iter_mut()
+        .flatten()
+        .for_each(|it| *it = own(it));
     for quest in &mut sample.quests {
         let was = |line: &str| match line.split_whitespace().collect::<Vec<_>>()[..] {
             ["quest", id, ..] | [id] if id == to => format!("{line}  was: {from}\n"),
@@ -107,7 +175,11 @@ fn rename(sample: &mut Sample, from: &str, to: &str, has_was: bool) {
         *quest = own(quest).lines().map(was).collect();
     }
     if from == "f" && has_was {
-        sample.quests.last_mut().unwrap().push_str("flag h  was: f\n");
+        sample
+            .quests
+            .last_mut()
+            .unwrap()
+            .push_str("flag h  was: f\n");
     }
 }
 
@@ -119,11 +191,22 @@ impl Editor<'_> {
     /// Rewrites one of the lines that `change` has something to say about.
     fn change(&mut self, change: impl Fn(&str) -> Option<String>) {
         let quests = self.sample.quests.iter().enumerate();
-        let lines = quests.flat_map(|(quest, text)| text.lines().enumerate().map(move |(at, line)| (quest, at, line)));
-        let changes = Vec::from_iter(lines.filter_map(|(quest, at, line)| Some((quest, at, change(line)?))));
+        let lines = quests.flat_map(|(quest, text)| {
+            text.lines()
+                .enumerate()
+                .map(move |(at, line)| (quest, at, line))
+        });
+        let changes =
+            Vec::from_iter(lines.filter_map(|(quest, at, line)| Some((quest, at, change(line)?))));
         if let Some((quest, at, changed)) = self.rng.choice(changes) {
-            let lines = self.sample.quests[quest].lines().enumerate().map(|it| if it.0 == at { &changed } else { it.1 });
-            self.sample.quests[quest] = lines.filter(|it| !it.is_empty()).map(|it| format!("{it}\n")).collect();
+            let lines = self.sample.quests[quest]
+                .lines()
+                .enumerate()
+                .map(|it| if it.0 == at { &changed } else { it.1 });
+            self.sample.quests[quest] = lines
+                .filter(|it| !it.is_empty())
+                .map(|it| format!("{it}\n"))
+                .collect();
         }
     }
 
@@ -132,16 +215,33 @@ impl Editor<'_> {
     }
 
     fn add_cell(&mut self, cell: &str) {
-        self.change(|line| (line.starts_with('s') && !line.contains(' ')).then(|| format!("{line}\n    {cell}")));
+        self.change(|line| {
+            (line.starts_with('s') && !line.contains(' ')).then(|| format!("{line}\n    {cell}"))
+        });
     }
 
     fn remove_cell(&mut self, name: &str) {
-        self.change(|line| line.strip_prefix("    ")?.starts_with(name).then(String::new));
+        self.change(|line| {
+            line.strip_prefix("    ")?
+                .starts_with(name)
+                .then(String::new)
+        });
     }
 
     fn test(&mut self) -> String {
         let quest = self.rng.usize(..self.sample.quests.len() - self.added);
-        let tests = ["flag.f", "flag.f", "not flag.f", "step.s0", "step.s1", "outcome.Q.end0", "step.Q#s0", "quest.Q == \"closed\"", "quest.Q == \"open\"", "var.xp.c >= 1"];
+        let tests = [
+            "flag.f",
+            "flag.f",
+            "not flag.f",
+            "step.s0",
+            "step.s1",
+            "outcome.Q.end0",
+            "step.Q#s0",
+            "quest.Q == \"closed\"",
+            "quest.Q == \"open\"",
+            "var.xp.c >= 1",
+        ];
         self.pick(&tests).replace('Q', &format!("q{quest}"))
     }
 
@@ -154,8 +254,15 @@ impl Editor<'_> {
     }
 
     fn objective(&mut self) -> String {
-        let known = self.sample.inputs.iter().filter(|it| it.starts_with("kill") || it.starts_with("reach"));
-        let line = self.rng.choice(Vec::from_iter(known.cloned())).filter(|_| self.rng.bool());
+        let known = self
+            .sample
+            .inputs
+            .iter()
+            .filter(|it| it.starts_with("kill") || it.starts_with("reach"));
+        let line = self
+            .rng
+            .choice(Vec::from_iter(known.cloned()))
+            .filter(|_| self.rng.bool());
         let line = line.unwrap_or_else(|| "reach elsewhere".to_owned());
         self.sample.inputs.insert(line.clone());
         line
@@ -165,18 +272,35 @@ impl Editor<'_> {
     fn world(&mut self) {
         match self.rng.u8(..8) {
             0..=2 => {
-                let cell = self.pick(&["gives: xp c", "gives: xp c 2", "sets: var.xp.c += 1", "sets: flag.f"]);
+                let cell = self.pick(&[
+                    "gives: xp c",
+                    "gives: xp c 2",
+                    "sets: var.xp.c += 1",
+                    "sets: flag.f",
+                ]);
                 self.add_cell(cell)
             }
             3 => self.add_cell("takes: xp c"),
             4 => {
                 let cell = self.pick(&["while: flag.f", "while: var.xp.c < 2"]);
-                self.change(|line| line.starts_with("    complete: kill").then(|| format!("{line}\n    {cell}")))
+                self.change(|line| {
+                    line.starts_with("    complete: kill")
+                        .then(|| format!("{line}\n    {cell}"))
+                })
             }
             5 => {
-                let line = self.objective().split(' ').take(2).collect::<Vec<_>>().join(" ");
+                let line = self
+                    .objective()
+                    .split(' ')
+                    .take(2)
+                    .collect::<Vec<_>>()
+                    .join(" ");
                 let effect = self.pick(&["flag.f", "var.xp.c += 1", "var.xp.c = 0"]);
-                self.sample.quests.last_mut().unwrap().push_str(&format!("game {line}  sets: {effect}\n"));
+                self.sample
+                    .quests
+                    .last_mut()
+                    .unwrap()
+                    .push_str(&format!("game {line}  sets: {effect}\n"));
             }
             _ => {
                 let test = self.pick(&["var.xp.c >= 1", "var.xp.c >= 2", "var.xp.c < 2"]);
@@ -189,7 +313,10 @@ impl Editor<'_> {
         let count = self.rng.u8(1..=3).to_string();
         self.change(|line| {
             let mut words = Vec::from_iter(line.split(' '));
-            let at = words.iter().position(|it| ["kill", "collect", "event"].contains(it))? + 2;
+            let at = words
+                .iter()
+                .position(|it| ["kill", "collect", "event"].contains(it))?
+                + 2;
             (line.starts_with("    ") && words.get(at)?.parse::<u8>().is_ok()).then_some(())?;
             words[at] = &count;
             Some(words.join(" "))
@@ -205,7 +332,10 @@ impl Editor<'_> {
             4 => self.swap(": day", ": PT12H"),
             5 => self.add_cell("deadline: PT12H"),
             6 => self.remove_cell("deadline"),
-            _ => self.change(|line| line.starts_with("quest ").then(|| line.replacen("  ", "  expire: P1D  ", 1))),
+            _ => self.change(|line| {
+                line.starts_with("quest ")
+                    .then(|| line.replacen("  ", "  expire: P1D  ", 1))
+            }),
         }
     }
 
@@ -213,7 +343,18 @@ impl Editor<'_> {
         let quest = self.rng.usize(..self.sample.quests.len());
         match self.rng.u8(..if is_tale { 30 } else { 24 }) {
             0 | 1 => {
-                let (from, to) = *self.rng.choice(&[("> 1", "> 2"), ("> 1", "> 0"), (">= 2", ">= 1"), (">= 1", ">= 2"), (">= 3", ">= 2"), ("< 2", "< 3"), (">= 12", ">= 18")]).unwrap();
+                let (from, to) = *self
+                    .rng
+                    .choice(&[
+                        ("> 1", "> 2"),
+                        ("> 1", "> 0"),
+                        (">= 2", ">= 1"),
+                        (">= 1", ">= 2"),
+                        (">= 3", ">= 2"),
+                        ("< 2", "< 3"),
+                        (">= 12", ">= 18"),
+                    ])
+                    .unwrap();
                 self.swap(from, to)
             }
             2 | 3 if self.sample.timed || self.rng.u8(..4) == 0 => self.timer(),
@@ -222,7 +363,9 @@ impl Editor<'_> {
                 self.gate(&test)
             }
             6 => {
-                let cell = self.pick(&["unlock", "fail", "rewards", "activate", "repeat", "gives", "takes", "sets"]);
+                let cell = self.pick(&[
+                    "unlock", "fail", "rewards", "activate", "repeat", "gives", "takes", "sets",
+                ]);
                 self.remove_cell(cell)
             }
             7 | 8 => {
@@ -230,25 +373,47 @@ impl Editor<'_> {
                 self.add_cell("rewards: r0")
             }
             9 => {
-                let cell = format!("fail: {}", if self.rng.bool() { self.objective() } else { self.test() });
+                let cell = format!(
+                    "fail: {}",
+                    if self.rng.bool() {
+                        self.objective()
+                    } else {
+                        self.test()
+                    }
+                );
                 self.add_cell(&cell)
             }
             10 => {
                 let objective = self.objective();
-                self.change(|line| (line.starts_with("    complete: ") && !line.contains("custom")).then(|| format!("    complete: {objective}")))
+                self.change(|line| {
+                    (line.starts_with("    complete: ") && !line.contains("custom"))
+                        .then(|| format!("    complete: {objective}"))
+                })
             }
             11 | 12 => {
                 let (unlock, objective) = (self.test(), self.objective());
-                let cell = self.pick(&["optional", "optional", "outcome: other", "outcome: worse failed"]);
-                let step = format!("extra\n    unlock: {unlock}\n    complete: {objective}\n    {cell}\n");
+                let cell = self.pick(&[
+                    "optional",
+                    "optional",
+                    "outcome: other",
+                    "outcome: worse failed",
+                ]);
+                let step =
+                    format!("extra\n    unlock: {unlock}\n    complete: {objective}\n    {cell}\n");
                 self.sample.quests[quest].push_str(&step);
             }
             13 if self.sample.quests[quest].contains("unlock: step.s0\n") => {
-                let step = format!("between\n    unlock: step.s0\n    complete: {}\n", self.objective());
-                self.sample.quests[quest] = self.sample.quests[quest].replace("unlock: step.s0\n", "unlock: step.between\n") + &step;
+                let step = format!(
+                    "between\n    unlock: step.s0\n    complete: {}\n",
+                    self.objective()
+                );
+                self.sample.quests[quest] = self.sample.quests[quest]
+                    .replace("unlock: step.s0\n", "unlock: step.between\n")
+                    + &step;
             }
             14 | 15 if self.added == 0 => {
-                let (unlock, objective) = (self.test().replace("step.s", "step.q0#s"), self.objective());
+                let (unlock, objective) =
+                    (self.test().replace("step.s", "step.q0#s"), self.objective());
                 let withdraws = self.pick(&["", "", "", "  withdraw"]);
                 self.sample.quests.push(format!("quest added{withdraws}  unlock: {unlock}\ngo\n    complete: {objective}\n    outcome: won\n"));
                 self.sample.inputs.insert("accept added".to_owned());
@@ -256,12 +421,25 @@ impl Editor<'_> {
             }
             16 if self.added == 0 => self.sample.quests.swap(0, quest),
             17 => {
-                let (from, to) = *self.rng.choice(&[("  repeat", ""), ("  withdraw", ""), (" failed", ""), ("flag f", "flag g"), (" and ", " or "), (" or ", " and ")]).unwrap();
+                let (from, to) = *self
+                    .rng
+                    .choice(&[
+                        ("  repeat", ""),
+                        ("  withdraw", ""),
+                        (" failed", ""),
+                        ("flag f", "flag g"),
+                        (" and ", " or "),
+                        (" or ", " and "),
+                    ])
+                    .unwrap();
                 self.swap(from, to)
             }
             18 => {
                 let mark = self.pick(&["repeat", "withdraw"]);
-                self.change(|line| line.starts_with("quest ").then(|| line.replacen("  ", &format!("  {mark}  "), 1)))
+                self.change(|line| {
+                    line.starts_with("quest ")
+                        .then(|| line.replacen("  ", &format!("  {mark}  "), 1))
+                })
             }
             19 => self.swap("outcome: end1", "outcome: unnamed"),
             20 | 21 => self.world(),

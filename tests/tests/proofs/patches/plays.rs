@@ -20,7 +20,11 @@ pub struct Plays<'p> {
 
 pub fn sights(engine: &Engine) -> impl Iterator<Item = Sight> {
     engine.notices.iter().filter_map(|notice| match *notice {
-        Notice::Step { step, to: StepState::Done, .. } => Some(Sight::Done(step)),
+        Notice::Step {
+            step,
+            to: StepState::Done,
+            ..
+        } => Some(Sight::Done(step)),
         Notice::Outcome { outcome } => Some(Sight::Reached(outcome)),
         _ => None,
     })
@@ -30,23 +34,27 @@ pub fn sights(engine: &Engine) -> impl Iterator<Item = Sight> {
 pub fn after(oracle: &Oracle<'_>, game: &Game, line: &Line) -> Option<Result<(Game, bool), Error>> {
     let mut next = game.clone();
     next.engine.notices.clear();
-    Some(oracle.play(&mut next, line)?.map(|had_effect| (next, had_effect)))
-}
-
-pub fn key(oracle: &Oracle<'_>, game: &Game) -> Vec<u8> {
-    let (mut key, t) = (oracle.key(game), &oracle.t);
-    let terms = (0..t.steps.len()).filter_map(|step| t.steps.terms.link(step));
-    key.extend(terms.map(|it| u8::from(game.engine.state.granted.contains(t.sets_grant(it)))));
-    key
+    Some(
+        oracle
+            .play(&mut next, line)?
+            .map(|had_effect| (next, had_effect)),
+    )
 }
 
 impl<'p> Plays<'p> {
     pub fn new(oracle: &'p Oracle<'p>) -> Self {
-        Self { oracle, known: HashMap::new(), games: Vec::new(), sources: Vec::new(), sights: Vec::new(), explored: 0 }
+        Self {
+            oracle,
+            known: HashMap::new(),
+            games: Vec::new(),
+            sources: Vec::new(),
+            sights: Vec::new(),
+            explored: 0,
+        }
     }
 
     pub fn add(&mut self, game: &Game) -> usize {
-        *self.known.entry(key(self.oracle, game)).or_insert_with(|| {
+        *self.known.entry(self.oracle.key(game)).or_insert_with(|| {
             self.games.push(game.clone());
             self.sources.push(Vec::new());
             self.sights.push(Vec::new());
@@ -58,7 +66,12 @@ impl<'p> Plays<'p> {
     pub fn explore(&mut self, most_states: usize) -> Option<()> {
         while let Some(game) = self.games.get(self.explored).cloned() {
             (self.games.len() <= most_states).then_some(())?;
-            for next in self.oracle.lines(&game).iter().filter_map(|line| after(self.oracle, &game, line)) {
+            for next in self
+                .oracle
+                .lines(&game)
+                .iter()
+                .filter_map(|line| after(self.oracle, &game, line))
+            {
                 let (next, _) = next.ok()?;
                 let to = self.add(&next);
                 self.sources[to].extend((to != self.explored).then_some(self.explored));
@@ -80,11 +93,18 @@ impl<'p> Plays<'p> {
 
     /// By state: whether some play from it brings one of these about or, unless `again`, it has one.
     pub fn can_get(&self, wanted: &[Sight], again: bool) -> Vec<bool> {
-        let is_goal = |state: usize| wanted.iter().any(|it| self.sights[state].contains(it)) || !again && self.has(state, wanted);
+        let is_goal = |state: usize| {
+            wanted.iter().any(|it| self.sights[state].contains(it))
+                || !again && self.has(state, wanted)
+        };
         let mut leads = Vec::from_iter((0..self.games.len()).map(is_goal));
         let mut pending = Vec::from_iter((0..leads.len()).filter(|&it| leads[it]));
         while let Some(state) = pending.pop() {
-            pending.extend(self.sources[state].iter().filter(|&&it| !std::mem::replace(&mut leads[it], true)));
+            pending.extend(
+                self.sources[state]
+                    .iter()
+                    .filter(|&&it| !std::mem::replace(&mut leads[it], true)),
+            );
         }
         leads
     }
