@@ -136,7 +136,7 @@ fn a_sequel_must_reach_the_saves_that_have_earned_it() {
 #[test]
 fn a_quest_that_only_old_saves_are_offered_is_no_fault() {
     let old = "quest mill\ngrind  complete: interact wheel  outcome: ground
-quest bake  unlock: outcome.mill.ground\nknead  complete: talk baker  outcome: baked\n";
+quest bake  unlock: outcome.mill.ground and flag.dawn\nknead  complete: talk baker  outcome: baked\n";
     let gated = old
         .replace("wheel", "wheel  sets: flag.flour")
         .replace("unlock: outcome.mill.ground", "unlock: flag.flour");
@@ -205,7 +205,7 @@ fn a_once_choice_that_moves_is_paid_twice() {
 #[test]
 fn endings_and_flags_are_renamed_through_their_former_ids() {
     let old = format!(
-        "{MINE}quest deep  unlock: outcome.mine.paid and flag.lamp\ngo  complete: reach shaft  outcome: down\n"
+        "{MINE}quest deep  unlock: outcome.mine.paid and flag.lamp and flag.night\ngo  complete: reach shaft  outcome: down\n"
     );
     let ending = old.replace("paid", "hired");
     assert_has(&harms(&old, &ending), "since `mine` has ended in `paid`");
@@ -236,7 +236,7 @@ fn ids_cannot_be_swapped() {
 
 #[test]
 fn a_new_counter_starts_from_the_grants_that_a_save_records() {
-    let old = "help  complete: talk elder  gives: reputation town 5\nask  unlock: step.help  complete: reach hall  outcome: heard\n";
+    let old = "help  complete: talk elder  gives: reputation town 5\nwalk  complete: reach town\nask  unlock: step.help and step.walk  complete: reach hall  outcome: heard\n";
     let gated = |pack: &str| {
         format!(
             "counter reputation.town\n{}",

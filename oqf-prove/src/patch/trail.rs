@@ -41,7 +41,11 @@ pub fn why(
     let (mut hops, mut seen) = (Vec::new(), FxHashSet::default());
     while let Some(id) = next.filter(|&it| seen.insert(it)) {
         let failing = guard::parts(system.guard(id)).filter(|part| !stage.holds(part));
-        let Some(part) = failing.min_by_key(|part| relaxation.may_hold(system, part)) else {
+        let parents = system.parents.of(id);
+        let is_never_sent =
+            !parents.is_empty() && !parents.iter().any(|&it| relaxation.can_fire(it));
+        let part = failing.min_by_key(|part| relaxation.may_hold(system, part));
+        let Some(part) = part.filter(|_| !is_never_sent) else {
             next = nearest(&mut system.parents.of(id).iter().copied());
             continue;
         };
@@ -126,7 +130,7 @@ fn cause(stage: &Stage<'_>, test: Test, reader: u32, is_impossible: bool) -> Str
             Some(format!("{} has counted to {value}", step(quest, at)))
         }
         Meaning::Path(Path::Flag(name) | Path::Var(name)) => Some(format!(
-            "`{name}` is {}, and nothing that is left makes it what is needed",
+            "`{name}` is {}, and nothing is left to put that right",
             model.scalars.value(test.var, value)
         )),
         Meaning::Path(Path::Time(_)) => Some("that time has passed".to_owned()),
