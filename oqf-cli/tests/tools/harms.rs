@@ -205,7 +205,7 @@ fn a_once_choice_that_moves_is_paid_twice() {
 #[test]
 fn endings_and_flags_are_renamed_through_their_former_ids() {
     let old = format!(
-        "{MINE}quest deep  unlock: outcome.mine.paid and flag.lamp and flag.night\ngo  complete: reach shaft  outcome: down\n"
+        "{MINE}quest deep  unlock: outcome.mine.paid and flag.lamp and flag.dusk\ngo  complete: reach shaft  outcome: down\n"
     );
     let ending = old.replace("paid", "hired");
     assert_has(&harms(&old, &ending), "since `mine` has ended in `paid`");
