@@ -9,6 +9,7 @@ use rustc_hash::FxHashSet;
 use super::goals::Goal;
 use super::link::{Link, Source};
 use super::replay::setter;
+use crate::ir::Variable as Path;
 use crate::semantics::*;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -22,8 +23,21 @@ pub enum Standing {
 
 pub fn standing(link: &Link<'_>, affected: &[bool], goal: &Goal) -> Standing {
     let (model, system) = (link.new, &link.new.system);
-    let is_new =
-        |var: Var| *link.source(var) == Source::Fresh && system.variable(var).owner != WORLD;
+    // Only these start from nothing in both games. A new tally of an old rule has missed its firings.
+    let is_new = |var: Var| {
+        let owner = system.variable(var).owner;
+        let step = match model.meaning(var) {
+            Meaning::Path(Path::Step(_, at) | Path::Count(_, at))
+            | Meaning::FailCount(_, at)
+            | Meaning::Heard(_, at) => Some(at),
+            _ => None,
+        };
+        let is_added = |quest| {
+            link.names.quests.before(quest).is_none()
+                || step.is_some_and(|it| link.names.parts(quest).steps.before(it).is_none())
+        };
+        owner != WORLD && *link.source(var) == Source::Fresh && is_added(owner)
+    };
     let in_scope = |test: Test| goal.while_open && test == Test::is(model.status(goal.quest), OPEN);
     // The old play cannot accept an added quest, so only its offer moves.
     let is_idle = |var: Var| {

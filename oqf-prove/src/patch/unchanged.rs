@@ -18,7 +18,7 @@ struct Comparer<'c> {
 
 /// By variable of the new model.
 pub fn affected(link: &Link<'_>) -> Vec<bool> {
-    let system = &link.new.system;
+    let (system, have_moved) = (&link.new.system, !link.names.quests.keeps_order());
     let mut comparer = Comparer {
         link,
         twins: vec![None; system.transitions.len()],
@@ -27,7 +27,7 @@ pub fn affected(link: &Link<'_>) -> Vec<bool> {
     let mut ids = Vec::from_iter(
         link.new
             .quests()
-            .filter(|&it| is_reordered(link, it))
+            .filter(|&it| is_reordered(link, it, have_moved))
             .flat_map(|it| link.new.transitions_of(it)),
     );
     let copies = |id| {
@@ -100,7 +100,7 @@ pub fn is_unaffected(link: &Link<'_>, affected: &[bool], goal: &Goal) -> bool {
 }
 
 /// Whether a pass takes a quest's rules in another order, among themselves or with those that it reads.
-fn is_reordered(link: &Link<'_>, quest: u32) -> bool {
+fn is_reordered(link: &Link<'_>, quest: u32, have_moved: bool) -> bool {
     let Link {
         old, new, names, ..
     } = *link;
@@ -121,7 +121,7 @@ fn is_reordered(link: &Link<'_>, quest: u32) -> bool {
     let mut keeps_order = parts.steps.keeps_order()
         && parts.rewards.keeps_order()
         && (0..).zip(&new.quest(quest).steps).all(keeps_grants);
-    if former != quest || names.quests.after(quest) != Some(quest) || !names.quests.keeps_order() {
+    if have_moved {
         for id in new.transitions_of(quest) {
             guard::each_var(new.system.guard(id), |var| {
                 let is_kept = |other| {

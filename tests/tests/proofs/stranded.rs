@@ -316,3 +316,15 @@ poach  complete: kill deer 5  outcome: banned failed";
         assert!(story.ends_with("; accept hunt; kill deer 2"), "{story}");
     }
 }
+
+#[test]
+fn a_new_ending_of_a_quest_that_repeats_was_not_reached_by_earlier_runs() {
+    let old = "quest q  repeat\ngo  complete: kill rat  fail: reach pit  outcome: one\n";
+    let [story] = &stories(old, &old.replace("one", "two"))[..] else {
+        panic!("one ending is missed")
+    };
+    assert!(
+        story.contains("never reach the new ending `two`"),
+        "{story}"
+    );
+}
