@@ -18,6 +18,9 @@ use super::plan::{Need, Plan, Plans, fires_once};
 use crate::patch::link::{Link, Source, overlap};
 use crate::semantics::*;
 
+/// What sets a rule off is followed back through this many rules.
+const MOST_CAUSES: usize = 12;
+
 /// When a rule or an input of the new model fires in a replay.
 #[derive(Clone, Copy, PartialEq)]
 enum Control {
@@ -49,6 +52,7 @@ struct UnderWay<'u> {
     before: OnceCell<Vec<bool>>,
     /// By transition of the new quest: whether it can fire.
     after: OnceCell<Vec<bool>>,
+    set_off: RefCell<FxHashMap<Id, bool>>,
 }
 
 /// Which of a quest's transitions can fire if nothing is ever undone. `decide` may settle a test outright.
@@ -146,6 +150,7 @@ impl<'t> Threats<'t> {
             landmarks: RefCell::default(),
             before: OnceCell::new(),
             after: OnceCell::new(),
+            set_off: RefCell::default(),
         };
         // An allowance is counted from the save, so the old play must be the only thing that it goes on.
         plan.limited.iter().all(|it| self.sent[it].is_some())
@@ -165,20 +170,23 @@ impl<'t> Threats<'t> {
         })
     }
 
-    fn find_control(&self, id: Id) -> Control {
+    /// The old rule or input that this one is the counterpart of.
+    fn former(&self, id: Id) -> Option<Id> {
         let (old, new) = (self.old, self.new);
-        let former = || {
-            let owner = self.link.names.quests.before(new.transition(id).owner)?;
-            let own = self.link.old.transitions_of(owner);
-            let moved = new
-                .effects(id)
-                .iter()
-                .filter_map(|it| self.link.origin(it.var))
-                .flat_map(|it| old.writers.of(it));
-            moved
-                .map(|it| it.by)
-                .find(|&it| own.contains(&it) && self.plans.counterpart(it) == Some(id))
-        };
+        let owner = self.link.names.quests.before(new.transition(id).owner)?;
+        let own = self.link.old.transitions_of(owner);
+        let moved = new
+            .effects(id)
+            .iter()
+            .filter_map(|it| self.link.origin(it.var))
+            .flat_map(|it| old.writers.of(it));
+        moved
+            .map(|it| it.by)
+            .find(|&it| own.contains(&it) && self.plans.counterpart(it) == Some(id))
+    }
+
+    fn find_control(&self, id: Id) -> Control {
+        let (new, former) = (self.new, || self.former(id));
         match new.transition(id).trigger {
             Trigger::Tick => Control::Never,
             Trigger::Input => match self.sent.get(&id) {
@@ -302,6 +310,7 @@ impl UnderWay<'_> {
                 .iter()
                 .any(|&it| leaves(new, id, it.var, |value| it.passes(value)))
             || !self.may_hold(id, need)
+            || !self.is_set_off(id, 0)
     }
 
     /// Whether a guard of the new model can hold while something is needed.
@@ -373,35 +382,128 @@ impl UnderWay<'_> {
             return None;
         }
         // A step that the old play must finish is on its way there, or else a needed test has been lost.
-        let rules_out = |need: &Need| {
-            let is_past = |was: Test| {
-                (variable.values.lo..=variable.values.hi)
-                    .filter(|&it| test.passes(it))
-                    .all(|it| new.is_dead(need.test, it) && old.is_dead(was, it))
-            };
-            need.old.is_some_and(|was| {
-                is_past(was)
-                    && new.is_stable(need.test)
-                    && old.is_stable(was)
-                    && self.is_landmark(was)
-            })
+        let rules_out = |(was, is): (Test, Test)| {
+            let mut passing =
+                (variable.values.lo..=variable.values.hi).filter(|&it| test.passes(it));
+            passing.all(|it| new.is_dead(is, it) && old.is_dead(was, it))
+                && new.is_stable(is)
+                && old.is_stable(was)
+                && self.is_landmark(was)
+        };
+        self.milestones()
+            .filter(|it| it.1.var == test.var)
+            .any(rules_out)
+            .then_some(true)
+    }
+
+    /// The tests that the plan makes pass whenever the old play does, each as it is in both models.
+    fn milestones(&self) -> impl Iterator<Item = (Test, Test)> {
+        let target = match self.plan.targets.each_ref().map(|it| &it[..]) {
+            [&[was], &[is]] => Some((was, is)),
+            _ => None,
         };
         self.plan
             .needs
             .iter()
-            .filter(|it| it.test.var == test.var)
-            .any(rules_out)
-            .then_some(true)
+            .filter_map(|it| Some((it.old?, it.test)))
+            .chain(target)
+    }
+
+    /// A save is at rest. So a rule whose guard is as it was fires only once something has made one of
+    /// its tests pass, and that cannot be something which the save's other tests show to be over.
+    fn is_set_off(&self, id: Id, depth: usize) -> bool {
+        let Threats { link, old, new, .. } = *self.threats;
+        let ids = link.new.transitions_of(self.quests[1]);
+        if self.threats.control(id) == Control::Never
+            || ids.contains(&id) && !self.after()[(id - ids.start) as usize]
+        {
+            return false;
+        }
+        let is_same = |pair: (&Node, &Node)| match pair {
+            (&Node::Test(was), &Node::Test(is)) => {
+                link.origin(is.var).is_some()
+                    && *link.source(is.var) == Source::Same(was.var)
+                    && Test { var: is.var, ..was } == is
+            }
+            (was, is) => was == is && matches!(is, Node::AtLeast { .. }),
+        };
+        let guard = new.guard(id);
+        let is_as_it_was = |was: Id| {
+            old.guard(was).len() == guard.len() && old.guard(was).iter().zip(guard).all(is_same)
+        };
+        let is_rule = matches!(new.transition(id).trigger, Trigger::Rule { .. });
+        if depth > MOST_CAUSES
+            || !is_rule
+            || !ids.contains(&id)
+            || !self.threats.former(id).is_some_and(is_as_it_was)
+        {
+            return true;
+        }
+        if let Some(&known) = self.set_off.borrow().get(&id) {
+            return known;
+        }
+        self.set_off.borrow_mut().insert(id, true);
+        let causes = |test: Test| {
+            new.achievers(test)
+                .filter(|&it| self.is_set_off(it, depth + 1))
+        };
+        let holds_after = |cause: Id| {
+            let spent = self
+                .threats
+                .former(cause)
+                .filter(|&it| fires_once(old, it) && fires_once(new, cause));
+            let (quest, saved) = (self.quests[0], OnceCell::new());
+            let may_be_saved = |test: Test| {
+                let (Some(spent), Some(var)) = (spent, link.origin(test.var)) else {
+                    return true;
+                };
+                let (test, ids) = (Test { var, ..test }, link.old.transitions_of(quest));
+                let fired = saved.get_or_init(|| {
+                    relax(
+                        link.old,
+                        quest,
+                        |it| it != spent,
+                        |it| at_first(old, quest, &[], it),
+                    )
+                });
+                at_first(old, quest, &[], test).unwrap_or_else(|| {
+                    old.achievers(test)
+                        .any(|it| !ids.contains(&it) || fired[(it - ids.start) as usize])
+                })
+            };
+            guard::holds(
+                guard,
+                &mut |node| !matches!(*node, Node::Test(it) if causes(it).next().is_none() && !may_be_saved(it)),
+            )
+        };
+        let is_set_off = guard::tests(guard).flat_map(causes).any(holds_after);
+        self.set_off.borrow_mut().insert(id, is_set_off);
+        is_set_off
+    }
+
+    /// Whether an old test never passes in the old play, since a step that it must finish then could not be.
+    fn is_off_course(&self, test: Test) -> bool {
+        let (old, Variable { kind, values, .. }) =
+            (self.threats.old, *self.threats.old.variable(test.var));
+        let rules_out = |done: Test| {
+            let mut passing = (values.lo..=values.hi).filter(|&it| test.passes(it));
+            passing.all(|it| old.is_dead(done, it)) && old.is_stable(done) && self.is_landmark(done)
+        };
+        let carried = self.milestones().map(|it| it.0);
+        // Nothing rules out a step's being under way, and most tests ask just that.
+        matches!(kind, Kind::Step { .. })
+            && !test.meets(Range::new(LOCKED, DONE))
+            && carried.filter(|it| it.var == test.var).any(rules_out)
     }
 
     fn is_landmark(&self, test: Test) -> bool {
         let model = self.threats.link.old;
         let last = (self.plan.last - model.transitions_of(self.quests[0]).start) as usize;
-        *self
-            .landmarks
-            .borrow_mut()
-            .entry(test)
-            .or_insert_with(|| !without(model, self.quests[0], &[test])[last])
+        *self.landmarks.borrow_mut().entry(test).or_insert_with(|| {
+            leaves(&model.system, self.plan.last, test.var, |it| {
+                test.passes(it)
+            }) || !without(model, self.quests[0], &[test])[last]
+        })
     }
 
     /// Whether a test may pass, unless that depends on whether one of its achievers can fire.
@@ -423,12 +525,19 @@ impl UnderWay<'_> {
                         .filter(|&it| old.is_stable(it)),
                 );
                 let (quest, was) = (self.quests[0], Test { var, ..test });
+                let decide = |test| {
+                    if self.is_off_course(test) {
+                        Some(false)
+                    } else {
+                        at_first(old, quest, &banned, test)
+                    }
+                };
                 let (fired, ids) = (
                     self.before
-                        .get_or_init(|| without(link.old, quest, &banned)),
+                        .get_or_init(|| relax(link.old, quest, |_| true, decide)),
                     link.old.transitions_of(quest),
                 );
-                at_first(old, quest, &banned, was).unwrap_or_else(|| {
+                decide(was).unwrap_or_else(|| {
                     old.achievers(was)
                         .any(|it| !ids.contains(&it) || fired[(it - ids.start) as usize])
                 })
