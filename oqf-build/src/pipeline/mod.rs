@@ -61,8 +61,12 @@ impl Compilation {
     #[cfg(feature = "diff")]
     #[doc(hidden)]
     pub fn stranded_saves_by(&self, old: &Compilation, effort: prove::Effort) -> prove::Strandings {
-        let unoffered = self.findings.iter().filter(|it| it.code == crate::Code::QuestNeverOffered);
-        let unoffered = Vec::from_iter(unoffered.filter_map(|it| Some(it.quest.as_ref()?.as_str())));
+        let unoffered = |pack: &'_ Compilation| {
+            let findings = pack.findings.iter().filter(|it| it.code == crate::Code::QuestNeverOffered);
+            std::collections::BTreeSet::from_iter(findings.filter_map(|it| Some(it.quest.as_ref()?.to_string())))
+        };
+        let (before, after) = (unoffered(old), unoffered(self));
+        let unoffered = Vec::from_iter(after.difference(&before).map(String::as_str));
         prove::stranded_saves(old.subject(&old.lowered()), self.subject(&self.lowered()), &unoffered, effort)
     }
 

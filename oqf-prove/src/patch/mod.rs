@@ -94,7 +94,7 @@ pub enum Effort {
     SearchNothing,
 }
 
-/// `unoffered` are the quests of the new pack that no new game is offered.
+/// `unoffered` are the quests of the new pack that the patch leaves no new game to be offered.
 pub fn stranded_saves(
     old: Subject<'_>,
     new: Subject<'_>,
