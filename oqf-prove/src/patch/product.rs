@@ -273,7 +273,7 @@ impl Slices<'_> {
 
 impl<'p> Product<'p> {
     fn model(&self) -> &'p Model<'p> {
-        self.same_play.map_or(&self.link.old, |it| &it.0.model)
+        self.same_play.map_or(self.link.old, |it| &it.0.model)
     }
 
     fn readings(&self) -> Vec<Reading<'p>> {
