@@ -52,6 +52,24 @@ impl Compilation {
         Ok(proofs)
     }
 
+    /// The saves of an older version that this pack would harm.
+    #[cfg(feature = "diff")]
+    pub fn stranded_saves(&self, old: &Compilation) -> prove::Strandings {
+        self.stranded_saves_by(old, prove::Effort::Least)
+    }
+
+    #[cfg(feature = "diff")]
+    #[doc(hidden)]
+    pub fn stranded_saves_by(&self, old: &Compilation, effort: prove::Effort) -> prove::Strandings {
+        let unoffered = |pack: &'_ Compilation| {
+            let findings = pack.findings.iter().filter(|it| it.code == crate::Code::QuestNeverOffered);
+            std::collections::BTreeSet::from_iter(findings.filter_map(|it| Some(it.quest.as_ref()?.to_string())))
+        };
+        let (before, after) = (unoffered(old), unoffered(self));
+        let unoffered = Vec::from_iter(after.difference(&before).map(String::as_str));
+        prove::stranded_saves(old.subject(&old.lowered()), self.subject(&self.lowered()), &unoffered, effort)
+    }
+
     fn lowered(&self) -> ir::Pack<'_> {
         lower::pack(&self.pack, &self.config, &mut self.findings.clone())
     }

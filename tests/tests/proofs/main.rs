@@ -7,6 +7,7 @@ mod campaigns;
 mod conformance;
 mod exhaustive;
 mod genres;
+mod patches;
 mod properties;
 mod replay;
 mod reports;
@@ -14,6 +15,7 @@ mod rewind;
 mod seeds;
 mod semantics;
 mod shapes;
+mod stranded;
 mod shrink;
 mod world_conformance;
 
