@@ -97,8 +97,9 @@ mod tests {
     use super::*;
 
     /// No file's contents can cause these.
-    const WITHOUT_EXAMPLE: [Code; 4] = [
+    const WITHOUT_EXAMPLE: [Code; 5] = [
         Code::SettingsNotRead,
+        Code::ProverFault,
         Code::ExtKeyInvalid,
         Code::TranslationsOff,
         Code::TableNotCompiled,

@@ -7,8 +7,12 @@ use oqf_build::Code;
 use oqf_tests::consumer::checkout;
 
 /// No file causes the first, which the readers report as `parse-error`. The second needs a feature
-/// to be off, so a crate of its own shows it.
-const WITHOUT_SNAPSHOT: [Code; 2] = [Code::ExtKeyInvalid, Code::TranslationsOff];
+/// to be off, so a crate of its own shows it. Only a bug in the prover causes the third.
+const WITHOUT_SNAPSHOT: [Code; 3] = [
+    Code::ExtKeyInvalid,
+    Code::TranslationsOff,
+    Code::ProverFault,
+];
 
 fn copy(from: &Path, to: &Path) {
     fs::create_dir_all(to).unwrap();
