@@ -13,7 +13,6 @@
 //!
 //! This is an internal part of `oqf-build`, with no stable API.
 
-macro_rules! trace { ($($arg:tt)*) => { if std::env::var_os("OQF_TRACE").is_some() { let s = std::fs::read_to_string("/proc/self/stat").unwrap(); let f: Vec<&str> = s.split(' ').collect(); eprintln!("[{}u {}s] {}", f[13], f[14], format!($($arg)*)); } } } // TRACE
 mod decide;
 mod explain;
 mod find;

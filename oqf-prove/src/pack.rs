@@ -75,10 +75,8 @@ fn attempt(subject: Subject<'_>, request: &Request, each: &mut dyn FnMut(QuestPr
     loop {
         let rest = proved.contains(&false).then(|| without_unproved(subject.pack, &mut proved));
         let pack = rest.as_ref().unwrap_or(subject.pack);
-        trace!("start"); // TRACE
         let write = || subject.table.filter(|_| rest.is_none()).map_or_else(|| Cow::Owned(oqf_table::write_bare(pack)), Cow::Borrowed);
         let (model, table) = crate::parallel::join(pack.quests.len() > request.tuning.small_pack, || semantics::lower(pack, &config.game, &spoken), write);
-        trace!("lowered {} transitions", model.system.transitions.len()); // TRACE
         let table = Table::read(&table).expect("a table that was just written");
         let mut prover = Prover::new(&model, table, config.budget, &request.tuning, &request.cancel);
         prover.run();
@@ -103,7 +101,6 @@ fn attempt(subject: Subject<'_>, request: &Request, each: &mut dyn FnMut(QuestPr
             proved[quest as usize] = false;
         }
         findings.extend(explain::findings(&mut prover, &proved, config.strict));
-        trace!("explained"); // TRACE
         for (index, quest) in wanted_quests(subject.pack, request) {
             let proof = match proved[index as usize] {
                 true => explain::quest_proof(&mut prover, index, request.wanted == Wanted::Playthroughs),

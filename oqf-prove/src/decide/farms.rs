@@ -85,10 +85,17 @@ fn farm(planner: &mut Planner<'_, '_>, source: Result<(u32, u32), Id>) -> Option
         return None;
     }
     planner.may_send = Some(is_free);
-    for _ in 0..MOST_ROUNDS {
+    for round in 0..MOST_ROUNDS {
         let start = planner.stage.depth();
         if !go_round(planner) {
-            return None;
+            // The second pass may be the one that needs a costly input, and leave the way open behind it.
+            planner.stage.back_to(start);
+            planner.may_send = None;
+            if round > 0 || !go_round(planner) {
+                return None;
+            }
+            planner.may_send = Some(is_free);
+            continue;
         }
         let moves = planner.stage.moves_since(start);
         match judge(planner.stage, start, &moves) {

@@ -70,7 +70,6 @@ pub fn inquire<'p>(facts: &Facts<'p>, stage: &mut Stage<'p>, inquiries: &mut [In
             return;
         }
         let mut found = parallel::map(&open, |&at| leads(facts, &inquiries[at]));
-        trace!(" inquiry round {round}: {} {:?}", open.len(), open.iter().take(6).map(|&at| inquiries[at].quests.iter().map(|&q| facts.model.quest(q).id()).take(8).collect::<Vec<_>>()).collect::<Vec<_>>()); // TRACE
         let (mut trials, mut places) = (Vec::new(), Vec::new());
         for (&at, found) in open.iter().zip(&mut found) {
             for (goal, lead) in found.leads.drain(..) {

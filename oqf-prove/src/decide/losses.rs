@@ -498,7 +498,6 @@ impl Prover<'_> {
         let mut suspects = std::mem::take(&mut losses.suspects);
         suspects.retain(|it| matters(&losses.all[it.0]));
         loop {
-            trace!(" suspects {} of {}: {:?}", suspects.len(), losses.all.len(), suspects.iter().take(12).map(|it| match losses.all[it.0].stake { Stake::End(q) | Stake::Success(q) => format!("{} {}", facts.model.quest(q).id(), losses.all[it.0].quests.len()), s => format!("{}{} {:?} {}", if matches!(s, Stake::Gate(..)) { "G" } else { "L" }, facts.model.pack.quests.get(facts.model.system.variable(s.test().unwrap().var).owner as usize).map_or(facts.model.name(s.test().unwrap().var), |q| q.id()), s.test().unwrap().range.lo, losses.all[it.0].quests.len()) }).collect::<Vec<_>>()); // TRACE
             if suspects.is_empty() || facts.cancel.is_cancelled() {
                 break;
             }

@@ -64,21 +64,13 @@ impl<'p> Prover<'p> {
 
     /// Answers every question, unless some quest never settles. Then only `circles` is filled in.
     pub fn run(&mut self) {
-        trace!("before decide_circles"); // TRACE
 self.decide_circles();
-trace!("after"); // TRACE
         if !self.circles.values().any(Answer::is_shown) {
-            trace!("before decide_events"); // TRACE
 self.decide_events(true);
-trace!("after"); // TRACE
             self.decide_watches();
 self.find_farms();
-trace!("before decide_blind"); // TRACE
 self.decide_blind();
-trace!("after"); // TRACE
-            trace!("before decide_losses"); // TRACE
 self.decide_losses();
-trace!("after"); // TRACE
         }
     }
 

@@ -77,7 +77,6 @@ pub fn sweep<'s>(planner: &mut Planner<'_, 's>, trials: &mut [Trial], judge: Jud
         sweeper.run(&pending, sweeper.planner.tuning.backjump, orders.next().unwrap_or(Waypoints::Early));
         sweeper.planner.stage.go_to(base);
         pending.retain(|&at| !sweeper.is_met(at) && !sweeper.trials[at].is_rider);
-        trace!("  sweep {before} -> {}", pending.len()); // TRACE
         misses = if (before - pending.len()) * WORTHWHILE < before { misses + 1 } else { 0 };
     }
     for at in pending.into_iter().chain(alone) {
@@ -95,7 +94,6 @@ pub fn sweep<'s>(planner: &mut Planner<'_, 's>, trials: &mut [Trial], judge: Jud
             }
         }
     }
-    if sweeper.trials.len() > 1 { trace!("  singles done"); } // TRACE
     (0..sweeper.trials.len()).for_each(|at| _ = sweeper.is_met(at));
 }
 

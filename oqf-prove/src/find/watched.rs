@@ -60,12 +60,20 @@ pub(super) fn in_move(stage: &Stage<'_>, made: &Move) -> Vec<Watch> {
 fn was_met(stage: &Stage<'_>, quest: u32, step: u32, is_heard: bool, later: &[Notice]) -> bool {
     let model = stage.model;
     let finish = model.system.guard(model.causes(Event::Finishes(quest, step))[0]);
+    // The state that a step of this quest has left since.
+    let former_state = |var: Var| {
+        later.iter().find_map(|notice| match *notice {
+            Notice::Step { step, from, .. } if stage.t.steps.quest.at(step) == quest && model.step_state(quest, stage.t.steps.place.at(step)) == var => Some(from as i64),
+            _ => None,
+        })
+    };
     guard::holds(finish, &mut |node| match *node {
         Node::Test(test) if model.system.variable(test.var).owner != quest => value_before(stage, test.var, later).is_some_and(|it| test.passes(it)),
-        Node::Test(test) if test.var == model.step_state(quest, step) || test.var == model.status(quest) => true,
+        Node::Test(test) if test.var == model.status(quest) => test.passes(OPEN),
+        Node::Test(test) if former_state(test.var).is_some() => former_state(test.var).is_some_and(|state| test.passes(state)),
         // A repeat quest has been reset, and only the input tells what its count was.
         Node::Test(test) if model.quest(quest).repeat && test.var == model.count(quest, step) => is_heard,
-        Node::Test(test) => model.quest(quest).repeat || stage.passes(test) || stage.value(test.var) == SKIPPED,
+        Node::Test(test) => model.quest(quest).repeat || stage.passes(test),
         Node::Pair(pair) => {
             let sides = pair.sides.map(|var| value_before(stage, var, later));
             sides.iter().all(Option::is_some) && model.scalars.compare(&pair, |var| sides[usize::from(var != pair.sides[0])].unwrap_or(0))

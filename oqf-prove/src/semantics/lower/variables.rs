@@ -103,7 +103,8 @@ impl<'a> Lowering<'a> {
         literals.retain(|it| it.atom.variables().iter().any(is_scalar));
         let paths = literals.iter().flat_map(|it| it.atom.variables());
         let unset = |path| if matches!(path, Path::Flag(_)) { false.into() } else { Value::Null };
-        let read: rustc_hash::FxHashSet<Path<'a>> = paths.copied().collect();
+        let game_flags = pack.game.iter().filter_map(|it| if let ir::GameInput::Flag(flag) = it.input { Some(Path::Flag(flag)) } else { None });
+        let read: rustc_hash::FxHashSet<Path<'a>> = paths.copied().chain(game_flags).collect();
         // A flag that nothing reads makes no difference.
         telling.retain(|(path, _)| read.contains(path));
         for record in &pack.game {
