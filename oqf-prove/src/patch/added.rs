@@ -58,6 +58,14 @@ pub fn standing(link: &Link<'_>, affected: &[bool], goal: &Goal) -> Standing {
         let mut ids = Vec::from_iter(system.writers.of(var).iter().map(|it| it.by));
         while let Some(id) = ids.pop() {
             let (transition, guard) = (system.transition(id), system.guard(id));
+            // What a new step has counted of an input that the game limits may never come again.
+            if transition.trigger == Trigger::Input
+                && transition.owner == WORLD
+                && !guard.is_empty()
+                && !is_idle(var)
+            {
+                return Standing::Unknown;
+            }
             ids.extend(system.parents.of(id));
             guard::each_var(guard, |var| pending.push(var));
             pending.extend(system.effects(id).iter().filter_map(|it| {

@@ -328,3 +328,11 @@ fn a_new_ending_of_a_quest_that_repeats_was_not_reached_by_earlier_runs() {
         "{story}"
     );
 }
+
+#[test]
+fn a_new_side_step_may_wait_for_what_a_save_has_used_up() {
+    let old = "quest q\nask  complete: talk mage\nend  unlock: step.ask  complete: reach tower  outcome: won\n";
+    let new = format!("{old}trophy  optional  unlock: step.ask  complete: kill wyrm\n");
+    let found = stranded(old, &new, "[game]\nonce = [\"kill wyrm\"]");
+    assert_eq!(found[0].step.as_deref(), Some("trophy"));
+}
