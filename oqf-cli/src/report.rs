@@ -64,8 +64,17 @@ pub fn print(compilation: &Compilation, format: Format) -> Result<(), Failure> {
             writeln!(out, "{}", render(finding))?;
         }
         if compilation.unproved > 0 {
-            let (count, were) = (compilation.unproved, if compilation.unproved == 1 { "quest was" } else { "quests were" });
-            output::note(&format!("{count} {were} not proved, because of the errors above"));
+            let (count, were) = (
+                compilation.unproved,
+                if compilation.unproved == 1 {
+                    "quest was"
+                } else {
+                    "quests were"
+                },
+            );
+            output::note(&format!(
+                "{count} {were} not proved, because of the errors above"
+            ));
         }
         writeln!(out, "{}", summary(&compilation.findings))
     })

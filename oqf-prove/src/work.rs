@@ -25,11 +25,17 @@ pub struct Work {
 
 impl Work {
     pub fn new(budget: u64) -> Self {
-        Self { left: budget, cancel: None }
+        Self {
+            left: budget,
+            cancel: None,
+        }
     }
 
     pub fn until(budget: u64, cancel: &Cancel) -> Self {
-        Self { left: budget, cancel: Some(cancel.clone()) }
+        Self {
+            left: budget,
+            cancel: Some(cancel.clone()),
+        }
     }
 
     pub fn left(&self) -> u64 {
@@ -50,6 +56,9 @@ impl Work {
 impl Work {
     /// At most so much of what is left, to be charged afterwards.
     pub fn share(&self, most: u64) -> Work {
-        Work { left: self.left.min(most), cancel: self.cancel.clone() }
+        Work {
+            left: self.left.min(most),
+            cancel: self.cancel.clone(),
+        }
     }
 }

@@ -45,7 +45,11 @@ impl Compilation {
 
     /// Proves a pack that was compiled without proofs. `each` is given the quests' proofs one at a
     /// time, as far as the request wants them. The findings are at their final levels, in report order.
-    pub fn prove(&self, request: &Request, each: &mut dyn FnMut(QuestProof)) -> Result<Proofs, Cancelled> {
+    pub fn prove(
+        &self,
+        request: &Request,
+        each: &mut dyn FnMut(QuestProof),
+    ) -> Result<Proofs, Cancelled> {
         let mut proofs = prove::prove(self.subject(&self.lowered()), request, each)?;
         self.config.apply_levels(&self.pack, &mut proofs.findings);
         report::sort(&mut proofs.findings);
@@ -62,12 +66,22 @@ impl Compilation {
     #[doc(hidden)]
     pub fn stranded_saves_by(&self, old: &Compilation, effort: prove::Effort) -> prove::Strandings {
         let unoffered = |pack: &'_ Compilation| {
-            let findings = pack.findings.iter().filter(|it| it.code == crate::Code::QuestNeverOffered);
-            std::collections::BTreeSet::from_iter(findings.filter_map(|it| Some(it.quest.as_ref()?.to_string())))
+            let findings = pack
+                .findings
+                .iter()
+                .filter(|it| it.code == crate::Code::QuestNeverOffered);
+            std::collections::BTreeSet::from_iter(
+                findings.filter_map(|it| Some(it.quest.as_ref()?.to_string())),
+            )
         };
         let (before, after) = (unoffered(old), unoffered(self));
         let unoffered = Vec::from_iter(after.difference(&before).map(String::as_str));
-        prove::stranded_saves(old.subject(&old.lowered()), self.subject(&self.lowered()), &unoffered, effort)
+        prove::stranded_saves(
+            old.subject(&old.lowered()),
+            self.subject(&self.lowered()),
+            &unoffered,
+            effort,
+        )
     }
 
     fn lowered(&self) -> ir::Pack<'_> {
@@ -153,9 +167,19 @@ fn lower_and_prove(compilation: &mut Compilation, options: &Options) {
     if options.skip_proofs {
         return;
     }
-    let (mut kept, request) = (Vec::new(), Request { wanted: options.keep, ..Request::default() });
-    let proofs = prove::prove(compilation.subject(&ir), &request, &mut |proof| kept.push(proof));
-    let Proofs { findings, unproved, .. } = proofs.expect("nothing else holds the request");
+    let (mut kept, request) = (
+        Vec::new(),
+        Request {
+            wanted: options.keep,
+            ..Request::default()
+        },
+    );
+    let proofs = prove::prove(compilation.subject(&ir), &request, &mut |proof| {
+        kept.push(proof)
+    });
+    let Proofs {
+        findings, unproved, ..
+    } = proofs.expect("nothing else holds the request");
     compilation.proofs = (options.keep != Keep::Findings).then_some(kept);
     compilation.unproved = unproved;
     compilation.findings.extend(findings);

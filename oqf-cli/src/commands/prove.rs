@@ -52,7 +52,11 @@ pub fn run(args: Args) -> Exit {
     {
         return Err(Failure::no_quest(id, ids()));
     }
-    let request = Request { wanted: Wanted::Playthroughs, only: args.quest.clone(), ..Request::default() };
+    let request = Request {
+        wanted: Wanted::Playthroughs,
+        only: args.quest.clone(),
+        ..Request::default()
+    };
     let (progress, mut proved) = (Progress::new(ids().count()), Vec::new());
     output::stream(|out| {
         let (mut written, mut count) = (if args.json { json::open(out) } else { Ok(()) }, 0);
@@ -74,7 +78,11 @@ pub fn run(args: Args) -> Exit {
     })?;
     drop(progress);
     let reporter = Reporter::new(&compilation.sources);
-    let errors = compilation.findings.iter().chain(&proved).filter(|it| it.level == Level::Error);
+    let errors = compilation
+        .findings
+        .iter()
+        .chain(&proved)
+        .filter(|it| it.level == Level::Error);
     let shown = errors.inspect(|error| output::warn(&reporter.one_line(error)));
     Ok(ExitCode::from(u8::from(shown.count() > 0)))
 }

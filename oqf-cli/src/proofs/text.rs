@@ -14,7 +14,9 @@ const MOST_LISTED: usize = 12;
 pub fn write(out: &mut dyn Write, proof: &QuestProof, is_first: bool) -> io::Result<()> {
     let mut page = Page(Vec::from_iter((!is_first).then(String::new)));
     page.quest(proof);
-    page.0.iter().try_for_each(|line| writeln!(out, "{}", printable(line)))
+    page.0
+        .iter()
+        .try_for_each(|line| writeln!(out, "{}", printable(line)))
 }
 
 struct Page(Vec<String>);
@@ -38,7 +40,12 @@ impl Page {
             .iter()
             .for_each(|outcome| self.outcome(outcome));
         proof.steps.iter().for_each(|step| self.step(step));
-        let can_be = |failed: bool| proof.outcomes.iter().any(|it| it.failed == failed && it.reachable != Some(false));
+        let can_be = |failed: bool| {
+            proof
+                .outcomes
+                .iter()
+                .any(|it| it.failed == failed && it.reachable != Some(false))
+        };
         match (can_be(false), can_be(true), proof.softlock.verdict) {
             (false, false, _) => self.say(1, "can never be finished; `oqf validate` tells why"),
             (false, true, Some(false)) => self.say(1, "cannot be won: it always ends in a failure"),

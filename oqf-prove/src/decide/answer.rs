@@ -34,7 +34,10 @@ pub enum Obstacle {
 impl Obstacle {
     /// More budget is no help to a search that could not have covered all play, or may never end.
     pub fn of_stop(stop: Stop, slice: &Slice<'_>) -> Self {
-        slice.gap.or(slice.unbounded.map(Gap::Unbounded)).map_or(Obstacle::Stopped(stop), Obstacle::Gap)
+        slice
+            .gap
+            .or(slice.unbounded.map(Gap::Unbounded))
+            .map_or(Obstacle::Stopped(stop), Obstacle::Gap)
     }
 }
 

@@ -19,8 +19,16 @@ impl Prover<'_> {
         self.stage.reset();
         let (facts, stage) = (&self.facts, &mut self.stage);
         let is_large = model.pack.quests.len() > facts.tuning.small_pack;
-        let examine = || asks_all.then(|| Losses::examine_all(facts)).unwrap_or_default();
-        let (riders, losses) = parallel::join(is_large, || plan(stage, facts, &open, blind::trials(facts, asks_all)), examine);
+        let examine = || {
+            asks_all
+                .then(|| Losses::examine_all(facts))
+                .unwrap_or_default()
+        };
+        let (riders, losses) = parallel::join(
+            is_large,
+            || plan(stage, facts, &open, blind::trials(facts, asks_all)),
+            examine,
+        );
         self.losses = losses;
         for rider in riders.into_iter().filter(|it| it.is_met) {
             self.note_blind(&rider);
@@ -40,7 +48,9 @@ impl Prover<'_> {
                         _ => {}
                     }
                     if quests.len() > 1 {
-                        self.slices.entry(event.quest()).or_insert_with(|| quests.clone());
+                        self.slices
+                            .entry(event.quest())
+                            .or_insert_with(|| quests.clone());
                     }
                 }
             }
@@ -56,9 +66,15 @@ impl Prover<'_> {
         let excluded = FxHashSet::from_iter(self.facts.relaxation.excluded.iter().map(|it| it.0));
         open.retain(|&event| {
             let causes = model.causes(event);
-            if self.answer(event) == Answer::Open && !causes.iter().any(|&id| self.facts.can_fire(id)) {
+            if self.answer(event) == Answer::Open
+                && !causes.iter().any(|&id| self.facts.can_fire(id))
+            {
                 let is_excluded = causes.iter().any(|id| excluded.contains(id));
-                self.events[model.number(event)] = Answer::Never(if is_excluded { Method::Exclusions } else { Method::Relaxation });
+                self.events[model.number(event)] = Answer::Never(if is_excluded {
+                    Method::Exclusions
+                } else {
+                    Method::Relaxation
+                });
             }
             self.answer(event) == Answer::Open
         });
@@ -67,12 +83,25 @@ impl Prover<'_> {
 
     /// By quest with open events: the other such quests that it waits for.
     fn waits(&self, open: &[Event]) -> FxHashMap<u32, Vec<u32>> {
-        let rank = |event: &Event| self.facts.model.causes(*event).iter().map(|&id| self.facts.relaxation.rank(id)).min();
+        let rank = |event: &Event| {
+            self.facts
+                .model
+                .causes(*event)
+                .iter()
+                .map(|&id| self.facts.relaxation.rank(id))
+                .min()
+        };
         let quests = open.chunk_by(|left, right| left.quest() == right.quest());
-        let first = FxHashMap::from_iter(quests.map(|own| (own[0].quest(), own.iter().filter_map(rank).min())));
+        let first = FxHashMap::from_iter(
+            quests.map(|own| (own[0].quest(), own.iter().filter_map(rank).min())),
+        );
         let waits = |(&quest, own): (&u32, _)| {
             let mut sources = self.facts.sources(quest);
-            sources.retain(|source| first.get(source).is_some_and(|other| (other, source) < (own, &quest)));
+            sources.retain(|source| {
+                first
+                    .get(source)
+                    .is_some_and(|other| (other, source) < (own, &quest))
+            });
             (quest, sources)
         };
         first.iter().map(waits).collect()
@@ -87,30 +116,52 @@ impl Prover<'_> {
                 continue;
             }
             let is_hopeless = |&source: &u32| {
-                matches!(self.answer(Event::Offered(source)), Answer::Unknown(Obstacle::Stopped(_) | Obstacle::TooWide | Obstacle::Awaits(_)))
+                matches!(
+                    self.answer(Event::Offered(source)),
+                    Answer::Unknown(Obstacle::Stopped(_) | Obstacle::TooWide | Obstacle::Awaits(_))
+                )
             };
             let awaited = self.facts.sources(quest).into_iter().find(is_hopeless);
-            let answer = awaited.map_or(Answer::Open, |source| Answer::Unknown(Obstacle::Awaits(source)));
-            inquiries.push(Inquiry { quests: vec![quest], goals: own.iter().map(|&it| (Goal::Event(it), answer)).collect() });
+            let answer = awaited.map_or(Answer::Open, |source| {
+                Answer::Unknown(Obstacle::Awaits(source))
+            });
+            inquiries.push(Inquiry {
+                quests: vec![quest],
+                goals: own.iter().map(|&it| (Goal::Event(it), answer)).collect(),
+            });
         }
         inquiries
     }
 
     /// Goes on from plays that the planner could not find, toward the events that were waiting for them.
     fn play_on(&mut self, mut found: Vec<(u32, Play)>, open: &[Event]) {
-        let (mut readers, mut events) = (FxHashMap::<u32, Vec<u32>>::default(), FxHashMap::default());
+        let (mut readers, mut events) =
+            (FxHashMap::<u32, Vec<u32>>::default(), FxHashMap::default());
         for own in open.chunk_by(|left, right| left.quest() == right.quest()) {
             events.insert(own[0].quest(), own);
-            self.facts.sources(own[0].quest()).into_iter().for_each(|it| readers.entry(it).or_default().push(own[0].quest()));
+            self.facts
+                .sources(own[0].quest())
+                .into_iter()
+                .for_each(|it| readers.entry(it).or_default().push(own[0].quest()));
         }
         found.sort_unstable();
         found.dedup();
         for (quest, play) in found {
-            let (mut pending, mut seen, mut waiting) = (vec![quest], FxHashSet::default(), Vec::new());
+            let (mut pending, mut seen, mut waiting) =
+                (vec![quest], FxHashSet::default(), Vec::new());
             while let Some(quest) = pending.pop() {
-                for &reader in readers.get(&quest).into_iter().flatten().filter(|&&it| seen.insert(it)) {
+                for &reader in readers
+                    .get(&quest)
+                    .into_iter()
+                    .flatten()
+                    .filter(|&&it| seen.insert(it))
+                {
                     let before = waiting.len();
-                    waiting.extend(events[&reader].iter().filter(|&&it| self.stage.seen(it).is_none()));
+                    waiting.extend(
+                        events[&reader]
+                            .iter()
+                            .filter(|&&it| self.stage.seen(it).is_none()),
+                    );
                     pending.extend((waiting.len() > before).then_some(reader));
                 }
             }
@@ -123,18 +174,33 @@ impl Prover<'_> {
 }
 
 /// Has the planner try for events. The `riders` come along on its first sweep, and are given back.
-pub(super) fn plan<'p>(stage: &mut Stage<'p>, facts: &Facts<'p>, events: &[Event], mut riders: Vec<Trial>) -> Vec<Trial> {
+pub(super) fn plan<'p>(
+    stage: &mut Stage<'p>,
+    facts: &Facts<'p>,
+    events: &[Event],
+    mut riders: Vec<Trial>,
+) -> Vec<Trial> {
     if !facts.tuning.uses(Method::Planner) {
         return riders;
     }
     // Whatever finishes a step has unlocked it.
     let is_implied = |at: usize| matches!(events[at], Event::Unlocks(quest, step) if events.get(at + 1) == Some(&Event::Finishes(quest, step)));
     for implied in [false, true] {
-        let open = (0..events.len()).filter(|&at| is_implied(at) == implied && stage.seen(events[at]).is_none());
+        let open = (0..events.len())
+            .filter(|&at| is_implied(at) == implied && stage.seen(events[at]).is_none());
         let mut trials = Vec::from_iter(open.map(|at| Trial::from(Task::Event(events[at]))));
         let own = trials.len();
-        trials.extend(riders.drain(..if implied { 0 } else { riders.len() }).map(|it| Trial { is_rider: true, ..it }));
-        find::sweep(&mut planner(stage, facts), &mut trials, &mut |_, _, _| false);
+        trials.extend(
+            riders
+                .drain(..if implied { 0 } else { riders.len() })
+                .map(|it| Trial {
+                    is_rider: true,
+                    ..it
+                }),
+        );
+        find::sweep(&mut planner(stage, facts), &mut trials, &mut |_, _, _| {
+            false
+        });
         riders.extend(trials.drain(own..));
     }
     riders

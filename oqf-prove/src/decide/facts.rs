@@ -28,7 +28,16 @@ pub struct Facts<'p> {
 impl<'p> Facts<'p> {
     pub fn new(model: &'p Model<'p>, budget: u64, tuning: &'p Tuning, cancel: &'p Cancel) -> Self {
         let relaxation = Relaxation::of(&model.system, &[], Self::uses_exclusions(tuning));
-        Self { model, relaxation, budget, tuning, cancel, banned: Vec::new(), examined: Shared::default(), searched: Shared::default() }
+        Self {
+            model,
+            relaxation,
+            budget,
+            tuning,
+            cancel,
+            banned: Vec::new(),
+            examined: Shared::default(),
+            searched: Shared::default(),
+        }
     }
 
     fn uses_exclusions(tuning: &Tuning) -> bool {
@@ -38,9 +47,14 @@ impl<'p> Facts<'p> {
     /// Takes up that these never fire, and whatever follows from that.
     pub fn ban(&mut self, ids: impl IntoIterator<Item = Id>) {
         let before = self.banned.len();
-        self.banned.extend(ids.into_iter().filter(|&id| self.relaxation.can_fire(id)));
+        self.banned
+            .extend(ids.into_iter().filter(|&id| self.relaxation.can_fire(id)));
         if self.banned.len() > before {
-            self.relaxation = Relaxation::of(&self.model.system, &self.banned, Self::uses_exclusions(self.tuning));
+            self.relaxation = Relaxation::of(
+                &self.model.system,
+                &self.banned,
+                Self::uses_exclusions(self.tuning),
+            );
         }
     }
 
@@ -51,21 +65,45 @@ impl<'p> Facts<'p> {
         Work::until(self.budget.saturating_mul(size * size), self.cancel)
     }
 
-    pub fn search<'s>(&self, system: &'s Indexed, slice: &'s Slice<'s>, moment: Option<&'s Moment>) -> Search<'s> {
+    pub fn search<'s>(
+        &self,
+        system: &'s Indexed,
+        slice: &'s Slice<'s>,
+        moment: Option<&'s Moment>,
+    ) -> Search<'s> {
         let (reduces, memory) = (self.tuning.uses(Method::Reductions), self.tuning.memory);
-        Search { system, scalars: &slice.scalars, query: &slice.query, moment, reduces, memory }
+        Search {
+            system,
+            scalars: &slice.scalars,
+            query: &slice.query,
+            moment,
+            reduces,
+            memory,
+        }
     }
 
     /// Adds the quests that write what these tests read. After the first rounds, it also adds what those
     /// read in turn, twice as far back each time. Says whether it added any.
-    pub fn widen(&self, quests: &mut Vec<u32>, tests: impl IntoIterator<Item = Test>, round: u32) -> bool {
+    pub fn widen(
+        &self,
+        quests: &mut Vec<u32>,
+        tests: impl IntoIterator<Item = Test>,
+        round: u32,
+    ) -> bool {
         let (model, before) = (self.model, quests.len());
         let mut known = FxHashSet::from_iter(quests.iter().copied());
-        let mut layer = Vec::from_iter(tests.into_iter().flat_map(|test| slice::owners(&model.system, test.var)));
+        let mut layer = Vec::from_iter(
+            tests
+                .into_iter()
+                .flat_map(|test| slice::owners(&model.system, test.var)),
+        );
         for _ in 0..1 << round.saturating_sub(2).min(10) {
             layer.retain(|&quest| known.len() < self.tuning.widest_slice && known.insert(quest));
             quests.extend(&layer);
-            layer = layer.iter().flat_map(|&quest| self.sources(quest)).collect();
+            layer = layer
+                .iter()
+                .flat_map(|&quest| self.sources(quest))
+                .collect();
         }
         quests.sort_unstable();
         quests.len() > before
@@ -75,7 +113,9 @@ impl<'p> Facts<'p> {
     pub fn sources(&self, quest: u32) -> Vec<u32> {
         let (system, mut sources) = (&self.model.system, Vec::new());
         for id in self.model.transitions_of(quest) {
-            guard::each_var(system.guard(id), |var| sources.extend(slice::owners(system, var).filter(|&it| it != quest)));
+            guard::each_var(system.guard(id), |var| {
+                sources.extend(slice::owners(system, var).filter(|&it| it != quest))
+            });
         }
         sources.sort_unstable();
         sources.dedup();
@@ -86,7 +126,9 @@ impl<'p> Facts<'p> {
 impl Surroundings for Facts<'_> {
     fn constant(&self, test: Test) -> Option<bool> {
         let is_impossible = |test| !self.relaxation.is_possible(&self.model.system, test);
-        let truth = [false, true].into_iter().find(|&it| is_impossible(if it { test.negated() } else { test }));
+        let truth = [false, true]
+            .into_iter()
+            .find(|&it| is_impossible(if it { test.negated() } else { test }));
         truth.filter(|_| self.tuning.uses(Method::Relaxation))
     }
 

@@ -83,69 +83,190 @@ pub fn inquire<'p>(facts: &Facts<'p>, stage: &mut Stage<'p>, inquiries: &mut [In
             }
         }
         stage.reset();
-        find::sweep(&mut planner(stage, facts), &mut trials, &mut |planner, trial, _| {
-            let (goal, answer) = &mut inquiries[places[trial].0].goals[places[trial].1];
-            goal.witness(planner.stage).map(|play| *answer = Answer::Shown(play)).is_some()
-        });
+        find::sweep(
+            &mut planner(stage, facts),
+            &mut trials,
+            &mut |planner, trial, _| {
+                let (goal, answer) = &mut inquiries[places[trial].0].goals[places[trial].1];
+                goal.witness(planner.stage)
+                    .map(|play| *answer = Answer::Shown(play))
+                    .is_some()
+            },
+        );
         let mut trials = places.iter().zip(trials).peekable();
         for (&at, found) in open.iter().zip(found) {
             let own = std::iter::from_fn(|| trials.next_if(|it| it.0.0 == at));
-            let failed = Vec::from_iter(own.filter(|it| !it.1.is_met).map(|it| (it.0.1, it.1.failed)));
+            let failed = Vec::from_iter(
+                own.filter(|it| !it.1.is_met)
+                    .map(|it| (it.0.1, it.1.failed)),
+            );
             refine(facts, stage, &mut inquiries[at], found, failed, round);
         }
     }
 }
 
 fn leads(facts: &Facts<'_>, inquiry: &Inquiry) -> Leads {
-    let open = || inquiry.goals.iter().enumerate().filter(|it| it.1.1 == Answer::Open).map(|it| (it.0, &it.1.0));
-    let fires = open().flat_map(|it| it.1.transitions(facts.model)).copied().collect();
-    let mut slice = slice::cut(facts.model, &inquiry.quests, &Query { fires, ..Query::default() }, facts);
+    let open = || {
+        inquiry
+            .goals
+            .iter()
+            .enumerate()
+            .filter(|it| it.1.1 == Answer::Open)
+            .map(|it| (it.0, &it.1.0))
+    };
+    let fires = open()
+        .flat_map(|it| it.1.transitions(facts.model))
+        .copied()
+        .collect();
+    let mut slice = slice::cut(
+        facts.model,
+        &inquiry.quests,
+        &Query {
+            fires,
+            ..Query::default()
+        },
+        facts,
+    );
     let is_circle = open().any(|it| matches!(it.1, Goal::Circle(_)));
-    let wanted = if is_circle { Wanted::Circle } else { Wanted::Each };
-    let Searched { found, obstacle, impossible } = facts.searched.get(facts.tuning, &mut slice, wanted, |system, slice| search(facts, system, slice, wanted));
+    let wanted = if is_circle {
+        Wanted::Circle
+    } else {
+        Wanted::Each
+    };
+    let Searched {
+        found,
+        obstacle,
+        impossible,
+    } = facts
+        .searched
+        .get(facts.tuning, &mut slice, wanted, |system, slice| {
+            search(facts, system, slice, wanted)
+        });
     let lead = |goal: &Goal| {
-        let ids = Vec::from_iter(goal.transitions(facts.model).iter().filter_map(|&id| slice.id_of(id)));
-        match (found.iter().find(|it| it.0.is_some_and(|id| ids.contains(&id))), obstacle) {
-            (_, Some(_)) if impossible.as_ref().is_some_and(|all| ids.iter().all(|it| all.contains(it))) => Lead::Answer(Answer::Never(Method::Invariants)),
+        let ids = Vec::from_iter(
+            goal.transitions(facts.model)
+                .iter()
+                .filter_map(|&id| slice.id_of(id)),
+        );
+        match (
+            found
+                .iter()
+                .find(|it| it.0.is_some_and(|id| ids.contains(&id))),
+            obstacle,
+        ) {
+            (_, Some(_))
+                if impossible
+                    .as_ref()
+                    .is_some_and(|all| ids.iter().all(|it| all.contains(it))) =>
+            {
+                Lead::Answer(Answer::Never(Method::Invariants))
+            }
             (Some((_, script)), _) => Lead::Script(slice.lift(script)),
-            (None, obstacle) => Lead::Answer(obstacle.map_or(Answer::Never(Method::Search), Answer::Unknown)),
+            (None, obstacle) => {
+                Lead::Answer(obstacle.map_or(Answer::Never(Method::Search), Answer::Unknown))
+            }
         }
     };
     let leads = open().map(|(at, goal)| (at, lead(goal))).collect();
-    Leads { leads, outside: slice.outside().collect(), gap: slice.gap }
+    Leads {
+        leads,
+        outside: slice.outside().collect(),
+        gap: slice.gap,
+    }
 }
 
-fn search(facts: &Facts<'_>, system: &Indexed, slice: &slice::Slice<'_>, wanted: Wanted) -> Searched {
-    let reach = || search::reach(&facts.search(system, slice, None), wanted, &mut facts.work(system));
+fn search(
+    facts: &Facts<'_>,
+    system: &Indexed,
+    slice: &slice::Slice<'_>,
+    wanted: Wanted,
+) -> Searched {
+    let reach = || {
+        search::reach(
+            &facts.search(system, slice, None),
+            wanted,
+            &mut facts.work(system),
+        )
+    };
     let (found, obstacle) = match facts.tuning.uses(Method::Search).then(reach) {
-        Some(Reached { found, stop: Some(stop) }) => (found, Some(Obstacle::of_stop(stop, slice))),
+        Some(Reached {
+            found,
+            stop: Some(stop),
+        }) => (found, Some(Obstacle::of_stop(stop, slice))),
         Some(Reached { found, stop: None }) => (found, slice.gap.map(Obstacle::Gap)),
         None => (Vec::new(), Some(Obstacle::Off(Method::Search))),
     };
-    let may_help = obstacle.is_some() && wanted != Wanted::Circle && !matches!(slice.gap, Some(slice::Gap::Amounts(_)));
-    let impossible = (may_help && facts.tuning.uses(Method::Invariants)).then(|| invariants::never_fire(system, &slice.query.fires, &mut facts.work(system)));
-    Searched { found, obstacle, impossible }
+    let may_help = obstacle.is_some()
+        && wanted != Wanted::Circle
+        && !matches!(slice.gap, Some(slice::Gap::Amounts(_)));
+    let impossible = (may_help && facts.tuning.uses(Method::Invariants))
+        .then(|| invariants::never_fire(system, &slice.query.fires, &mut facts.work(system)));
+    Searched {
+        found,
+        obstacle,
+        impossible,
+    }
 }
 
 /// Widens the slice of an inquiry whose scripts failed, or gives up on it.
-fn refine(facts: &Facts<'_>, stage: &mut Stage<'_>, inquiry: &mut Inquiry, found: Leads, failed: Vec<(usize, Vec<Test>)>, round: u32) {
+fn refine(
+    facts: &Facts<'_>,
+    stage: &mut Stage<'_>,
+    inquiry: &mut Inquiry,
+    found: Leads,
+    failed: Vec<(usize, Vec<Test>)>,
+    round: u32,
+) {
     for (goal, answer) in &mut inquiry.goals {
         if let (Goal::Event(_), Answer::Open, Some(play)) = (&goal, &answer, goal.witness(stage)) {
             *answer = Answer::Shown(play);
         }
     }
     // A wider slice is searched for the earliest goal alone. The others often follow from it.
-    let rank = |goal: &Goal| goal.transitions(facts.model).iter().map(|&id| facts.relaxation.rank(id)).min();
-    let Some(first) = inquiry.goals.iter().enumerate().filter(|it| it.1.1 == Answer::Open).min_by_key(|it| rank(&it.1.0)).map(|it| it.0) else {
+    let rank = |goal: &Goal| {
+        goal.transitions(facts.model)
+            .iter()
+            .map(|&id| facts.relaxation.rank(id))
+            .min()
+    };
+    let Some(first) = inquiry
+        .goals
+        .iter()
+        .enumerate()
+        .filter(|it| it.1.1 == Answer::Open)
+        .min_by_key(|it| rank(&it.1.0))
+        .map(|it| it.0)
+    else {
         return;
     };
-    let failed = failed.into_iter().filter(|it| it.0 == first).flat_map(|it| it.1);
+    let failed = failed
+        .into_iter()
+        .filter(|it| it.0 == first)
+        .flat_map(|it| it.1);
     // Failing that, the quests that look back at the slice are the likeliest to have spoilt the script.
-    let looks_back = |test: &&Test| slice::owners(&facts.model.system, test.var).take(8).any(|it| facts.sources(it).iter().any(|it| inquiry.quests.contains(it)));
+    let looks_back = |test: &&Test| {
+        slice::owners(&facts.model.system, test.var)
+            .take(8)
+            .any(|it| {
+                facts
+                    .sources(it)
+                    .iter()
+                    .any(|it| inquiry.quests.contains(it))
+            })
+    };
     let entangled = Vec::from_iter(found.outside.iter().filter(looks_back).copied());
-    if facts.widen(&mut inquiry.quests, failed, round / 2) || facts.widen(&mut inquiry.quests, entangled, 0) || facts.widen(&mut inquiry.quests, found.outside.iter().copied(), round / 2) {
+    if facts.widen(&mut inquiry.quests, failed, round / 2)
+        || facts.widen(&mut inquiry.quests, entangled, 0)
+        || facts.widen(
+            &mut inquiry.quests,
+            found.outside.iter().copied(),
+            round / 2,
+        )
+    {
         let mut places = 0..;
-        return inquiry.goals.retain(|goal| places.next() == Some(first) || goal.1 != Answer::Open);
+        return inquiry
+            .goals
+            .retain(|goal| places.next() == Some(first) || goal.1 != Answer::Open);
     }
     let open = inquiry.goals.iter_mut().filter(|it| it.1 == Answer::Open);
     let obstacle = match found.gap {

@@ -110,8 +110,15 @@ struct Assumptions<'a, 'p> {
 impl Surroundings for Assumptions<'_, '_> {
     fn constant(&self, test: Test) -> Option<bool> {
         let values = self.facts.model.system.variable(test.var).values;
-        let known = self.context.filter(|it| it.var == test.var).and_then(|it| it.narrow(values));
-        let implied = known.and_then(|known| [true, false].into_iter().find(|&it| !(if it { test.negated() } else { test }).meets(known)));
+        let known = self
+            .context
+            .filter(|it| it.var == test.var)
+            .and_then(|it| it.narrow(values));
+        let implied = known.and_then(|known| {
+            [true, false]
+                .into_iter()
+                .find(|&it| !(if it { test.negated() } else { test }).meets(known))
+        });
         implied.or_else(|| self.facts.constant(test))
     }
 
@@ -127,18 +134,30 @@ impl Surroundings for Assumptions<'_, '_> {
         let (facts, system) = (self.facts, &self.facts.model.system);
         let is_plausible = match (system.variable(test.var).kind, reader) {
             (Kind::Counter, _) if system.is_plentiful(test.var) => false,
-            (Kind::Counter, Some(gate)) => facts.relaxation.rank(gate) <= self.before && test == Test::within(test.var, Range::from(test.range.lo)),
+            (Kind::Counter, Some(gate)) => {
+                facts.relaxation.rank(gate) <= self.before
+                    && test == Test::within(test.var, Range::from(test.range.lo))
+            }
             (Kind::Counter, None) => false,
-            _ => facts.relaxation.test_rank(system, test) < self.before && !killers(system, test).any(|id| facts.can_fire(id)),
+            _ => {
+                facts.relaxation.test_rank(system, test) < self.before
+                    && !killers(system, test).any(|id| facts.can_fire(id))
+            }
         };
         facts.tuning.uses(Method::Lemmas)
             && is_plausible
-            && self.losses.find(lemma(system, test, reader), self.context).is_none_or(|it| it.answer == Answer::Open || it.answer.is_never())
+            && self
+                .losses
+                .find(lemma(system, test, reader), self.context)
+                .is_none_or(|it| it.answer == Answer::Open || it.answer.is_never())
     }
 }
 
 fn lemma(system: &Indexed, test: Test, reader: Option<Id>) -> Stake {
-    reader.map_or_else(|| Stake::Lemma(lemma_of(system, test)), |gate| Stake::Gate(test, gate))
+    reader.map_or_else(
+        || Stake::Lemma(lemma_of(system, test)),
+        |gate| Stake::Gate(test, gate),
+    )
 }
 
 impl Stake {
@@ -155,9 +174,19 @@ impl Losses {
     /// Asks about every quest, and goes as far as it can without playing.
     pub(super) fn examine_all(facts: &Facts<'_>) -> Self {
         let (model, mut losses) = (facts.model, Self::default());
-        for quest in model.quests().filter(|&it| model.causes(Event::Offered(it)).iter().any(|&id| facts.can_fire(id))) {
+        for quest in model.quests().filter(|&it| {
+            model
+                .causes(Event::Offered(it))
+                .iter()
+                .any(|&id| facts.can_fire(id))
+        }) {
             losses.ask(facts, Stake::End(quest), None);
-            if model.quest(quest).source.ext.is_true(crate::model::Ext::ESSENTIAL) {
+            if model
+                .quest(quest)
+                .source
+                .ext
+                .is_true(crate::model::Ext::ESSENTIAL)
+            {
                 losses.ask(facts, Stake::Success(quest), None);
             }
         }
@@ -180,7 +209,20 @@ impl Losses {
         let (mut query, quests) = question(facts, stake);
         query.scope.extend(context.map(Node::Test));
         let (answer, dependents) = (Answer::Open, Vec::new());
-        self.all.push(Loss { stake, query, quests, answer, lead_in: 0, follows: None, context, acts: Vec::new(), dependents, allowance: facts.tuning.quick_search, round: 0, is_thorough: false });
+        self.all.push(Loss {
+            stake,
+            query,
+            quests,
+            answer,
+            lead_in: 0,
+            follows: None,
+            context,
+            acts: Vec::new(),
+            dependents,
+            allowance: facts.tuning.quick_search,
+            round: 0,
+            is_thorough: false,
+        });
         self.places.insert((stake, context), self.all.len() - 1);
         self.active.push(self.all.len() - 1);
         self.all.len() - 1
@@ -189,12 +231,22 @@ impl Losses {
     fn examine(&self, facts: &Facts<'_>, loss: &Loss) -> Finding {
         let system = &facts.model.system;
         let before = match loss.stake {
-            Stake::Lemma(test) if loss.query.holds.is_some() => facts.relaxation.test_rank(system, test),
-            Stake::Lemma(_) => facts.relaxation.first(loss.query.fires.iter().copied()).map_or(0, |id| facts.relaxation.rank(id)),
+            Stake::Lemma(test) if loss.query.holds.is_some() => {
+                facts.relaxation.test_rank(system, test)
+            }
+            Stake::Lemma(_) => facts
+                .relaxation
+                .first(loss.query.fires.iter().copied())
+                .map_or(0, |id| facts.relaxation.rank(id)),
             Stake::Gate(_, gate) => facts.relaxation.rank(gate),
             Stake::End(_) | Stake::Success(_) => u32::MAX,
         };
-        let assumptions = Assumptions { facts, losses: self, before, context: loss.context };
+        let assumptions = Assumptions {
+            facts,
+            losses: self,
+            before,
+            context: loss.context,
+        };
         if let Stake::Gate(test, gate) = loss.stake {
             return self.add_up(&assumptions, loss, test, gate);
         }
@@ -209,8 +261,18 @@ impl Losses {
                 };
                 Finding::Never(method, assumed.into_iter().filter_map(test).collect())
             }
-            Examined::Suspected { script, harms, obstacle } => {
-                let harms = harms.map(|it| examine::scripts(facts, it.into_iter().map(|it| slice.lift_test(it)), &loss.query.scope));
+            Examined::Suspected {
+                script,
+                harms,
+                obstacle,
+            } => {
+                let harms = harms.map(|it| {
+                    examine::scripts(
+                        facts,
+                        it.into_iter().map(|it| slice.lift_test(it)),
+                        &loss.query.scope,
+                    )
+                });
                 let mut scripts = harms.unwrap_or_default();
                 if let Some((script, is_sure)) = script {
                     scripts.insert(if is_sure { 0 } else { scripts.len() }, slice.lift(&script));
@@ -218,37 +280,76 @@ impl Losses {
                 let mut outside = [Vec::new(), Vec::new()];
                 for (var, origin) in (0..).zip(&slice.origins) {
                     if let Origin::Outside(test) = *origin {
-                        outside[usize::from(assumptions.is_ensured(test, reader(var)) || system.is_plentiful(test.var))].push(test);
+                        outside[usize::from(
+                            assumptions.is_ensured(test, reader(var))
+                                || system.is_plentiful(test.var),
+                        )]
+                        .push(test);
                     }
                 }
-                Finding::Suspected(Suspicion { scripts, outside, obstacle })
+                Finding::Suspected(Suspicion {
+                    scripts,
+                    outside,
+                    obstacle,
+                })
             }
         }
     }
 
     /// If the sum falls short, the script takes the poorest way through every quest that adds to it.
-    fn add_up(&self, assumptions: &Assumptions<'_, '_>, loss: &Loss, test: Test, gate: Id) -> Finding {
+    fn add_up(
+        &self,
+        assumptions: &Assumptions<'_, '_>,
+        loss: &Loss,
+        test: Test,
+        gate: Id,
+    ) -> Finding {
         let facts = assumptions.facts;
-        let sum = sums::least(facts.model, &facts.relaxation, test.var, gate, |ended| assumptions.is_ensured(ended, None));
+        let sum = sums::least(facts.model, &facts.relaxation, test.var, gate, |ended| {
+            assumptions.is_ensured(ended, None)
+        });
         if facts.tuning.uses(Method::Sums) && sum.least.is_some_and(|least| test.passes(least)) {
-            return Finding::Never(Method::Sums, sum.assumed.into_iter().map(|it| lemma(&facts.model.system, it, None)).collect());
+            return Finding::Never(
+                Method::Sums,
+                sum.assumed
+                    .into_iter()
+                    .map(|it| lemma(&facts.model.system, it, None))
+                    .collect(),
+            );
         }
         let mut ways = sum.poorest;
         ways.sort_by_cached_key(|it| facts.relaxation.test_rank(&facts.model.system, it.ended));
         let acts = |ways: &[sums::Way]| {
-            let acts = |way: &sums::Way| match self.find(Stake::Lemma(way.ended), loss.context).filter(|it| it.answer.is_shown()) {
+            let acts = |way: &sums::Way| match self
+                .find(Stake::Lemma(way.ended), loss.context)
+                .filter(|it| it.answer.is_shown())
+            {
                 Some(lost) => lost.acts.clone(),
                 None => Vec::from_iter(way.poorest.map(|it| Act::Pursue(vec![Node::Test(it)]))),
             };
-            Vec::from_iter(ways.iter().flat_map(acts).chain([Act::Pursue(loss.query.scope.clone())]))
+            Vec::from_iter(
+                ways.iter()
+                    .flat_map(acts)
+                    .chain([Act::Pursue(loss.query.scope.clone())]),
+            )
         };
         let mut orders = vec![acts(&ways)];
         // Or else what pays comes first, so that what costs can be afforded before its giver is gone.
         ways.sort_by_key(|it| (it.worth <= 0, it.worth == 0));
         orders.push(acts(&ways));
         orders.dedup();
-        let scripts = orders.into_iter().map(|acts| Script { acts, is_opening: false }).collect();
-        Finding::Suspected(Suspicion { scripts, outside: Default::default(), obstacle: Some(Obstacle::Sum(test.var)) })
+        let scripts = orders
+            .into_iter()
+            .map(|acts| Script {
+                acts,
+                is_opening: false,
+            })
+            .collect();
+        Finding::Suspected(Suspicion {
+            scripts,
+            outside: Default::default(),
+            obstacle: Some(Obstacle::Sum(test.var)),
+        })
     }
 
     /// Examines the active losses, and the lemmas that they assume. Gives those that may be real.
@@ -259,7 +360,9 @@ impl Losses {
             active.sort_unstable();
             active.dedup();
             active.retain(|&at| self.all[at].answer == Answer::Open);
-            for (&at, finding) in active.iter().zip(parallel::map(&active, |&at| self.examine(facts, &self.all[at]))) {
+            for (&at, finding) in active.iter().zip(parallel::map(&active, |&at| {
+                self.examine(facts, &self.all[at])
+            })) {
                 match finding {
                     Finding::Never(method, assumed) => {
                         self.all[at].answer = Answer::Never(method);
@@ -276,12 +379,31 @@ impl Losses {
     }
 
     /// The method that shows a loss at the stage's play, given the lemmas that are `lost` there.
-    fn judge<'p>(&self, facts: &Facts<'p>, stage: &Stage<'p>, at: usize, lost: &FxHashSet<Test>, allowance: u64) -> Option<Method> {
-        let Loss { quests, query, stake, .. } = &self.all[at];
+    fn judge<'p>(
+        &self,
+        facts: &Facts<'p>,
+        stage: &Stage<'p>,
+        at: usize,
+        lost: &FxHashSet<Test>,
+        allowance: u64,
+    ) -> Option<Method> {
+        let Loss {
+            quests,
+            query,
+            stake,
+            ..
+        } = &self.all[at];
         // A gate's dependents take its test to fail throughout, and a search looks only at settled states.
-        let allowance = if matches!(stake, Stake::Gate(..)) { 0 } else { allowance };
-        let is_in_question = !stage.circles && stage.holds(&query.scope) && !query.holds.as_ref().is_some_and(|it| stage.holds(it));
-        is_in_question.then(|| Outlook::new(facts, stage, quests, query, lost).rules_out(allowance))?
+        let allowance = if matches!(stake, Stake::Gate(..)) {
+            0
+        } else {
+            allowance
+        };
+        let is_in_question = !stage.circles
+            && stage.holds(&query.scope)
+            && !query.holds.as_ref().is_some_and(|it| stage.holds(it));
+        is_in_question
+            .then(|| Outlook::new(facts, stage, quests, query, lost).rules_out(allowance))?
     }
 
     /// The lemmas that a loss follows from, nearest first.
@@ -291,7 +413,9 @@ impl Losses {
 
     /// Whether judging a loss takes the whole of a large pack, so that its play is not worth trimming.
     pub fn is_dear(&self, facts: &Facts<'_>, loss: &Loss) -> bool {
-        let root = loss.follows.map_or(loss, |first| &self.all[self.causes(first).last().unwrap_or(first)]);
+        let root = loss.follows.map_or(loss, |first| {
+            &self.all[self.causes(first).last().unwrap_or(first)]
+        });
         root.quests.len() > facts.tuning.widest_slice
     }
 
@@ -300,7 +424,9 @@ impl Losses {
         let (at, mut lost) = (self.places[&(stake, None)], FxHashSet::default());
         let chain = Vec::from_iter([at].into_iter().chain(self.causes(at)));
         chain.into_iter().rev().all(|at| {
-            let is_lost = self.judge(facts, stage, at, &lost, self.all[at].allowance).is_some();
+            let is_lost = self
+                .judge(facts, stage, at, &lost, self.all[at].allowance)
+                .is_some();
             if let (true, Some(test)) = (is_lost, self.all[at].stake.test()) {
                 lost.insert(test);
             }
@@ -309,13 +435,23 @@ impl Losses {
     }
 
     /// Records a loss if the stage's play has it, with as short a play as it can.
-    fn confirm<'p>(&mut self, facts: &Facts<'p>, planner: &mut Planner<'_, 'p>, at: usize, own_start: usize) -> bool {
+    fn confirm<'p>(
+        &mut self,
+        facts: &Facts<'p>,
+        planner: &mut Planner<'_, 'p>,
+        at: usize,
+        own_start: usize,
+    ) -> bool {
         let (tuning, none) = (facts.tuning, FxHashSet::default());
         if self.all[at].answer.is_shown() {
             return true;
         }
         let is_small = facts.model.pack.quests.len() <= tuning.small_pack;
-        let allowance = if self.all[at].is_thorough || is_small { facts.budget / JUDGES_A_BUDGET } else { tuning.quick_search };
+        let allowance = if self.all[at].is_thorough || is_small {
+            facts.budget / JUDGES_A_BUDGET
+        } else {
+            tuning.quick_search
+        };
         let Some(method) = self.judge(facts, planner.stage, at, &none, allowance) else {
             return false;
         };
@@ -326,13 +462,25 @@ impl Losses {
             depth if depth <= SHORT_PLAY => own_start.min(1),
             _ => own_start,
         };
-        let allowance = if method == Method::Search { allowance } else { tuning.quick_search * u64::from(is_small && stage.depth() <= SHORT_PLAY) };
+        let allowance = if method == Method::Search {
+            allowance
+        } else {
+            tuning.quick_search * u64::from(is_small && stage.depth() <= SHORT_PLAY)
+        };
         self.all[at].allowance = allowance;
-        if stage.depth() - lead_in <= tuning.longest_trimmed && self.all[at].quests.len() <= tuning.widest_slice {
-            find::trim(stage, lead_in, &mut |stage| self.judge(facts, stage, at, &none, allowance).is_some());
+        if stage.depth() - lead_in <= tuning.longest_trimmed
+            && self.all[at].quests.len() <= tuning.widest_slice
+        {
+            find::trim(stage, lead_in, &mut |stage| {
+                self.judge(facts, stage, at, &none, allowance).is_some()
+            });
         }
         (self.all[at].answer, self.all[at].lead_in) = (Answer::Shown(stage.keep()), lead_in);
-        self.all[at].acts = stage.moves_since(lead_in.max(1).min(stage.depth())).iter().map(find::Move::act).collect();
+        self.all[at].acts = stage
+            .moves_since(lead_in.max(1).min(stage.depth()))
+            .iter()
+            .map(find::Move::act)
+            .collect();
         self.pass_on(facts, planner, at);
         planner.stage.go_to(untrimmed);
         planner.stage.lowest = lowest;
@@ -341,12 +489,20 @@ impl Losses {
 
     /// Looks, in the same play, for the loss of all that assumed a lemma which is lost there.
     fn pass_on<'p>(&mut self, facts: &Facts<'p>, planner: &mut Planner<'_, 'p>, first: usize) {
-        let (mut pending, mut lost, depth) = (std::collections::VecDeque::from([first]), FxHashSet::default(), planner.stage.depth());
+        let (mut pending, mut lost, depth) = (
+            std::collections::VecDeque::from([first]),
+            FxHashSet::default(),
+            planner.stage.depth(),
+        );
         let (mut spared, mut context) = (Vec::new(), None);
         while let Some(lemma) = pending.pop_front() {
-            let Some(test) = self.all[lemma].stake.test() else { continue };
+            let Some(test) = self.all[lemma].stake.test() else {
+                continue;
+            };
             lost.insert(test);
-            let is_lasting = matches!(self.all[lemma].stake, Stake::Lemma(_)) && test.range.lo < i64::MAX && facts.model.system.is_stable(test);
+            let is_lasting = matches!(self.all[lemma].stake, Stake::Lemma(_))
+                && test.range.lo < i64::MAX
+                && facts.model.system.is_stable(test);
             context = context.or(is_lasting.then_some(test));
             for at in std::mem::take(&mut self.all[lemma].dependents) {
                 if self.all[at].answer.is_shown() {
@@ -354,11 +510,14 @@ impl Losses {
                 }
                 let is_lost = !matches!(self.all[at].stake, Stake::Gate(..))
                     && planner.pursue(Aim::Holds(&self.all[at].query.scope), usize::MAX)
-                    && self.judge(facts, planner.stage, at, &lost, facts.tuning.quick_search).is_some();
+                    && self
+                        .judge(facts, planner.stage, at, &lost, facts.tuning.quick_search)
+                        .is_some();
                 if is_lost {
                     let lead_in = self.all[first].lead_in;
                     let loss = &mut self.all[at];
-                    (loss.answer, loss.lead_in, loss.follows) = (Answer::Shown(planner.stage.keep()), lead_in, Some(lemma));
+                    (loss.answer, loss.lead_in, loss.follows) =
+                        (Answer::Shown(planner.stage.keep()), lead_in, Some(lemma));
                     pending.push_back(at);
                 } else {
                     spared.push(at);
@@ -366,11 +525,16 @@ impl Losses {
                 planner.stage.back_to(depth);
             }
         }
-        let is_wanted = spared.iter().any(|&at| matches!(self.all[at].stake, Stake::End(_) | Stake::Gate(..)));
-        let context = context.filter(|_| is_wanted && self.contexts < MOST_CONTEXTS && facts.tuning.uses(Method::Relaxation));
+        let is_wanted = spared
+            .iter()
+            .any(|&at| matches!(self.all[at].stake, Stake::End(_) | Stake::Gate(..)));
+        let context = context.filter(|_| {
+            is_wanted && self.contexts < MOST_CONTEXTS && facts.tuning.uses(Method::Relaxation)
+        });
         self.contexts += usize::from(context.is_some());
         let system = &facts.model.system;
-        let without = context.map(|test| Relaxation::of(system, &Vec::from_iter(system.achievers(test)), false));
+        let without = context
+            .map(|test| Relaxation::of(system, &Vec::from_iter(system.achievers(test)), false));
         let comes_after = |id: Id| without.as_ref().is_some_and(|it| !it.can_fire(id));
         while let Some(at) = spared.pop() {
             match self.all[at].stake {
@@ -380,7 +544,13 @@ impl Losses {
                     self.all[at].answer = Answer::Unknown(Obstacle::Sum(test.var));
                     spared.append(&mut self.all[at].dependents);
                 }
-                Stake::End(quest) if facts.model.causes(Event::Offered(quest)).iter().all(|&id| comes_after(id)) => {
+                Stake::End(quest)
+                    if facts
+                        .model
+                        .causes(Event::Offered(quest))
+                        .iter()
+                        .all(|&id| comes_after(id)) =>
+                {
                     self.all[at].context = context;
                     self.reopen(at);
                 }
@@ -397,15 +567,41 @@ impl Losses {
     }
 
     /// Tries harder on a loss that no script showed, or gives up on it.
-    fn refine(&mut self, facts: &Facts<'_>, at: usize, Suspicion { outside, obstacle, .. }: Suspicion) {
+    fn refine(
+        &mut self,
+        facts: &Facts<'_>,
+        at: usize,
+        Suspicion {
+            outside, obstacle, ..
+        }: Suspicion,
+    ) {
         let loss = &mut self.all[at];
-        let (is_lemma, is_gate) = (loss.stake.test().is_some(), matches!(loss.stake, Stake::Gate(..)));
+        let (is_lemma, is_gate) = (
+            loss.stake.test().is_some(),
+            matches!(loss.stake, Stake::Gate(..)),
+        );
         let widens = |loss: &mut Loss, tests: &[Test]| {
             // A counter's writers are for its sum to deal with, unless they are few.
-            let is_few = |test: &Test| slice::owners(&facts.model.system, test.var).nth(WIDEST_LEMMA).is_none();
-            let has_room = if is_lemma { loss.quests.len() < WIDEST_LEMMA } else { loss.round < MOST_ROUNDS || loss.quests.len() < WIDEST_LEMMA };
-            let is_wider = has_room && facts.widen(&mut loss.quests, tests.iter().copied().filter(is_few), loss.round);
-            (loss.round, loss.is_thorough) = (loss.round + u32::from(is_wider), loss.is_thorough && !is_wider);
+            let is_few = |test: &Test| {
+                slice::owners(&facts.model.system, test.var)
+                    .nth(WIDEST_LEMMA)
+                    .is_none()
+            };
+            let has_room = if is_lemma {
+                loss.quests.len() < WIDEST_LEMMA
+            } else {
+                loss.round < MOST_ROUNDS || loss.quests.len() < WIDEST_LEMMA
+            };
+            let is_wider = has_room
+                && facts.widen(
+                    &mut loss.quests,
+                    tests.iter().copied().filter(is_few),
+                    loss.round,
+                );
+            (loss.round, loss.is_thorough) = (
+                loss.round + u32::from(is_wider),
+                loss.is_thorough && !is_wider,
+            );
             is_wider
         };
         let deepens = |loss: &mut Loss| {
@@ -423,15 +619,26 @@ impl Losses {
             return self.active.push(at);
         }
         let is_closed = outside.iter().all(Vec::is_empty);
-        let obstacle = obstacle.unwrap_or(if is_closed { Obstacle::Unconfirmed } else { Obstacle::TooWide });
+        let obstacle = obstacle.unwrap_or(if is_closed {
+            Obstacle::Unconfirmed
+        } else {
+            Obstacle::TooWide
+        });
         let mut pending = vec![(at, obstacle)];
         while let Some((at, obstacle)) = pending.pop() {
             self.all[at].answer = Answer::Unknown(obstacle);
-            let awaited = if let Obstacle::Awaits(_) | Obstacle::Sum(_) = obstacle { obstacle } else { Obstacle::Awaits(self.all[at].quests[0]) };
+            let awaited = if let Obstacle::Awaits(_) | Obstacle::Sum(_) = obstacle {
+                obstacle
+            } else {
+                Obstacle::Awaits(self.all[at].quests[0])
+            };
             for dependent in std::mem::take(&mut self.all[at].dependents) {
                 if self.all[dependent].answer.is_never() {
                     // A long chain would fail link by link, each at full cost.
-                    let is_link = matches!(self.all[dependent].stake, Stake::Lemma(_) | Stake::Success(_));
+                    let is_link = matches!(
+                        self.all[dependent].stake,
+                        Stake::Lemma(_) | Stake::Success(_)
+                    );
                     match !is_link || facts.model.pack.quests.len() <= facts.tuning.small_pack {
                         true => self.reopen(dependent),
                         false => pending.push((dependent, awaited)),
@@ -447,30 +654,73 @@ fn question(facts: &Facts<'_>, stake: Stake) -> (Query, Vec<u32>) {
     let outcomes = |quest: u32| (0..).zip(&model.quest(quest).outcomes);
     match stake {
         Stake::End(quest) => {
-            let fires = outcomes(quest).flat_map(|(at, _)| model.causes(model.ending(quest, at))).copied().collect();
+            let fires = outcomes(quest)
+                .flat_map(|(at, _)| model.causes(model.ending(quest, at)))
+                .copied()
+                .collect();
             // An open quest has its parameters, which the invariants could not tell.
-            let params = (0..model.quest(quest).params.len() as u32).filter_map(|at| model.find(Meaning::Path(crate::ir::Variable::Param(quest, at))));
-            let scope = [Test::is(model.status(quest), OPEN)].into_iter().chain(params.map(|it| Test::within(it, Range::from(1))));
-            (Query { scope: scope.map(Node::Test).collect(), fires, holds: None }, vec![quest])
+            let params = (0..model.quest(quest).params.len() as u32)
+                .filter_map(|at| model.find(Meaning::Path(crate::ir::Variable::Param(quest, at))));
+            let scope = [Test::is(model.status(quest), OPEN)]
+                .into_iter()
+                .chain(params.map(|it| Test::within(it, Range::from(1))));
+            (
+                Query {
+                    scope: scope.map(Node::Test).collect(),
+                    fires,
+                    holds: None,
+                },
+                vec![quest],
+            )
         }
         Stake::Success(quest) => {
             let wins = || outcomes(quest).filter(|it| !it.1.failed).map(|it| it.0);
             let mut holds = Vec::new();
-            guard::Writer(&mut holds).conjunct(|out| out.at_least(1, wins(), &mut |out, at| out.node(Node::Test(model.reached(quest, at)))));
-            let fires = wins().flat_map(|at| model.causes(model.ending(quest, at))).copied().collect();
-            (Query { scope: Vec::new(), fires, holds: Some(holds) }, vec![quest])
+            guard::Writer(&mut holds).conjunct(|out| {
+                out.at_least(1, wins(), &mut |out, at| {
+                    out.node(Node::Test(model.reached(quest, at)))
+                })
+            });
+            let fires = wins()
+                .flat_map(|at| model.causes(model.ending(quest, at)))
+                .copied()
+                .collect();
+            (
+                Query {
+                    scope: Vec::new(),
+                    fires,
+                    holds: Some(holds),
+                },
+                vec![quest],
+            )
         }
         Stake::Gate(test, gate) => {
             let scope = system.waiting(gate).map(Node::Test).into_iter().collect();
-            (Query { scope, fires: Vec::new(), holds: Some(vec![Node::Test(test)]) }, model.quests().collect())
+            (
+                Query {
+                    scope,
+                    fires: Vec::new(),
+                    holds: Some(vec![Node::Test(test)]),
+                },
+                model.quests().collect(),
+            )
         }
         Stake::Lemma(test) => {
-            let mut writers = Vec::from_iter(system.achievers(test).filter(|&id| facts.can_fire(id)));
+            let mut writers =
+                Vec::from_iter(system.achievers(test).filter(|&id| facts.can_fire(id)));
             if test.range.lo == i64::MAX {
-                writers = system.writers.of(test.var).iter().map(|write| write.by).collect();
+                writers = system
+                    .writers
+                    .of(test.var)
+                    .iter()
+                    .map(|write| write.by)
+                    .collect();
             }
             writers.sort_by_key(|&id| facts.relaxation.rank(id));
-            let owners = writers.iter().map(|&id| system.transition(id).owner).chain(slice::owners(system, test.var));
+            let owners = writers
+                .iter()
+                .map(|&id| system.transition(id).owner)
+                .chain(slice::owners(system, test.var));
             let mut quests = Vec::new();
             for owner in owners.filter(|&it| it != WORLD) {
                 if quests.len() < FIRST_WRITERS && !quests.contains(&owner) {
@@ -480,8 +730,20 @@ fn question(facts: &Facts<'_>, stake: Stake) -> (Query, Vec<u32>) {
             quests.sort_unstable();
             writers.retain(|&id| quests.contains(&system.transition(id).owner));
             match test.range.lo {
-                i64::MAX => (Query { fires: writers, ..Query::default() }, quests),
-                _ => (Query { holds: Some(vec![Node::Test(test)]), ..Query::default() }, quests),
+                i64::MAX => (
+                    Query {
+                        fires: writers,
+                        ..Query::default()
+                    },
+                    quests,
+                ),
+                _ => (
+                    Query {
+                        holds: Some(vec![Node::Test(test)]),
+                        ..Query::default()
+                    },
+                    quests,
+                ),
             }
         }
     }
@@ -505,15 +767,21 @@ impl Prover<'_> {
             // Each loss's likeliest script is tried first.
             loop {
                 suspects.retain(|it| losses.all[it.0].answer == Answer::Open);
-                let next = suspects.iter_mut().filter_map(|(at, it)| Some((*at, Trial::from(Task::Script(it.scripts.pop()?)))));
+                let next = suspects.iter_mut().filter_map(|(at, it)| {
+                    Some((*at, Trial::from(Task::Script(it.scripts.pop()?))))
+                });
                 let (places, mut trials): (Vec<usize>, Vec<Trial>) = next.unzip();
                 if trials.is_empty() {
                     break;
                 }
                 self.stage.reset();
-                find::sweep(&mut planner(&mut self.stage, facts), &mut trials, &mut |planner, trial, start| {
-                    losses.confirm(facts, planner, places[trial], start)
-                });
+                find::sweep(
+                    &mut planner(&mut self.stage, facts),
+                    &mut trials,
+                    &mut |planner, trial, start| {
+                        losses.confirm(facts, planner, places[trial], start)
+                    },
+                );
             }
             for (at, suspicion) in suspects {
                 if losses.all[at].answer == Answer::Open {

@@ -24,14 +24,23 @@ impl<K, A> Default for Shared<K, A> {
 
 impl<K: Hash + Eq, A: Clone> Shared<K, A> {
     /// Takes the slice's system, and gives what `work_out` does for one like it.
-    pub fn get(&self, tuning: &Tuning, slice: &mut Slice<'_>, key: K, work_out: impl FnOnce(&Indexed, &Slice<'_>) -> A) -> A {
+    pub fn get(
+        &self,
+        tuning: &Tuning,
+        slice: &mut Slice<'_>,
+        key: K,
+        work_out: impl FnOnce(&Indexed, &Slice<'_>) -> A,
+    ) -> A {
         let system = std::mem::take(&mut slice.system);
         // These name variables of the model, or depend on their values.
-        let is_particular = slice.gap.is_some() || slice.unbounded.is_some() || !slice.scalars.0.is_empty();
+        let is_particular =
+            slice.gap.is_some() || slice.unbounded.is_some() || !slice.scalars.0.is_empty();
         if is_particular || system.transitions.len() > LARGEST || !tuning.uses(Method::Sharing) {
             return work_out(&Indexed::new(system), slice);
         }
-        let (key, kept) = ((system, slice.query.clone(), key), || self.0.lock().unwrap_or_else(PoisonError::into_inner));
+        let (key, kept) = ((system, slice.query.clone(), key), || {
+            self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        });
         if let Some(known) = kept().get(&key) {
             return known.clone();
         }

@@ -62,35 +62,83 @@ impl Blame {
 }
 
 /// The literals that each cannot hold, and together keep the formula from holding.
-fn impossible<'f, 'p>(formula: &'f Formula<'p>, may_hold: &mut impl FnMut(&'f Literal<'p>) -> bool) -> Vec<&'f Literal<'p>> {
+fn impossible<'f, 'p>(
+    formula: &'f Formula<'p>,
+    may_hold: &mut impl FnMut(&'f Literal<'p>) -> bool,
+) -> Vec<&'f Literal<'p>> {
     match formula {
         _ if formula.holds(may_hold) => Vec::new(),
         Formula::Literal(literal) => vec![literal],
-        Formula::Any(parts) | Formula::AtLeast(_, parts) => parts.iter().flat_map(|part| impossible(part, may_hold)).collect(),
-        Formula::All(parts) => parts.iter().map(|part| impossible(part, may_hold)).find(|it| !it.is_empty()).unwrap_or_default(),
+        Formula::Any(parts) | Formula::AtLeast(_, parts) => parts
+            .iter()
+            .flat_map(|part| impossible(part, may_hold))
+            .collect(),
+        Formula::All(parts) => parts
+            .iter()
+            .map(|part| impossible(part, may_hold))
+            .find(|it| !it.is_empty())
+            .unwrap_or_default(),
     }
 }
 
 /// Blames a test that the way to an event rules out.
 fn excluded(prover: &Prover<'_>, ids: impl Fn(u32) -> bool) -> Option<Blame> {
     let model = prover.facts.model;
-    let &(id, test) = prover.facts.relaxation.excluded.iter().find(|it| ids(it.0))?;
-    let (owner, span) = (crate::slice::owners(&model.system, test.var).next(), span_of(model, id, test)?);
-    let other = owner.map_or("the game".to_owned(), |quest| format!("`{}`", model.quest(quest).id()));
-    let step = model.step_of(id).map(|at| model.step(model.system.transition(id).owner, at));
-    let fail = step.and_then(|it| it.source.fail.as_ref()).filter(|it| it.span.start <= span.start && span.end <= it.span.end);
+    let &(id, test) = prover
+        .facts
+        .relaxation
+        .excluded
+        .iter()
+        .find(|it| ids(it.0))?;
+    let (owner, span) = (
+        crate::slice::owners(&model.system, test.var).next(),
+        span_of(model, id, test)?,
+    );
+    let other = owner.map_or("the game".to_owned(), |quest| {
+        format!("`{}`", model.quest(quest).id())
+    });
+    let step = model
+        .step_of(id)
+        .map(|at| model.step(model.system.transition(id).owner, at));
+    let fail = step
+        .and_then(|it| it.source.fail.as_ref())
+        .filter(|it| it.span.start <= span.start && span.end <= it.span.end);
     Some(match fail {
-        Some(_) => Blame::at(span, format!("{other} has always got this far by the time the step unlocks, so it fails at once"), "fail on something that comes later, or let the step come sooner"),
-        None => Blame::at(span, format!("the way here always takes {other} past this, for good"), "check the order in which these can come about"),
+        Some(_) => Blame::at(
+            span,
+            format!(
+                "{other} has always got this far by the time the step unlocks, so it fails at once"
+            ),
+            "fail on something that comes later, or let the step come sooner",
+        ),
+        None => Blame::at(
+            span,
+            format!("the way here always takes {other} past this, for good"),
+            "check the order in which these can come about",
+        ),
     })
 }
 
 pub fn of_offer(prover: &Prover<'_>, quest: u32) -> Blame {
     let source = prover.facts.model.quest(quest);
     match &source.unlock {
-        Some(unlock) => of_condition(prover, unlock, quest, None).or_else(|| excluded(prover, |id| prover.facts.model.causes(Event::Offered(quest)).contains(&id))).unwrap_or_else(|| {
-            Blame::at(unlock.span(), "no play makes this hold", "check the order in which these can come about")
-        }),
+        Some(unlock) => of_condition(prover, unlock, quest, None)
+            .or_else(|| {
+                excluded(prover, |id| {
+                    prover
+                        .facts
+                        .model
+                        .causes(Event::Offered(quest))
+                        .contains(&id)
+                })
+            })
+            .unwrap_or_else(|| {
+                Blame::at(
+                    unlock.span(),
+                    "no play makes this hold",
+                    "check the order in which these can come about",
+                )
+            }),
         None => Blame::at(
             source.source.id.span,
             "no value fits one of its parameters",
@@ -104,14 +152,24 @@ pub fn of_unlock(prover: &Prover<'_>, quest: u32, at: u32) -> Blame {
     let Some(unlock) = step.unlock.as_ref().filter(|_| !step.start) else {
         return ends_first(prover, quest, at);
     };
-    of_condition(prover, unlock, quest, Some(quest)).or_else(|| excluded(prover, |id| prover.facts.model.causes(Event::Unlocks(quest, at)).contains(&id))).unwrap_or_else(|| {
-        let text = "in no play does this hold while the quest is still open";
-        Blame::at(
-            unlock.span(),
-            text,
-            "check whether an ending or a fail rule always comes first",
-        )
-    })
+    of_condition(prover, unlock, quest, Some(quest))
+        .or_else(|| {
+            excluded(prover, |id| {
+                prover
+                    .facts
+                    .model
+                    .causes(Event::Unlocks(quest, at))
+                    .contains(&id)
+            })
+        })
+        .unwrap_or_else(|| {
+            let text = "in no play does this hold while the quest is still open";
+            Blame::at(
+                unlock.span(),
+                text,
+                "check whether an ending or a fail rule always comes first",
+            )
+        })
 }
 
 pub fn of_finish(prover: &Prover<'_>, quest: u32, at: u32) -> Blame {
@@ -143,7 +201,12 @@ pub fn of_finish(prover: &Prover<'_>, quest: u32, at: u32) -> Blame {
         conditions.find_map(|condition| of_condition(prover, condition, quest, Some(quest)));
     blame.unwrap_or_else(|| {
         let failed = Test::is(model.step_state(quest, at), crate::semantics::FAILED);
-        match step.source.fail.as_ref().filter(|_| prover.facts.relaxation.is_possible(&model.system, failed)) {
+        match step
+            .source
+            .fail
+            .as_ref()
+            .filter(|_| prover.facts.relaxation.is_possible(&model.system, failed))
+        {
             Some(fail) => Blame::at(
                 fail.span,
                 "the step fails, or the quest ends, before it can be finished",
@@ -173,33 +236,59 @@ pub fn of_finish(prover: &Prover<'_>, quest: u32, at: u32) -> Blame {
 
 /// Whether one input counts toward failing at least as fast as toward finishing.
 fn always_fails_first(step: &Step<'_>) -> bool {
-    let (Some(own), Some(fail), None) = (step.objective, step.fail_objective.as_deref(), &step.fail) else {
+    let (Some(own), Some(fail), None) =
+        (step.objective, step.fail_objective.as_deref(), &step.fail)
+    else {
         return false;
     };
     (own.kind, own.subject) == (fail.kind, fail.subject)
         && fail.topic.is_none_or(|topic| own.topic == Some(topic))
-        && fail.target.given().zip(own.target.given()).is_some_and(|(fail, own)| fail <= own)
+        && fail
+            .target
+            .given()
+            .zip(own.target.given())
+            .is_some_and(|(fail, own)| fail <= own)
 }
 
 /// Whether each step fails on what finishes the other.
 fn are_twins(left: &Step<'_>, right: &Step<'_>) -> bool {
-    let fails_on = |one: &Step<'_>, other: &Step<'_>| other.objective.is_some() && one.fail_objective.as_deref() == other.objective.as_ref();
+    let fails_on = |one: &Step<'_>, other: &Step<'_>| {
+        other.objective.is_some() && one.fail_objective.as_deref() == other.objective.as_ref()
+    };
     fails_on(left, right) && fails_on(right, left)
 }
 
 /// Blames an objective that asks for more than the game ever sends.
 fn runs_short(model: &Model<'_>, quest: u32, at: u32) -> Option<Blame> {
     let (step, system) = (model.step(quest, at), &model.system);
-    let (target, source) = (step.objective?.target.given()?, step.source.objective.as_ref()?);
-    let count = crate::semantics::guard::required(system.guard(model.causes(Event::Finishes(quest, at))[0]))
-        .filter(|test| *test == Test::within(test.var, crate::semantics::Range::from(target.into())))
-        .find(|test| model.meaning(test.var) == crate::semantics::Meaning::Path(Variable::Count(quest, at)))?;
-    let inputs = system.achievers(count).flat_map(|listener| system.parents.of(listener));
-    let limit = |&input: &u32| system.effects(input).first().map(|spent| system.variable(spent.var).values.hi);
+    let (target, source) = (
+        step.objective?.target.given()?,
+        step.source.objective.as_ref()?,
+    );
+    let count = crate::semantics::guard::required(
+        system.guard(model.causes(Event::Finishes(quest, at))[0]),
+    )
+    .filter(|test| *test == Test::within(test.var, crate::semantics::Range::from(target.into())))
+    .find(|test| {
+        model.meaning(test.var) == crate::semantics::Meaning::Path(Variable::Count(quest, at))
+    })?;
+    let inputs = system
+        .achievers(count)
+        .flat_map(|listener| system.parents.of(listener));
+    let limit = |&input: &u32| {
+        system
+            .effects(input)
+            .first()
+            .map(|spent| system.variable(spent.var).values.hi)
+    };
     let most: i64 = inputs.map(limit).sum::<Option<i64>>()?;
     (most < target.into()).then(|| {
         let text = format!("this needs {target}, and the game's `once` lines allow {most}");
-        Blame::at(source.kind.span.to(source.subject.span), text, "ask for less, or raise the count in `once`")
+        Blame::at(
+            source.kind.span.to(source.subject.span),
+            text,
+            "ask for less, or raise the count in `once`",
+        )
     })
 }
 
@@ -219,7 +308,10 @@ fn ends_first(prover: &Prover<'_>, quest: u32, at: u32) -> Blame {
             *other != at
                 && step.outcome.is_some()
                 && step.objective.is_none()
-                && matches!(prover.answer(Event::Finishes(quest, *other)), Answer::Shown(_))
+                && matches!(
+                    prover.answer(Event::Finishes(quest, *other)),
+                    Answer::Shown(_)
+                )
         });
     let own = &model.step(quest, at).source.objective;
     let rival = model.quest(quest).steps[..at as usize]
@@ -259,7 +351,12 @@ fn of_condition<'w>(
         )
     };
     let relaxation = &prover.facts.relaxation;
-    let dead = impossible(condition, &mut |it| relaxation.may_hold(&model.system, &model.guard_of(&Formula::Literal(it.clone()))));
+    let dead = impossible(condition, &mut |it| {
+        relaxation.may_hold(
+            &model.system,
+            &model.guard_of(&Formula::Literal(it.clone())),
+        )
+    });
     // Two parts that contradict each other are the nearer cause, even if one is impossible anyway.
     if parts.len() > 1
         && !parts.iter().any(|part| contradicts(&[part], work))
@@ -269,18 +366,26 @@ fn of_condition<'w>(
         return Some(conflict(model, &parts, quest));
     }
     let of_literals = |dead: &[&Literal<'w>]| {
-        let reasons = Vec::from_iter(dead.iter().take(MOST_LABELS).map(|it| (it.span, never_holds(prover, it, reader))));
+        let reasons = Vec::from_iter(
+            dead.iter()
+                .take(MOST_LABELS)
+                .map(|it| (it.span, never_holds(prover, it, reader))),
+        );
         Blame {
             follows: reasons.iter().find_map(|(_, it)| it.follows),
             help: reasons.iter().find_map(|(_, it)| it.help),
-            labels: reasons.into_iter().map(|(span, it)| (span, it.text)).collect(),
+            labels: reasons
+                .into_iter()
+                .map(|(span, it)| (span, it.text))
+                .collect(),
         }
     };
     if !dead.is_empty() {
         return Some(of_literals(&dead));
     }
     let mut is_impossible = |parts: &[&Formula<'w>]| {
-        let mut guard = Vec::from_iter(reader.map(|quest| Node::Test(Test::is(model.status(quest), OPEN))));
+        let mut guard =
+            Vec::from_iter(reader.map(|quest| Node::Test(Test::is(model.status(quest), OPEN))));
         guard.extend(parts.iter().flat_map(|part| model.guard_of(part)));
         contradicts(parts, work) || prover.never_holds(quest, guard)
     };
@@ -339,8 +444,7 @@ fn conflict(model: &Model<'_>, parts: &[&Formula<'_>], quest: u32) -> Blame {
                 format!("`{}` is in one state at a time", model.step(of, step).id())
             }
             (Some((true, of, left)), Some((true, other, right)))
-                if of == other
-                    && are_twins(model.step(of, left), model.step(of, right)) =>
+                if of == other && are_twins(model.step(of, left), model.step(of, right)) =>
             {
                 format!(
                     "`{}` and `{}` fail each other",

@@ -2,8 +2,8 @@
 
 use rustc_hash::FxHashMap;
 
-use super::findings::Report;
 use super::blame::Place;
+use super::findings::Report;
 use crate::code::Code;
 use crate::finding::Finding;
 use crate::semantics::Model;

@@ -4,8 +4,8 @@ use super::reasons::range_of;
 use crate::code::Code;
 use crate::finding::Finding;
 use crate::ir::{Formula, Pack, Step};
-use crate::model::Condition;
 use crate::logic::{Satisfied, repeats_a_variable, satisfy};
+use crate::model::Condition;
 use crate::work::Work;
 
 pub const UNLOCK: usize = 0;
@@ -44,8 +44,11 @@ pub struct Constants {
 
 impl Constants {
     pub fn of(pack: &Pack<'_>, index: u32, budget: u64) -> Self {
-        let (quest, mut constants, work) =
-            (&pack.quests[index as usize], Self::default(), &mut Work::new(budget));
+        let (quest, mut constants, work) = (
+            &pack.quests[index as usize],
+            Self::default(),
+            &mut Work::new(budget),
+        );
         if let (Some(unlock), Some(source)) = (&quest.unlock, &quest.source.unlock) {
             constants.check(pack, unlock, source, (None, UNLOCK), work);
         }
@@ -99,7 +102,11 @@ impl Constants {
             .filter(|it| !it.plainly_varies())
             .find_map(|&it| Some((it, self.value(pack, &Formula::Literal(it.clone()), work)?)));
         // Comparisons that each vary, and share no variable, can be met and missed together.
-        let whole = if fixed.is_some() || repeats_a_variable(&literals) || !formula.holds(&mut |_| true) || formula.holds(&mut |_| false) {
+        let whole = if fixed.is_some()
+            || repeats_a_variable(&literals)
+            || !formula.holds(&mut |_| true)
+            || formula.holds(&mut |_| false)
+        {
             self.value(pack, formula, work)
         } else {
             None

@@ -20,7 +20,10 @@ pub(super) struct Report {
 
 pub fn findings(prover: &mut Prover<'_>, proved: &[bool], strict: bool) -> Vec<Finding> {
     let (model, budget) = (prover.facts.model, prover.facts.budget);
-    let mut reporter = Reporter { prover, reports: Vec::new() };
+    let mut reporter = Reporter {
+        prover,
+        reports: Vec::new(),
+    };
     let mut losses = Vec::new();
     for quest in model.quests().filter(|&quest| proved[quest as usize]) {
         if reporter.prover.answer(Event::Offered(quest)).is_never() {
@@ -30,9 +33,12 @@ pub fn findings(prover: &mut Prover<'_>, proved: &[bool], strict: bool) -> Vec<F
         let constants = Constants::of(model.pack, quest, budget);
         reporter.steps(quest, &constants);
         reporter.endings(quest);
-        let stakes = [Stake::End(quest), Stake::Success(quest)].into_iter().skip(usize::from(softlock(reporter.prover, quest) != Some(true)));
+        let stakes = [Stake::End(quest), Stake::Success(quest)]
+            .into_iter()
+            .skip(usize::from(softlock(reporter.prover, quest) != Some(true)));
         for stake in stakes {
-            if let Some(Answer::Shown(play)) = reporter.prover.losses.get(stake).map(|it| it.answer) {
+            if let Some(Answer::Shown(play)) = reporter.prover.losses.get(stake).map(|it| it.answer)
+            {
                 losses.push((play, losses.len(), stake, quest));
             }
         }
@@ -40,7 +46,12 @@ pub fn findings(prover: &mut Prover<'_>, proved: &[bool], strict: bool) -> Vec<F
             reporter.lasting_offer(quest);
         }
         let mut unknown = unknown::questions(reporter.prover, quest);
-        let constant = || ("whether each of its conditions can change".to_owned(), Obstacle::Stopped(Stop::Budget));
+        let constant = || {
+            (
+                "whether each of its conditions can change".to_owned(),
+                Obstacle::Stopped(Stop::Budget),
+            )
+        };
         unknown.extend(constants.unknown.then(constant));
         if let Some(finding) = unknown::incomplete(reporter.prover, quest, &unknown) {
             reporter.push(Place::quest(quest), finding);
@@ -111,7 +122,10 @@ impl Reporter<'_, '_> {
             self.push(Place::quest(index), constant.finding.clone());
         }
         for (at, step) in (0..).zip(&model.quest(index).steps) {
-            let (place, unreachable) = (Place::step(index, at), self.prover.answer(Event::Unlocks(index, at)).is_never());
+            let (place, unreachable) = (
+                Place::step(index, at),
+                self.prover.answer(Event::Unlocks(index, at)).is_never(),
+            );
             if unreachable {
                 let finding = Finding::new(
                     Code::UnreachableStep,
@@ -142,7 +156,10 @@ impl Reporter<'_, '_> {
     }
 
     fn endings(&mut self, index: u32) {
-        let (model, quest) = (self.prover.facts.model, self.prover.facts.model.quest(index));
+        let (model, quest) = (
+            self.prover.facts.model,
+            self.prover.facts.model.quest(index),
+        );
         let declared = || {
             (0..)
                 .zip(&quest.outcomes)
@@ -244,18 +261,33 @@ impl Reporter<'_, '_> {
     }
 
     fn lasting_offer(&mut self, index: u32) {
-        let (model, quest) = (self.prover.facts.model, self.prover.facts.model.quest(index));
-        let (system, literals) = (&model.system, quest.unlock.iter().flat_map(|unlock| unlock.literals()));
+        let (model, quest) = (
+            self.prover.facts.model,
+            self.prover.facts.model.quest(index),
+        );
+        let (system, literals) = (
+            &model.system,
+            quest.unlock.iter().flat_map(|unlock| unlock.literals()),
+        );
         let rules_out = literals.filter(|_| !quest.withdraw).find_map(|literal| {
             // Counts and streaks come and go, and mark no choice between quests.
-            if literal.atom.variables().iter().any(|it| matches!(it, Variable::Count(..) | Variable::Streak(_))) {
+            if literal
+                .atom
+                .variables()
+                .iter()
+                .any(|it| matches!(it, Variable::Count(..) | Variable::Streak(_)))
+            {
                 return None;
             }
             let guard = model.guard_of(&Formula::Literal(literal.clone()));
-            let at_first = guard::tests(&guard).filter(|test| test.passes(system.variable(test.var).initial));
+            let at_first =
+                guard::tests(&guard).filter(|test| test.passes(system.variable(test.var).initial));
             let spoilers = at_first.flat_map(|test| system.achievers(test.negated()));
             let mut owners = spoilers.map(|id| system.transition(id).owner);
-            Some((literal.span, owners.find(|&it| it != index && it != crate::semantics::WORLD)?))
+            Some((
+                literal.span,
+                owners.find(|&it| it != index && it != crate::semantics::WORLD)?,
+            ))
         });
         if let Some((span, other)) = rules_out {
             let (own, other) = (quest.id(), model.quest(other).id());
@@ -269,5 +301,4 @@ impl Reporter<'_, '_> {
             self.push(Place::quest(index), finding);
         }
     }
-
 }

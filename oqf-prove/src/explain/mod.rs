@@ -15,5 +15,5 @@ mod watches;
 pub use findings::findings;
 pub use loss::never_settles;
 pub use unknown::contradiction;
-pub use watches::{ClaimProof, claims};
 pub use verdicts::{Loss, OutcomeProof, QuestProof, StepProof, Verdict, quest_proof, unproved};
+pub use watches::{ClaimProof, claims};

@@ -59,7 +59,13 @@ pub fn range_of(pack: &Pack<'_>, variable: Variable<'_>) -> Option<String> {
         },
         Variable::Var(name) => {
             let counter = &pack.counters[pack.counter(name)? as usize];
-            format!("`{name}` holds whole numbers from {}{}", counter.min, counter.max.map_or(String::new(), |max| format!(" to {max}")))
+            format!(
+                "`{name}` holds whole numbers from {}{}",
+                counter.min,
+                counter
+                    .max
+                    .map_or(String::new(), |max| format!(" to {max}"))
+            )
         }
         Variable::Flag(_) => return None,
         _ => "counts are whole numbers from 0".to_owned(),
@@ -67,11 +73,7 @@ pub fn range_of(pack: &Pack<'_>, variable: Variable<'_>) -> Option<String> {
 }
 
 /// Why no play makes a literal hold. `reader` is the quest whose step reads it.
-pub fn never_holds<'a>(
-    prover: &Prover<'a>,
-    literal: &Literal<'a>,
-    reader: Option<u32>,
-) -> Reason {
+pub fn never_holds<'a>(prover: &Prover<'a>, literal: &Literal<'a>, reader: Option<u32>) -> Reason {
     let (model, allows) = (prover.facts.model, |event| !prover.answer(event).is_never());
     let Some(&variable) = literal.atom.variables().first() else {
         return reason(
@@ -80,7 +82,10 @@ pub fn never_holds<'a>(
         );
     };
     if let (Variable::Param(..), None) = (variable, reader) {
-        return reason("a parameter has no value until its quest is offered".to_owned(), "give the parameter a `constraint`, or test it in a step");
+        return reason(
+            "a parameter has no value until its quest is offered".to_owned(),
+            "give the parameter a `constraint`, or test it in a step",
+        );
     }
     if let Some(quest) = variable
         .quest()
@@ -160,12 +165,19 @@ pub fn never_holds<'a>(
         (Variable::Count(quest, step), _) => {
             let source = model.step(quest, step);
             match source.objective.map(|it| it.target.given()) {
-                None => reason(format!("`{}` has no objective, so it counts nothing", source.id()), "give that step an objective"),
-                Some(_) if !allows(Event::Unlocks(quest, step)) => {
-                    consequence(format!("`{}` is never active, so it counts nothing", source.id()), Place::step(quest, step))
-                }
+                None => reason(
+                    format!("`{}` has no objective, so it counts nothing", source.id()),
+                    "give that step an objective",
+                ),
+                Some(_) if !allows(Event::Unlocks(quest, step)) => consequence(
+                    format!("`{}` is never active, so it counts nothing", source.id()),
+                    Place::step(quest, step),
+                ),
                 Some(Some(most)) if literal.holds_for(&u32::MAX.into()) => reason(
-                    format!("`{}` counts one at a time, and stops at {most}", source.id()),
+                    format!(
+                        "`{}` counts one at a time, and stops at {most}",
+                        source.id()
+                    ),
                     "raise that step's count, or ask for less",
                 ),
                 Some(_) => out_of_range(),
@@ -173,9 +185,20 @@ pub fn never_holds<'a>(
         }
         (Variable::Var(name), _) if model.pack.counter(name).is_some() => {
             let guard = model.guard_of(&Formula::Literal(literal.clone()));
-            let need = guard::tests(&guard).find(|test| test.inside && test.range.lo > model.system.variable(test.var).initial);
-            let text = need.map(|test| format!("`{name}` reaches at most {} before this, and {} is needed", prover.most(test, reader), test.range.lo));
-            reason(text.unwrap_or_else(|| format!("no play gives `{name}` such a value")), "ask for less, or give more before this")
+            let need = guard::tests(&guard).find(|test| {
+                test.inside && test.range.lo > model.system.variable(test.var).initial
+            });
+            let text = need.map(|test| {
+                format!(
+                    "`{name}` reaches at most {} before this, and {} is needed",
+                    prover.most(test, reader),
+                    test.range.lo
+                )
+            });
+            reason(
+                text.unwrap_or_else(|| format!("no play gives `{name}` such a value")),
+                "ask for less, or give more before this",
+            )
         }
         (Variable::Flag(flag), _) => {
             let guard = model.guard_of(&Formula::Literal(literal.clone()));
@@ -183,9 +206,23 @@ pub fn never_holds<'a>(
             match writers.find(|&id| model.system.transition(id).owner != WORLD) {
                 Some(writer) => {
                     let quest = model.system.transition(writer).owner;
-                    let step = model.system.parents.of(writer).first().and_then(|&it| model.step_of(it));
-                    let text = format!("only a reward of `{}` sets `{flag}`, and that is never granted", model.quest(quest).id());
-                    consequence(text, Place { quest, step: step.filter(|_| allows(Event::Offered(quest))) })
+                    let step = model
+                        .system
+                        .parents
+                        .of(writer)
+                        .first()
+                        .and_then(|&it| model.step_of(it));
+                    let text = format!(
+                        "only a reward of `{}` sets `{flag}`, and that is never granted",
+                        model.quest(quest).id()
+                    );
+                    consequence(
+                        text,
+                        Place {
+                            quest,
+                            step: step.filter(|_| allows(Event::Offered(quest))),
+                        },
+                    )
                 }
                 None => reason(
                     format!("nothing sets `{flag}` to such a value"),
@@ -197,13 +234,7 @@ pub fn never_holds<'a>(
     }
 }
 
-fn of_step(
-    prover: &Prover<'_>,
-    quest: u32,
-    at: u32,
-    mask: u8,
-    reader: Option<u32>,
-) -> Reason {
+fn of_step(prover: &Prover<'_>, quest: u32, at: u32, mask: u8, reader: Option<u32>) -> Reason {
     let (model, allows) = (prover.facts.model, |event| !prover.answer(event).is_never());
     let (step, id) = (model.step(quest, at), model.step(quest, at).id());
 
@@ -243,20 +274,43 @@ pub fn no_longer_passes(prover: &Prover<'_>, test: Test, reader: u32) -> String 
         id => format!("`{id}` of `{}`", model.quest(quest).id()),
     };
     match model.meaning(test.var) {
-        Meaning::Path(Variable::Step(quest, at)) if value == FAILED => format!("{} has failed", step(quest, at)),
-        Meaning::Path(path @ Variable::Step(quest, at)) if stage.value(model.status(quest)) < CLOSED => {
-            format!("{} is {} for good", step(quest, at), path.mark_value(value as usize).as_str().unwrap_or_default())
+        Meaning::Path(Variable::Step(quest, at)) if value == FAILED => {
+            format!("{} has failed", step(quest, at))
         }
-        Meaning::Path(Variable::Count(quest, at)) => format!("{} has counted to {value}", step(quest, at)),
+        Meaning::Path(path @ Variable::Step(quest, at))
+            if stage.value(model.status(quest)) < CLOSED =>
+        {
+            format!(
+                "{} is {} for good",
+                step(quest, at),
+                path.mark_value(value as usize).as_str().unwrap_or_default()
+            )
+        }
+        Meaning::Path(Variable::Count(quest, at)) => {
+            format!("{} has counted to {value}", step(quest, at))
+        }
         Meaning::Path(Variable::Flag(flag)) => {
             if let Some(actor) = flag.strip_suffix(".dead") {
                 return format!("`{actor}` is dead");
             }
             let shown = model.scalars.value(test.var, value);
-            let writers = model.system.achievers(Test::is(test.var, value)).map(|id| model.system.transition(id).owner);
-            let is_under_way = |&quest: &u32| quest != WORLD && (1..=stage.changed(test.var)).contains(&stage.first_accepted(quest));
-            match writers.filter(is_under_way).min_by_key(|&it| stage.changed(model.status(it)).abs_diff(stage.changed(test.var))) {
-                Some(quest) => format!("`{}` has set `{flag}` to {shown}, and nothing can change that", model.quest(quest).id()),
+            let writers = model
+                .system
+                .achievers(Test::is(test.var, value))
+                .map(|id| model.system.transition(id).owner);
+            let is_under_way = |&quest: &u32| {
+                quest != WORLD
+                    && (1..=stage.changed(test.var)).contains(&stage.first_accepted(quest))
+            };
+            match writers.filter(is_under_way).min_by_key(|&it| {
+                stage
+                    .changed(model.status(it))
+                    .abs_diff(stage.changed(test.var))
+            }) {
+                Some(quest) => format!(
+                    "`{}` has set `{flag}` to {shown}, and nothing can change that",
+                    model.quest(quest).id()
+                ),
                 None => format!("`{flag}` is {shown}, and nothing is left that can change it"),
             }
         }
@@ -264,9 +318,20 @@ pub fn no_longer_passes(prover: &Prover<'_>, test: Test, reader: u32) -> String 
         _ if owner == WORLD => "the game cannot send that again".to_owned(),
         _ => {
             let (quest, engine) = (model.quest(owner), stage.engine());
-            match engine.state.records[owner as usize].last_outcome.checked_sub(1) {
-                Some(row) => format!("`{}` has ended in `{}`", quest.id(), stage.t.word(stage.t.outcomes.name.at(row))),
-                None => format!("`{}` is {} now", quest.id(), engine.state.status(&stage.t, owner)),
+            match engine.state.records[owner as usize]
+                .last_outcome
+                .checked_sub(1)
+            {
+                Some(row) => format!(
+                    "`{}` has ended in `{}`",
+                    quest.id(),
+                    stage.t.word(stage.t.outcomes.name.at(row))
+                ),
+                None => format!(
+                    "`{}` is {} now",
+                    quest.id(),
+                    engine.state.status(&stage.t, owner)
+                ),
             }
         }
     }
@@ -274,7 +339,10 @@ pub fn no_longer_passes(prover: &Prover<'_>, test: Test, reader: u32) -> String 
 
 /// The words that a test in a transition's guard comes from.
 pub fn span_of(model: &Model<'_>, id: Id, test: Test) -> Option<Span> {
-    let quest = model.pack.quests.get(model.system.transition(id).owner as usize)?;
+    let quest = model
+        .pack
+        .quests
+        .get(model.system.transition(id).owner as usize)?;
     let conditions = match model.step_of(id) {
         Some(step) => quest.steps[step as usize].conditions().to_vec(),
         None => vec![quest.unlock.as_ref()],
@@ -283,5 +351,10 @@ pub fn span_of(model: &Model<'_>, id: Id, test: Test) -> Option<Span> {
         let guard = model.guard_of(&Formula::Literal((*literal).clone()));
         guard::tests(&guard).any(|it| it.var == test.var && it.range.overlaps(test.range))
     };
-    conditions.into_iter().flatten().flat_map(Formula::literals).find(is_source).map(|it| it.span)
+    conditions
+        .into_iter()
+        .flatten()
+        .flat_map(Formula::literals)
+        .find(is_source)
+        .map(|it| it.span)
 }

@@ -58,8 +58,15 @@ pub fn is_essential(quest: &ir::Quest<'_>) -> bool {
 
 /// A quest with every verdict unknown.
 pub fn unproved(quest: &ir::Quest<'_>) -> QuestProof {
-    let step = |step: &ir::Step<'_>| StepProof { id: step.id().to_owned(), ..StepProof::default() };
-    let outcome = |it: &ir::Outcome<'_>| OutcomeProof { name: it.name.to_owned(), failed: it.failed, ..OutcomeProof::default() };
+    let step = |step: &ir::Step<'_>| StepProof {
+        id: step.id().to_owned(),
+        ..StepProof::default()
+    };
+    let outcome = |it: &ir::Outcome<'_>| OutcomeProof {
+        name: it.name.to_owned(),
+        failed: it.failed,
+        ..OutcomeProof::default()
+    };
     QuestProof {
         id: quest.id().to_owned(),
         steps: quest.steps.iter().map(step).collect(),
@@ -70,18 +77,28 @@ pub fn unproved(quest: &ir::Quest<'_>) -> QuestProof {
 }
 
 fn both(left: Verdict, right: Verdict) -> Verdict {
-    if left == Some(false) || right == Some(false) { Some(false) } else { left.and(right) }
+    if left == Some(false) || right == Some(false) {
+        Some(false)
+    } else {
+        left.and(right)
+    }
 }
 
 pub fn needs_var(prover: &Prover<'_>, ending: Event) -> Verdict {
-    let without = prover.blind.get(&ending).map_or(Some(true), Answer::verdict);
+    let without = prover
+        .blind
+        .get(&ending)
+        .map_or(Some(true), Answer::verdict);
     both(prover.answer(ending).verdict(), without.map(|it| !it))
 }
 
 /// A quest that nothing ends is not stuck, by the definition of a softlock.
 pub fn softlock(prover: &Prover<'_>, quest: u32) -> Verdict {
     let loss = prover.losses.get(Stake::End(quest));
-    both(loss.map_or(Some(false), |it| it.answer.verdict()), prover.can_end(quest, |_| true))
+    both(
+        loss.map_or(Some(false), |it| it.answer.verdict()),
+        prover.can_end(quest, |_| true),
+    )
 }
 
 pub fn quest_proof(prover: &mut Prover<'_>, index: u32, with_plays: bool) -> QuestProof {
@@ -95,36 +112,66 @@ pub fn quest_proof(prover: &mut Prover<'_>, index: u32, with_plays: bool) -> Que
         }
         answer.verdict()
     };
-    proof.offered = verdict(prover, prover.answer(Event::Offered(index)), &|| "offered".to_owned());
+    proof.offered = verdict(prover, prover.answer(Event::Offered(index)), &|| {
+        "offered".to_owned()
+    });
     for (at, step) in (0..).zip(&mut proof.steps) {
-        step.unlocks = verdict(prover, prover.answer(Event::Unlocks(index, at)), &|| format!("steps.{}.unlocks", step.id));
-        step.completes = verdict(prover, prover.answer(Event::Finishes(index, at)), &|| format!("steps.{}.completes", step.id));
+        step.unlocks = verdict(prover, prover.answer(Event::Unlocks(index, at)), &|| {
+            format!("steps.{}.unlocks", step.id)
+        });
+        step.completes = verdict(prover, prover.answer(Event::Finishes(index, at)), &|| {
+            format!("steps.{}.completes", step.id)
+        });
     }
     for (at, outcome) in (0..).zip(&mut proof.outcomes) {
         let ending = model.ending(index, at);
-        outcome.reachable = verdict(prover, prover.answer(ending), &|| format!("outcomes.{}.reachable", outcome.name));
+        outcome.reachable = verdict(prover, prover.answer(ending), &|| {
+            format!("outcomes.{}.reachable", outcome.name)
+        });
         outcome.needs_var = needs_var(prover, ending);
         if let Some(&without) = prover.blind.get(&ending) {
-            verdict(prover, without, &|| format!("outcomes.{}.needs_var", outcome.name));
+            verdict(prover, without, &|| {
+                format!("outcomes.{}.needs_var", outcome.name)
+            });
         }
         if let (Answer::Shown(play), true) = (prover.answer(ending), with_plays) {
             outcome.playthrough = Some(plays::to_event(prover, ending, play));
         }
     }
-    let circles = prover.circles.get(&index).copied().unwrap_or(Answer::Never(crate::Method::Termination));
+    let circles = prover
+        .circles
+        .get(&index)
+        .copied()
+        .unwrap_or(Answer::Never(crate::Method::Termination));
     proof.never_settles = verdict(prover, circles, &|| "never_settles".to_owned());
     let is_never_offered = proof.offered == Some(false);
-    let stakes = [(Stake::End(index), "softlock", Some(&mut proof.softlock)), (Stake::Success(index), "missable", proof.missable.as_mut())];
+    let stakes = [
+        (Stake::End(index), "softlock", Some(&mut proof.softlock)),
+        (Stake::Success(index), "missable", proof.missable.as_mut()),
+    ];
     for (stake, key, loss) in stakes {
-        let (Some(loss), answer) = (loss, prover.losses.get(stake).map(|it| it.answer)) else { continue };
+        let (Some(loss), answer) = (loss, prover.losses.get(stake).map(|it| it.answer)) else {
+            continue;
+        };
         let own = answer.map(|answer| verdict(prover, answer, &|| key.to_owned()));
-        loss.verdict = if stake == Stake::End(index) { softlock(prover, index) } else { if is_never_offered { Some(true) } else { own.flatten() } };
+        loss.verdict = if stake == Stake::End(index) {
+            softlock(prover, index)
+        } else {
+            if is_never_offered {
+                Some(true)
+            } else {
+                own.flatten()
+            }
+        };
         match answer.filter(|_| with_plays && loss.verdict == Some(true)) {
             Some(Answer::Shown(play)) => {
                 loss.playthrough = Some(plays::to_loss(prover, stake, play));
                 loss.reason = Some(loss::why_lost(prover, stake, index).text);
             }
-            _ if with_plays && loss.verdict == Some(true) => (loss.playthrough, loss.reason) = (Some(Vec::new()), Some("it is never offered".to_owned())),
+            _ if with_plays && loss.verdict == Some(true) => {
+                (loss.playthrough, loss.reason) =
+                    (Some(Vec::new()), Some("it is never offered".to_owned()))
+            }
             _ => {}
         }
     }

@@ -62,7 +62,12 @@ pub struct Planner<'p, 's> {
 }
 
 impl<'p, 's> Planner<'p, 's> {
-    pub fn new(stage: &'p mut Stage<'s>, relaxation: &'p Relaxation, tuning: &'p Tuning, cancel: &'p Cancel) -> Self {
+    pub fn new(
+        stage: &'p mut Stage<'s>,
+        relaxation: &'p Relaxation,
+        tuning: &'p Tuning,
+        cancel: &'p Cancel,
+    ) -> Self {
         Self {
             system: &stage.model.system,
             floor: stage.depth(),
@@ -87,7 +92,9 @@ impl<'p, 's> Planner<'p, 's> {
     pub fn pursue(&mut self, aim: Aim<'_>, least: usize) -> bool {
         for _ in 0..MOST_BACKJUMPS {
             let start = self.stage.depth();
-            let Err(blocked) = self.advance(aim) else { return true };
+            let Err(blocked) = self.advance(aim) else {
+                return true;
+            };
             if blocked <= least.max(self.floor) || blocked > start {
                 self.stage.back_to(start);
                 break;
@@ -102,7 +109,11 @@ impl<'p, 's> Planner<'p, 's> {
             return Ok(());
         }
         let (mut via, mut failed, mut blocked) = (Vec::<Test>::new(), Vec::new(), 0);
-        self.untouchable = if let Aim::Blind(_, vars) = aim { vars.to_vec() } else { Vec::new() };
+        self.untouchable = if let Aim::Blind(_, vars) = aim {
+            vars.to_vec()
+        } else {
+            Vec::new()
+        };
         self.taboo.clear();
         self.records.clear();
         self.sent.clear();
@@ -131,7 +142,11 @@ impl<'p, 's> Planner<'p, 's> {
                 }
             };
             let is_new = matches!(next, Move::Send { input, .. } if self.sent.insert(input));
-            self.patience = if is_new { PATIENCE } else { self.patience.checked_sub(1).ok_or(0_usize)? };
+            self.patience = if is_new {
+                PATIENCE
+            } else {
+                self.patience.checked_sub(1).ok_or(0_usize)?
+            };
             if self.cancel.is_cancelled() || !self.stage.play(&next) {
                 return Err(0);
             }
@@ -142,11 +157,16 @@ impl<'p, 's> Planner<'p, 's> {
             if is_met {
                 return Ok(());
             }
-            while let Some(&test) = via.last().filter(|&&test| self.stage.passes(test) || self.has_just_ended(test)) {
+            while let Some(&test) = via
+                .last()
+                .filter(|&&test| self.stage.passes(test) || self.has_just_ended(test))
+            {
                 failed.push(test);
                 via.pop();
             }
-            failed.drain(..).for_each(|test| _ = self.taboo.remove(&test));
+            failed
+                .drain(..)
+                .for_each(|test| _ = self.taboo.remove(&test));
             blocked = 0;
         }
         Err(0)
@@ -166,14 +186,29 @@ impl<'p, 's> Planner<'p, 's> {
     /// What is hardest to bring about, or likeliest to stay, comes first. What the game can set at will comes last.
     fn urgency(&self, part: &Guard) -> (u8, bool) {
         let of_var = |var: Var| match self.system.variable(var).kind {
-            Kind::Step { .. } | Kind::State | Kind::Allowance | Kind::Outside { .. } | Kind::Plenty => 0,
-            Kind::Scalar | Kind::NumberParam => match self.system.writers.of(var).last().map(|&it| self.system.op(it)) {
+            Kind::Step { .. }
+            | Kind::State
+            | Kind::Allowance
+            | Kind::Outside { .. }
+            | Kind::Plenty => 0,
+            Kind::Scalar | Kind::NumberParam => match self
+                .system
+                .writers
+                .of(var)
+                .last()
+                .map(|&it| self.system.op(it))
+            {
                 Some(Op::Choose(_)) => 5,
                 _ => 0,
             },
             Kind::Counter if self.system.is_plentiful(var) => 5,
             Kind::Counter | Kind::Transient => 0,
-            Kind::Whole => 1 + u8::from(matches!(self.stage.model.meaning(var), Meaning::Path(Path::Streak(_)))),
+            Kind::Whole => {
+                1 + u8::from(matches!(
+                    self.stage.model.meaning(var),
+                    Meaning::Path(Path::Streak(_))
+                ))
+            }
             Kind::Timer(_) => 3,
             Kind::Clock(_) => 4,
         };
@@ -192,7 +227,9 @@ impl<'p, 's> Planner<'p, 's> {
                 dead = Some(dead.map_or(at, |other| other.min(at)));
             }
             let is_first_sure = |first: &Guard| matches!(first, [Node::Test(it)] if matches!(self.system.variable(it.var).kind, Kind::Step { .. } | Kind::State));
-            if first.is_none_or(|first| !is_first_sure(first) && self.urgency(part) < self.urgency(first)) {
+            if first.is_none_or(|first| {
+                !is_first_sure(first) && self.urgency(part) < self.urgency(first)
+            }) {
                 first = Some(part);
             }
         }
@@ -200,7 +237,12 @@ impl<'p, 's> Planner<'p, 's> {
     }
 
     /// The guard does not hold. `whole` is the one that it is a part of.
-    fn toward_guard(&mut self, guard: &Guard, whole: &Guard, depth: usize) -> Result<Next, Blocked> {
+    fn toward_guard(
+        &mut self,
+        guard: &Guard,
+        whole: &Guard,
+        depth: usize,
+    ) -> Result<Next, Blocked> {
         let first = self.most_urgent(guard)?.ok_or(0_usize)?;
         self.toward_part(first, whole, depth)
     }
@@ -213,12 +255,17 @@ impl<'p, 's> Planner<'p, 's> {
                 if matches!(part[0], Node::AtLeast { need, parts, .. } if need == parts) {
                     return self.toward_guard(&part[1..], whole, depth);
                 }
-                let mut options = Vec::from_iter(guard::parts(&part[1..]).filter(|it| !self.stage.holds(it)));
+                let mut options =
+                    Vec::from_iter(guard::parts(&part[1..]).filter(|it| !self.stage.holds(it)));
                 options.sort_by_cached_key(|option| self.distance(option));
                 let mut blocked = 0;
                 for option in options {
                     // Values are picked to suit this option, and what the whole guard requires.
-                    let context = Vec::from_iter(guard::required(whole).map(Node::Test).chain(option.iter().copied()));
+                    let context = Vec::from_iter(
+                        guard::required(whole)
+                            .map(Node::Test)
+                            .chain(option.iter().copied()),
+                    );
                     match self.toward_guard(option, &context, depth) {
                         Err(at) => blocked = blocked.max(at),
                         next => return next,
@@ -232,7 +279,12 @@ impl<'p, 's> Planner<'p, 's> {
     /// How many of a guard's tests fail, and when the relaxation came to the last of them.
     fn distance(&self, guard: &Guard) -> (usize, u32) {
         let failing = guard::tests(guard).filter(|&test| !self.stage.passes(test));
-        failing.fold((0, 0), |sum, test| (sum.0 + 1, sum.1.max(self.relaxation.test_rank(self.system, test))))
+        failing.fold((0, 0), |sum, test| {
+            (
+                sum.0 + 1,
+                sum.1.max(self.relaxation.test_rank(self.system, test)),
+            )
+        })
     }
 
     fn toward_test(&mut self, test: Test, whole: &Guard, depth: usize) -> Result<Next, Blocked> {
@@ -246,16 +298,31 @@ impl<'p, 's> Planner<'p, 's> {
         if depth > self.tuning.horizon && matches!(variable.kind, Kind::Step { .. } | Kind::State) {
             return Ok(Next::Via(test));
         }
-        if matches!(variable.kind, Kind::Whole | Kind::Counter) && value > self.records.get(&test.var).copied().unwrap_or(variable.initial) {
+        if matches!(variable.kind, Kind::Whole | Kind::Counter)
+            && test.edges().any(|edge| edge > value)
+            && value
+                > self
+                    .records
+                    .get(&test.var)
+                    .copied()
+                    .unwrap_or(variable.initial)
+        {
             self.records.insert(test.var, value);
             self.patience = PATIENCE;
         }
         let system = self.system;
         let helps = |write: &&Write| match system.op(**write) {
-            op @ (Op::Add(_) | Op::AddAmount | Op::TakeAmount) => op.image(Range::only(value)).is_some_and(|it| test.meets(it)),
+            op @ (Op::Add(_) | Op::AddAmount | Op::TakeAmount) => op
+                .image(Range::only(value))
+                .is_some_and(|it| test.meets(it)),
             op => op.can_enter(test, variable.values),
         };
-        let achievers = system.writers.of(test.var).iter().filter(helps).map(|write| write.by);
+        let achievers = system
+            .writers
+            .of(test.var)
+            .iter()
+            .filter(helps)
+            .map(|write| write.by);
         if variable.kind == Kind::Counter {
             return self.toward_total(achievers, test, whole, depth + 1);
         }
@@ -264,20 +331,47 @@ impl<'p, 's> Planner<'p, 's> {
 
     /// A counter can have thousands of writers, each good for a little. The game's own come first, and then
     /// each quest's richest. Those that are used up are passed over from then on.
-    fn toward_total(&mut self, ids: impl Iterator<Item = Id>, test: Test, whole: &Guard, depth: usize) -> Result<Next, Blocked> {
+    fn toward_total(
+        &mut self,
+        ids: impl Iterator<Item = Id>,
+        test: Test,
+        whole: &Guard,
+        depth: usize,
+    ) -> Result<Next, Blocked> {
         let (system, relaxation) = (self.system, self.relaxation);
-        let worth = |id: Id| system.effects(id).iter().find(|it| it.var == test.var).map_or(0, |it| if let Op::Add(by) = it.op { by.abs() } else { 0 });
-        let order = |&id: &Id| (system.transition(id).owner != WORLD, relaxation.visits[id as usize], ending_of(system, id).map(|_| -worth(id)), relaxation.rank(id));
+        let worth = |id: Id| {
+            system
+                .effects(id)
+                .iter()
+                .find(|it| it.var == test.var)
+                .map_or(0, |it| if let Op::Add(by) = it.op { by.abs() } else { 0 })
+        };
+        let order = |&id: &Id| {
+            (
+                system.transition(id).owner != WORLD,
+                relaxation.visits[id as usize],
+                ending_of(system, id).map(|_| -worth(id)),
+                relaxation.rank(id),
+            )
+        };
         if !self.totals.contains_key(&test) {
             let mut ids = Vec::from_iter(ids.filter(|&id| relaxation.can_fire(id)));
             ids.sort_by_cached_key(|id| std::cmp::Reverse(order(id)));
             self.totals.insert(test, ids);
         }
         for at in (0..self.totals[&test].len()).rev() {
-            let Some(&id) = self.totals[&test].get(at) else { continue };
+            let Some(&id) = self.totals[&test].get(at) else {
+                continue;
+            };
             match self.toward_transition(id, Some((test, whole)), depth) {
                 Err(0) => {}
-                Err(_) => _ = self.totals.get_mut(&test).filter(|ids| ids.get(at) == Some(&id)).map(|ids| ids.remove(at)),
+                Err(_) => {
+                    _ = self
+                        .totals
+                        .get_mut(&test)
+                        .filter(|ids| ids.get(at) == Some(&id))
+                        .map(|ids| ids.remove(at))
+                }
                 next => return next,
             }
         }
@@ -285,14 +379,32 @@ impl<'p, 's> Planner<'p, 's> {
     }
 
     /// `want` is the test that the transition is to make pass, with its guard.
-    fn toward_any(&mut self, ids: impl Iterator<Item = Id> + Clone, want: Option<(Test, &Guard)>, depth: usize) -> Result<Next, Blocked> {
+    fn toward_any(
+        &mut self,
+        ids: impl Iterator<Item = Id> + Clone,
+        want: Option<(Test, &Guard)>,
+        depth: usize,
+    ) -> Result<Next, Blocked> {
         let mut ids = ids.filter(|&id| self.relaxation.rank(id) != NEVER);
-        let (Some(first), second) = (ids.next(), ids.next()) else { return Err(0) };
-        let Some(second) = second else { return self.toward_transition(first, want, depth) };
+        let (Some(first), second) = (ids.next(), ids.next()) else {
+            return Err(0);
+        };
+        let Some(second) = second else {
+            return self.toward_transition(first, want, depth);
+        };
         let mut ids = Vec::from_iter([first, second].into_iter().chain(ids));
-        let lacks = |id| guard::parts(self.system.guard(id)).filter(|it| !self.stage.holds(it)).count();
+        let lacks = |id| {
+            guard::parts(self.system.guard(id))
+                .filter(|it| !self.stage.holds(it))
+                .count()
+        };
         let is_reaction = |id| self.system.transition(id).trigger == Trigger::Reaction;
-        ids.sort_by_cached_key(|&id| (if is_reaction(id) { lacks(id) } else { 0 }, self.relaxation.rank(id)));
+        ids.sort_by_cached_key(|&id| {
+            (
+                if is_reaction(id) { lacks(id) } else { 0 },
+                self.relaxation.rank(id),
+            )
+        });
         let mut blocked = 0;
         for id in ids {
             match self.toward_transition(id, want, depth) {
@@ -303,22 +415,42 @@ impl<'p, 's> Planner<'p, 's> {
         Err(blocked)
     }
 
-    fn toward_transition(&mut self, id: Id, want: Option<(Test, &Guard)>, depth: usize) -> Result<Next, Blocked> {
+    fn toward_transition(
+        &mut self,
+        id: Id,
+        want: Option<(Test, &Guard)>,
+        depth: usize,
+    ) -> Result<Next, Blocked> {
         let (system, guard) = (self.system, self.system.guard(id));
         if !self.abandoned.is_empty() && self.abandoned.contains(&id) {
             return Err(0);
         }
-        let sending = || self.stage.model.sendings.get(&id).copied().or((system.transition(id).trigger == Trigger::Tick).then_some(Sending::Time));
-        if self.may_send.is_some_and(|may_send| sending().is_some_and(|it| !may_send(it))) {
+        let sending = || {
+            self.stage
+                .model
+                .sendings
+                .get(&id)
+                .copied()
+                .or((system.transition(id).trigger == Trigger::Tick).then_some(Sending::Time))
+        };
+        if self
+            .may_send
+            .is_some_and(|may_send| sending().is_some_and(|it| !may_send(it)))
+        {
             return Err(0);
         }
         if !guard.is_empty() && !self.tried.insert(id) {
             return Err(0);
         }
-        let copied = system.effects(id).iter().find_map(|effect| match (effect.op, want) {
-            (Op::Copy(var), Some((test, _))) if test.var == effect.var => Some(Test { var, ..test }),
-            _ => None,
-        });
+        let copied = system
+            .effects(id)
+            .iter()
+            .find_map(|effect| match (effect.op, want) {
+                (Op::Copy(var), Some((test, _))) if test.var == effect.var => {
+                    Some(Test { var, ..test })
+                }
+                _ => None,
+            });
         if let Some(source) = copied.filter(|&it| !self.stage.passes(it)) {
             return self.toward_test(source, &[Node::Test(source)], depth);
         }
@@ -326,7 +458,9 @@ impl<'p, 's> Planner<'p, 's> {
             return self.toward_part(first, guard, depth);
         }
         match system.transition(id).trigger {
-            Trigger::Reaction => self.toward_any(system.parents.of(id).iter().copied(), want, depth),
+            Trigger::Reaction => {
+                self.toward_any(system.parents.of(id).iter().copied(), want, depth)
+            }
             Trigger::Input => Ok(Next::Play(self.send(id, want))),
             Trigger::Tick => self.wait_out(system.effects(id)[0].var).ok_or(0),
             Trigger::Rule { .. } | Trigger::Time => Err(0),
@@ -339,29 +473,69 @@ impl<'p, 's> Planner<'p, 's> {
         let is_counted = self.stage.model.has_count(input);
         if let Some((test, whole)) = want {
             let (variable, value) = (system.variable(test.var), self.stage.value(test.var));
-            let is_direct = |it: &Write| system.op(*it).raises() && (it.by == input || system.parents.of(it.by).first() == Some(&input));
-            let mut direct = system.writers.of(test.var).iter().filter(|it| is_counted && is_direct(it));
+            let is_direct = |it: &Write| {
+                system.op(*it).raises()
+                    && (it.by == input || system.parents.of(it.by).first() == Some(&input))
+            };
+            let mut direct = system
+                .writers
+                .of(test.var)
+                .iter()
+                .filter(|it| is_counted && is_direct(it));
             if direct.any(|it| matches!(system.op(*it), Op::Add(1) | Op::AddAmount)) {
-                let best = guard::best_value(whole, test.var, Range::new(value + 1, variable.values.hi));
+                let best =
+                    guard::best_value(whole, test.var, Range::new(value + 1, variable.values.hi));
                 let least = test.narrow(Range::from(value + 1)).map_or(best, |it| it.lo);
-                let left = system.effects(input).iter().map(|it| system.variable(it.var).values.hi - self.stage.value(it.var));
+                let left = system
+                    .effects(input)
+                    .iter()
+                    .map(|it| system.variable(it.var).values.hi - self.stage.value(it.var));
                 let wanted = if test.passes(best) { best } else { least } - value;
                 count = u32::try_from(left.fold(wanted, i64::min)).unwrap_or(1);
             }
             if self.stage.model.sendings[&input] == Sending::Supply(test.var) {
                 let rises = system.effects(input)[0].op.raises();
-                let range = if rises { Range::new(value + 1, variable.values.hi) } else { Range::new(variable.values.lo, value - 1) };
-                let nearest = test.narrow(range).map_or(value, |it| if rises { it.lo } else { it.hi });
-                let best = guard::best_value(&[whole, &[Node::Test(test)]].concat(), test.var, range);
-                let supplies = system.effects(input).iter().skip(1).filter(|it| it.op == Op::AddAmount);
-                let most = supplies.map(|it| value + system.variable(it.var).values.hi - self.stage.value(it.var)).min();
-                values.push((test.var, if rises && test.passes(best) { best } else { nearest }.min(most.unwrap_or(i64::MAX))));
+                let range = if rises {
+                    Range::new(value + 1, variable.values.hi)
+                } else {
+                    Range::new(variable.values.lo, value - 1)
+                };
+                let nearest = test
+                    .narrow(range)
+                    .map_or(value, |it| if rises { it.lo } else { it.hi });
+                let best =
+                    guard::best_value(&[whole, &[Node::Test(test)]].concat(), test.var, range);
+                let supplies = system
+                    .effects(input)
+                    .iter()
+                    .skip(1)
+                    .filter(|it| it.op == Op::AddAmount);
+                let most = supplies
+                    .map(|it| value + system.variable(it.var).values.hi - self.stage.value(it.var))
+                    .min();
+                values.push((
+                    test.var,
+                    if rises && test.passes(best) {
+                        best
+                    } else {
+                        nearest
+                    }
+                    .min(most.unwrap_or(i64::MAX)),
+                ));
             }
             let mut choices = system.writers.of(test.var).iter().map(|&it| system.op(it));
-            if let Some(Op::Choose(range)) = choices.find(|op| matches!(op, Op::Choose(_))).filter(|_| !is_counted) {
+            if let Some(Op::Choose(range)) = choices
+                .find(|op| matches!(op, Op::Choose(_)))
+                .filter(|_| !is_counted)
+            {
                 let guard = [whole, &[Node::Test(test)]].concat();
-                let best = Some(guard::best_value(&guard, test.var, range)).filter(|&it| test.passes(it));
-                values.push((test.var, best.or(test.narrow(range).map(|it| it.lo)).unwrap_or(range.lo)));
+                let best =
+                    Some(guard::best_value(&guard, test.var, range)).filter(|&it| test.passes(it));
+                values.push((
+                    test.var,
+                    best.or(test.narrow(range).map(|it| it.lo))
+                        .unwrap_or(range.lo),
+                ));
             }
         }
         self.complete(input, count, values)
@@ -369,11 +543,24 @@ impl<'p, 's> Planner<'p, 's> {
 
     /// Gives a value to each variable that an input must set.
     pub fn complete(&self, input: Id, count: u32, mut values: Vec<(Var, i64)>) -> Move {
-        if let (Sending::Supply(var), true) = (self.stage.model.sendings[&input], values.is_empty()) {
-            let by = if self.system.effects(input)[0].op.raises() { i64::from(count) } else { -i64::from(count) };
-            return Move::Send { input, count: 1, values: vec![(var, self.stage.value(var) + by)] };
+        if let (Sending::Supply(var), true) = (self.stage.model.sendings[&input], values.is_empty())
+        {
+            let by = if self.system.effects(input)[0].op.raises() {
+                i64::from(count)
+            } else {
+                -i64::from(count)
+            };
+            return Move::Send {
+                input,
+                count: 1,
+                values: vec![(var, self.stage.value(var) + by)],
+            };
         }
-        let count = if self.stage.model.has_count(input) { count } else { 1 };
+        let count = if self.stage.model.has_count(input) {
+            count
+        } else {
+            1
+        };
         for &Effect { var, op } in self.system.effects(input) {
             if let (Op::Choose(range), false) = (op, values.iter().any(|it| it.0 == var)) {
                 values.push((var, self.stage.value(var).clamp(range.lo, range.hi)));
@@ -385,7 +572,11 @@ impl<'p, 's> Planner<'p, 's> {
         values.sort_unstable();
         match self.stage.model.sendings[&input] {
             Sending::Vars if values.is_empty() => Move::IDLE,
-            _ => Move::Send { input, count, values },
+            _ => Move::Send {
+                input,
+                count,
+                values,
+            },
         }
     }
 
@@ -393,8 +584,20 @@ impl<'p, 's> Planner<'p, 's> {
     fn toward_pair(&mut self, pair: Pair, depth: usize) -> Result<Next, Blocked> {
         for var in pair.sides {
             let (now, values) = (self.stage.value(var), self.system.variable(var).values);
-            let lo = if self.system.variable(var).kind == Kind::Whole { now } else { values.lo };
-            let meets = |&value: &i64| self.stage.model.scalars.compare(&pair, |it| if it == var { value } else { self.stage.value(it) });
+            let lo = if self.system.variable(var).kind == Kind::Whole {
+                now
+            } else {
+                values.lo
+            };
+            let meets = |&value: &i64| {
+                self.stage.model.scalars.compare(&pair, |it| {
+                    if it == var {
+                        value
+                    } else {
+                        self.stage.value(it)
+                    }
+                })
+            };
             if let Some(value) = (lo..=values.hi).take(PATIENCE).find(meets)
                 && let next @ Ok(_) = self.toward_test(Test::is(var, value), &[], depth)
             {
@@ -405,8 +608,11 @@ impl<'p, 's> Planner<'p, 's> {
     }
 
     fn wait_out(&self, timer: Var) -> Option<Next> {
-        let is_played = matches!(self.system.variable(timer).kind, Kind::Timer(timer) if timer.on_play_clock);
-        Some(Next::Play(self.wait(self.stage.time_left(timer)?, is_played)))
+        let is_played =
+            matches!(self.system.variable(timer).kind, Kind::Timer(timer) if timer.on_play_clock);
+        Some(Next::Play(
+            self.wait(self.stage.time_left(timer)?, is_played),
+        ))
     }
 
     /// Waits for the first instant at which the test passes, with the guard's other tests of the calendar.
@@ -419,7 +625,10 @@ impl<'p, 's> Planner<'p, 's> {
         let now = self.stage.engine().state.now.at;
         let mut then = now;
         for _ in 0..PATIENCE {
-            match tests.iter().find(|(test, field)| !test.passes(calendar::field_at(*field, then))) {
+            match tests
+                .iter()
+                .find(|(test, field)| !test.passes(calendar::field_at(*field, then)))
+            {
                 Some(&(test, field)) => then = calendar::next_turn(test, field, then)?,
                 None => return Some(Next::Play(self.wait(then - now, false))),
             }
@@ -430,24 +639,45 @@ impl<'p, 's> Planner<'p, 's> {
     /// The play clock stands still where that spares a deadline.
     fn wait(&self, span: i64, must_play: bool) -> Move {
         let engine = self.stage.engine();
-        let is_safe = engine.next_due(&self.stage.t)[1].is_none_or(|due| due > engine.state.now.played.saturating_add(span));
-        Move::Wait { span, is_played: must_play || is_safe }
+        let is_safe = engine.next_due(&self.stage.t)[1]
+            .is_none_or(|due| due > engine.state.now.played.saturating_add(span));
+        Move::Wait {
+            span,
+            is_played: must_play || is_safe,
+        }
     }
 
     /// Plays one act of a script, and says whether it could.
     pub fn act(&mut self, act: &Act, least: usize) -> bool {
         match *act {
             Act::Pursue(ref guard) => self.pursue(Aim::Holds(guard), least),
-            Act::Send { input, ref choices, until } => {
-                let gap = until.map_or(choices.amount, |test| test.range.lo.saturating_sub(self.stage.value(test.var)));
+            Act::Send {
+                input,
+                ref choices,
+                until,
+            } => {
+                let gap = until.map_or(choices.amount, |test| {
+                    test.range.lo.saturating_sub(self.stage.value(test.var))
+                });
                 let count = u32::try_from(gap.max(1)).unwrap_or(u32::MAX);
                 let next = self.complete(input, count, choices.values.clone());
                 self.stage.play(&next)
             }
-            Act::Wait { at, played } => [(at - played, false), (played, true)].into_iter().all(|(span, must_play)| {
-                let next = if played == 0 { self.wait(span, must_play) } else { Move::Wait { span, is_played: must_play } };
-                span <= 0 || self.stage.play(&next)
-            }),
+            Act::Wait { at, played } => {
+                [(at - played, false), (played, true)]
+                    .into_iter()
+                    .all(|(span, must_play)| {
+                        let next = if played == 0 {
+                            self.wait(span, must_play)
+                        } else {
+                            Move::Wait {
+                                span,
+                                is_played: must_play,
+                            }
+                        };
+                        span <= 0 || self.stage.play(&next)
+                    })
+            }
         }
     }
 }

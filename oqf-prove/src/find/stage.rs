@@ -15,7 +15,11 @@ use crate::semantics::*;
 #[derive(Clone, Debug, PartialEq)]
 pub enum Move {
     /// `count` inputs or, of a pick-up, one with that many items.
-    Send { input: Id, count: u32, values: Vec<(Var, i64)> },
+    Send {
+        input: Id,
+        count: u32,
+        values: Vec<(Var, i64)>,
+    },
     /// So many milliseconds pass, with the play clock running or not.
     Wait { span: i64, is_played: bool },
 }
@@ -60,17 +64,32 @@ pub struct Stage<'s> {
 
 impl Move {
     /// Lets the quests settle, and does nothing else.
-    pub const IDLE: Move = Move::Wait { span: 0, is_played: true };
+    pub const IDLE: Move = Move::Wait {
+        span: 0,
+        is_played: true,
+    };
 }
 
 impl Move {
     /// The act that makes this move.
     pub fn act(&self) -> Act {
         match *self {
-            Move::Send { input, count, ref values } => {
-                Act::Send { input, choices: interpret::Choices { amount: count.into(), values: values.clone() }, until: None }
-            }
-            Move::Wait { span, is_played } => Act::Wait { at: span, played: if is_played { span } else { 0 } },
+            Move::Send {
+                input,
+                count,
+                ref values,
+            } => Act::Send {
+                input,
+                choices: interpret::Choices {
+                    amount: count.into(),
+                    values: values.clone(),
+                },
+                until: None,
+            },
+            Move::Wait { span, is_played } => Act::Wait {
+                at: span,
+                played: if is_played { span } else { 0 },
+            },
         }
     }
 }
@@ -87,7 +106,12 @@ impl<'s> Stage<'s> {
     }
 
     /// Likewise for a game that is under way, and has `spent` so much of each allowance.
-    pub fn at(model: &'s Model<'s>, t: Table<'s>, opening: Engine, spent: FxHashMap<Var, i64>) -> Self {
+    pub fn at(
+        model: &'s Model<'s>,
+        t: Table<'s>,
+        opening: Engine,
+        spent: FxHashMap<Var, i64>,
+    ) -> Self {
         let mut stage = Self {
             game: Rewind::new(opening.clone()),
             opening,
@@ -98,7 +122,12 @@ impl<'s> Stage<'s> {
             spent,
             marks: Vec::new(),
             seen: vec![None; model.event_count()],
-            watches: model.watches.iter().copied().zip((0..).map(Event::Watched)).collect(),
+            watches: model
+                .watches
+                .iter()
+                .copied()
+                .zip((0..).map(Event::Watched))
+                .collect(),
             events: Vec::new(),
             lowest: 0,
             circles: false,
@@ -143,7 +172,9 @@ impl<'s> Stage<'s> {
 
     /// Whether any limited input was sent before this depth.
     pub fn has_spent_before(&self, depth: usize) -> bool {
-        self.spent.iter().any(|(&var, &spent)| spent > 0 && self.changed(var) < depth)
+        self.spent
+            .iter()
+            .any(|(&var, &spent)| spent > 0 && self.changed(var) < depth)
     }
 
     #[inline]
@@ -172,8 +203,14 @@ impl<'s> Stage<'s> {
 
     /// The states, flags and allowances that the moves after the first `depth` have written.
     pub fn changed_since(&self, depth: usize) -> impl Iterator<Item = Var> {
-        let marks = &self.marks[self.trunk.get(depth).map_or(self.marks.len(), |frame| frame.marks)..];
-        marks.iter().filter(|it| it.0 < self.model.system.variables.len()).map(|it| it.0 as Var)
+        let marks = &self.marks[self
+            .trunk
+            .get(depth)
+            .map_or(self.marks.len(), |frame| frame.marks)..];
+        marks
+            .iter()
+            .filter(|it| it.0 < self.model.system.variables.len())
+            .map(|it| it.0 as Var)
     }
 
     pub fn watched(&self, watch: Watch) -> Option<Event> {
@@ -187,7 +224,10 @@ impl<'s> Stage<'s> {
 
     /// Whether the latest move left the game as it was.
     pub fn did_nothing(&self) -> bool {
-        self.trunk.last().is_some_and(|frame| frame.place == self.game.place() && self.marks[frame.marks..].iter().all(|it| it.2.is_none()))
+        self.trunk.last().is_some_and(|frame| {
+            frame.place == self.game.place()
+                && self.marks[frame.marks..].iter().all(|it| it.2.is_none())
+        })
     }
 
     /// How long a running timer has left.
@@ -198,31 +238,83 @@ impl<'s> Stage<'s> {
 
     /// Makes a move, unless it would break a promise of the game's. Says whether it was made and the quests settled.
     pub fn play(&mut self, next: &Move) -> bool {
-        let (system, frame) = (&self.model.system, (self.game.place(), self.marks.len(), !self.engine().indexed));
-        if let Move::Send { input, count, ref values } = *next {
+        let (system, frame) = (
+            &self.model.system,
+            (self.game.place(), self.marks.len(), !self.engine().indexed),
+        );
+        if let Move::Send {
+            input,
+            count,
+            ref values,
+        } = *next
+        {
             let effects = system.effects(input);
             // A counter is supplied as its new total.
             let amount = match (effects.first(), &values[..]) {
-                (Some(Effect { var, op: Op::AddAmount }), [(_, total)]) => total - self.value(*var),
-                (Some(Effect { var, op: Op::TakeAmount }), [(_, total)]) => self.value(*var) - total,
-                (Some(Effect { var, op: Op::Choose(_) }), [(_, value)]) if system.transition(input).role == Role::Supplies => (self.value(*var) != *value).into(),
+                (
+                    Some(Effect {
+                        var,
+                        op: Op::AddAmount,
+                    }),
+                    [(_, total)],
+                ) => total - self.value(*var),
+                (
+                    Some(Effect {
+                        var,
+                        op: Op::TakeAmount,
+                    }),
+                    [(_, total)],
+                ) => self.value(*var) - total,
+                (
+                    Some(Effect {
+                        var,
+                        op: Op::Choose(_),
+                    }),
+                    [(_, value)],
+                ) if system.transition(input).role == Role::Supplies => {
+                    (self.value(*var) != *value).into()
+                }
                 _ => count.into(),
             };
-            let spent = |it: &Effect| (it.var, self.value(it.var) + if it.op == Op::AddAmount { amount } else { count.into() });
-            let spent = Vec::from_iter(effects.iter().filter(|it| system.variable(it.var).kind == Kind::Allowance).map(spent));
+            let spent = |it: &Effect| {
+                (
+                    it.var,
+                    self.value(it.var)
+                        + if it.op == Op::AddAmount {
+                            amount
+                        } else {
+                            count.into()
+                        },
+                )
+            };
+            let spent = Vec::from_iter(
+                effects
+                    .iter()
+                    .filter(|it| system.variable(it.var).kind == Kind::Allowance)
+                    .map(spent),
+            );
             let is_repeated = count > 1 && !self.model.is_one_input(input);
             if amount <= 0
                 || is_repeated && !self.model.can_repeat(input)
-                || spent.iter().any(|it| it.1 > system.variable(it.0).values.hi)
+                || spent
+                    .iter()
+                    .any(|it| it.1 > system.variable(it.0).values.hi)
                 || !self.holds(system.guard(input))
             {
                 return false;
             }
-            spent.into_iter().for_each(|(var, spent)| self.mark(var as usize, Some(spent)));
+            spent
+                .into_iter()
+                .for_each(|(var, spent)| self.mark(var as usize, Some(spent)));
         }
         self.circles = self.send(next).is_err();
         self.tree.push((self.latest(), next.clone()));
-        self.trunk.push(Frame { play: Play(self.tree.len() as u32 - 1), place: frame.0, marks: frame.1, is_opening: frame.2 });
+        self.trunk.push(Frame {
+            play: Play(self.tree.len() as u32 - 1),
+            place: frame.0,
+            marks: frame.1,
+            is_opening: frame.2,
+        });
         self.watch(next);
         !self.circles
     }
@@ -236,10 +328,21 @@ impl<'s> Stage<'s> {
     fn send(&mut self, next: &Move) -> Result<(), oqf::Error> {
         let (model, t) = (self.model, &self.t.clone());
         let (id, count, values) = match *next {
-            Move::Send { input, count, ref values } => (input, count, values),
+            Move::Send {
+                input,
+                count,
+                ref values,
+            } => (input, count, values),
             Move::Wait { span, is_played } => {
                 let at = Some(self.engine().state.now.at.saturating_add(span));
-                return self.game.input(t, Input::Time { at, played: Some(if is_played { span } else { 0 }) }, 1);
+                return self.game.input(
+                    t,
+                    Input::Time {
+                        at,
+                        played: Some(if is_played { span } else { 0 }),
+                    },
+                    1,
+                );
             }
         };
         values.iter().for_each(|it| self.mark(it.0 as usize, None));
@@ -256,17 +359,29 @@ impl<'s> Stage<'s> {
                 Input::Accept(quest)
             }
             Sending::Bind(quest) | Sending::Unbind(quest) => {
-                params = values.iter().map(|it| (model.name(it.0), value(it))).collect();
+                params = values
+                    .iter()
+                    .map(|it| (model.name(it.0), value(it)))
+                    .collect();
                 Input::Bind(quest, &params)
             }
             Sending::Happen(kind, subject, topic) => {
-                let amount = if kind == ObjectiveKind::Collect { count } else { 1 };
+                let amount = if kind == ObjectiveKind::Collect {
+                    count
+                } else {
+                    1
+                };
                 times = count / amount;
                 Input::Happen(Happening::named(t, kind, subject, topic, amount))
             }
-            Sending::Custom(quest, step) => Input::Happen(Happening::custom(model.step_row(quest, step))),
+            Sending::Custom(quest, step) => {
+                Input::Happen(Happening::custom(model.step_row(quest, step)))
+            }
             Sending::Flag(var) => {
-                flag = value(&(var, values.first().map_or_else(|| self.value(var), |it| it.1)));
+                flag = value(&(
+                    var,
+                    values.first().map_or_else(|| self.value(var), |it| it.1),
+                ));
                 Input::Flag(model.cell(t, var), &flag)
             }
             Sending::Abandon(quest) => {
@@ -274,14 +389,19 @@ impl<'s> Stage<'s> {
                 Input::Abandon(quest)
             }
             Sending::Supply(var) if matches!(model.meaning(var), Meaning::Holding(..)) => {
-                return self.game.supply_unlisted(t, model.full_name(var), values[0].1);
+                return self
+                    .game
+                    .supply_unlisted(t, model.full_name(var), values[0].1);
             }
             Sending::Look => {
                 self.game.clear_notices();
                 return Ok(());
             }
             Sending::Vars | Sending::Supply(_) => {
-                vars = values.iter().filter_map(|it| Some((model.cell(t, it.0)?, value(it)))).collect();
+                vars = values
+                    .iter()
+                    .filter_map(|it| Some((model.cell(t, it.0)?, value(it))))
+                    .collect();
                 Input::Vars(&vars)
             }
             Sending::Time => Input::Nothing,
@@ -302,14 +422,19 @@ impl<'s> Stage<'s> {
                     let (quest, place) = (t.steps.quest.at(step), t.steps.place.at(step));
                     let event = match to {
                         StepState::Available => Some(Event::Unlocks(quest, place)),
-                        StepState::Done if t.steps.outcome.link(step).is_none() => Some(Event::Finishes(quest, place)),
+                        StepState::Done if t.steps.outcome.link(step).is_none() => {
+                            Some(Event::Finishes(quest, place))
+                        }
                         _ => None,
                     };
                     (model.step_state(quest, place), event)
                 }
                 Notice::Outcome { outcome } => {
                     let quest = t.outcomes.quest.at(outcome);
-                    (model.status(quest), Some(model.ending(quest, outcome - t.quests.outcomes.start(quest))))
+                    (
+                        model.status(quest),
+                        Some(model.ending(quest, outcome - t.quests.outcomes.start(quest))),
+                    )
                 }
                 notice @ (Notice::FlagSet { .. } | Notice::FlagChanged { .. }) => {
                     let symbol = match notice {
@@ -318,17 +443,23 @@ impl<'s> Stage<'s> {
                         _ => None,
                     };
                     let name = symbol.map_or("", |flag| t.word(t.symbols.name.at(flag)));
-                    let Some(flag) = model.find(Meaning::Path(Path::Flag(name))) else { continue };
+                    let Some(flag) = model.find(Meaning::Path(Path::Flag(name))) else {
+                        continue;
+                    };
                     (flag, None)
                 }
-                Notice::Granted { .. } | Notice::Emitted { .. } | Notice::CounterChanged { .. } | Notice::Stopped { .. } => continue,
+                Notice::Granted { .. }
+                | Notice::Emitted { .. }
+                | Notice::CounterChanged { .. }
+                | Notice::Stopped { .. } => continue,
             };
             self.mark(var as usize, None);
             self.events.extend(event);
         }
         if !self.watches.is_empty() {
             let watched = super::watched::in_move(self, made);
-            self.events.extend(watched.iter().filter_map(|it| self.watches.get(it)));
+            self.events
+                .extend(watched.iter().filter_map(|it| self.watches.get(it)));
         }
         for &event in self.events.iter().filter(|_| !self.circles) {
             if self.seen[model.number(event)].is_none() {
@@ -341,12 +472,16 @@ impl<'s> Stage<'s> {
 
     /// Takes moves back until so many are left.
     pub fn back_to(&mut self, depth: usize) {
-        let Some(&Frame { place, marks, .. }) = self.trunk.get(depth) else { return };
+        let Some(&Frame { place, marks, .. }) = self.trunk.get(depth) else {
+            return;
+        };
         match depth {
             // Until something is sent, nothing has settled.
             _ if self.trunk[depth].is_opening => self.game = Rewind::new(self.opening.clone()),
             // Copying a new game is quicker than taking back a long one.
-            1 if self.trunk[0].play == Play(1) && self.game.place() > self.changed.len() / 8 + 1000 => {
+            1 if self.trunk[0].play == Play(1)
+                && self.game.place() > self.changed.len() / 8 + 1000 =>
+            {
                 self.game = Rewind::new(self.opening.clone());
                 let _ = self.send(&Move::IDLE);
             }
@@ -357,7 +492,8 @@ impl<'s> Stage<'s> {
             self.spent.extend(spent.map(|spent| (slot as Var, spent)));
         }
         self.trunk.truncate(depth);
-        self.tree.truncate(self.kept.max(self.latest().0 as usize + 1));
+        self.tree
+            .truncate(self.kept.max(self.latest().0 as usize + 1));
         (self.lowest, self.circles) = (self.lowest.min(depth), false);
         self.events.clear();
     }
@@ -392,7 +528,10 @@ impl<'s> Stage<'s> {
 
     /// The present play's moves, less the first `depth`.
     pub fn moves_since(&self, depth: usize) -> Vec<Move> {
-        self.trunk[depth..].iter().map(|frame| self.tree[frame.play.0 as usize].1.clone()).collect()
+        self.trunk[depth..]
+            .iter()
+            .map(|frame| self.tree[frame.play.0 as usize].1.clone())
+            .collect()
     }
 
     /// The present play as `oqf play` reads it, less its first `depth` lines.
@@ -400,11 +539,21 @@ impl<'s> Stage<'s> {
         let (mut now, mut lines) = (self.engine().state.now.at, Vec::new());
         for next in self.moves_since(depth).into_iter().rev() {
             lines.push(match next {
-                Move::Send { input, .. } if self.model.sendings[&input] == Sending::Look => continue,
-                Move::Send { input, count, ref values } => self.model.line(input, count, values),
+                Move::Send { input, .. } if self.model.sendings[&input] == Sending::Look => {
+                    continue;
+                }
+                Move::Send {
+                    input,
+                    count,
+                    ref values,
+                } => self.model.line(input, count, values),
                 Move::Wait { span, is_played } => {
                     now -= span;
-                    if is_played { Line::Wait(span) } else { Line::Clock(now + span) }
+                    if is_played {
+                        Line::Wait(span)
+                    } else {
+                        Line::Clock(now + span)
+                    }
                 }
             });
         }

@@ -10,14 +10,26 @@ use crate::semantics::*;
 /// What the stage's latest move, which is `made`, is seen to have done.
 pub(super) fn in_move(stage: &Stage<'_>, made: &Move) -> Vec<Watch> {
     let (model, t, notices) = (stage.model, &stage.t, &stage.engine().notices);
-    let input = if let Move::Send { input, .. } = *made { Some(input) } else { None };
+    let input = if let Move::Send { input, .. } = *made {
+        Some(input)
+    } else {
+        None
+    };
     let is_heard = |quest, step| {
         let listeners = model.system.writers.of(model.count(quest, step)).iter();
-        listeners.flat_map(|it| model.system.parents.of(it.by)).any(|&parent| Some(parent) == input)
+        listeners
+            .flat_map(|it| model.system.parents.of(it.by))
+            .any(|&parent| Some(parent) == input)
     };
     let mut watched = Vec::new();
     if let Some(look) = input.filter(|it| model.sendings[it] == Sending::Look) {
-        watched.extend(stage.watches.iter().filter(|it| model.causes(*it.1) == [look]).map(|it| *it.0));
+        watched.extend(
+            stage
+                .watches
+                .iter()
+                .filter(|it| model.causes(*it.1) == [look])
+                .map(|it| *it.0),
+        );
     }
     let (mut site, mut finished, mut since) = (Site::Game, None, 0);
     for (nth, notice) in notices.iter().enumerate() {
@@ -26,7 +38,8 @@ pub(super) fn in_move(stage: &Stage<'_>, made: &Move) -> Vec<Watch> {
                 let (quest, at) = (t.steps.quest.at(step), t.steps.place.at(step));
                 if from == StepState::Active && matches!(to, StepState::Done | StepState::Failed) {
                     (finished, since) = (Some((quest, at)), nth);
-                } else if let (StepState::Active, StepState::Skipped, Some((_, first))) = (from, to, finished)
+                } else if let (StepState::Active, StepState::Skipped, Some((_, first))) =
+                    (from, to, finished)
                     && stage.watches.contains_key(&Watch::Tie(quest, [first, at]))
                     && was_met(stage, quest, at, is_heard(quest, at), &notices[since..])
                 {
@@ -37,10 +50,16 @@ pub(super) fn in_move(stage: &Stage<'_>, made: &Move) -> Vec<Watch> {
                 let quest = t.rewards.quest.at(reward);
                 site = Site::Reward(quest, reward - t.quests.rewards.start(quest));
             }
-            Notice::CounterChanged { .. } => site = finished.map_or(Site::Game, |(quest, step)| Site::Step(quest, step)),
+            Notice::CounterChanged { .. } => {
+                site = finished.map_or(Site::Game, |(quest, step)| Site::Step(quest, step))
+            }
             Notice::Stopped { counter, lost: ..0 } => {
                 let name = model.pack.counters[counter as usize].name;
-                watched.extend(model.find(Meaning::Path(Path::Var(name))).map(|var| Watch::Overdraw(site, var)));
+                watched.extend(
+                    model
+                        .find(Meaning::Path(Path::Var(name)))
+                        .map(|var| Watch::Overdraw(site, var)),
+                );
             }
             _ => {}
         }
@@ -59,24 +78,40 @@ pub(super) fn in_move(stage: &Stage<'_>, made: &Move) -> Vec<Watch> {
 /// Whether an ending that has just been skipped had all that it needed, before the `later` notices.
 fn was_met(stage: &Stage<'_>, quest: u32, step: u32, is_heard: bool, later: &[Notice]) -> bool {
     let model = stage.model;
-    let finish = model.system.guard(model.causes(Event::Finishes(quest, step))[0]);
+    let finish = model
+        .system
+        .guard(model.causes(Event::Finishes(quest, step))[0]);
     // The state that a step of this quest has left since.
     let former_state = |var: Var| {
         later.iter().find_map(|notice| match *notice {
-            Notice::Step { step, from, .. } if stage.t.steps.quest.at(step) == quest && model.step_state(quest, stage.t.steps.place.at(step)) == var => Some(from as i64),
+            Notice::Step { step, from, .. }
+                if stage.t.steps.quest.at(step) == quest
+                    && model.step_state(quest, stage.t.steps.place.at(step)) == var =>
+            {
+                Some(from as i64)
+            }
             _ => None,
         })
     };
     guard::holds(finish, &mut |node| match *node {
-        Node::Test(test) if model.system.variable(test.var).owner != quest => value_before(stage, test.var, later).is_some_and(|it| test.passes(it)),
+        Node::Test(test) if model.system.variable(test.var).owner != quest => {
+            value_before(stage, test.var, later).is_some_and(|it| test.passes(it))
+        }
         Node::Test(test) if test.var == model.status(quest) => test.passes(OPEN),
-        Node::Test(test) if former_state(test.var).is_some() => former_state(test.var).is_some_and(|state| test.passes(state)),
+        Node::Test(test) if former_state(test.var).is_some() => {
+            former_state(test.var).is_some_and(|state| test.passes(state))
+        }
         // A repeat quest has been reset, and only the input tells what its count was.
-        Node::Test(test) if model.quest(quest).repeat && test.var == model.count(quest, step) => is_heard,
+        Node::Test(test) if model.quest(quest).repeat && test.var == model.count(quest, step) => {
+            is_heard
+        }
         Node::Test(test) => model.quest(quest).repeat || stage.passes(test),
         Node::Pair(pair) => {
             let sides = pair.sides.map(|var| value_before(stage, var, later));
-            sides.iter().all(Option::is_some) && model.scalars.compare(&pair, |var| sides[usize::from(var != pair.sides[0])].unwrap_or(0))
+            sides.iter().all(Option::is_some)
+                && model.scalars.compare(&pair, |var| {
+                    sides[usize::from(var != pair.sides[0])].unwrap_or(0)
+                })
         }
         Node::AtLeast { .. } => unreachable!("not a leaf"),
     })
@@ -85,21 +120,40 @@ fn was_met(stage: &Stage<'_>, quest: u32, step: u32, is_heard: bool, later: &[No
 /// What a variable held before the move's `later` notices, if they tell.
 fn value_before(stage: &Stage<'_>, var: Var, later: &[Notice]) -> Option<i64> {
     let (model, t) = (stage.model, &stage.t);
-    let (cell, owner, mut value) = (model.cell(t, var), model.system.variable(var).owner, stage.value(var));
+    let (cell, owner, mut value) = (
+        model.cell(t, var),
+        model.system.variable(var).owner,
+        stage.value(var),
+    );
     let is_own = |counter: u32| Some(t.counters.var.at(counter)) == cell;
     let mut is_granted = false;
     for notice in later {
         match *notice {
             Notice::Granted { reward, amount, .. } => {
                 is_granted = t.rewards.counter.link(reward).is_some_and(is_own);
-                value -= if is_granted { oqf::engine::floor(amount) } else { 0 };
+                value -= if is_granted {
+                    oqf::engine::floor(amount)
+                } else {
+                    0
+                };
             }
-            Notice::CounterChanged { counter, by, .. } => (value, is_granted) = (value - if is_own(counter) { by } else { 0 }, false),
+            Notice::CounterChanged { counter, by, .. } => {
+                (value, is_granted) = (value - if is_own(counter) { by } else { 0 }, false)
+            }
             Notice::Stopped { lost, .. } if is_granted => value += lost,
             Notice::FlagSet { reward } if t.rewards.symbol.link(reward) == cell => return None,
-            Notice::FlagChanged { change, .. } if Some(t.changes.target.at(change)) == cell => return None,
-            Notice::Step { step, .. } if t.steps.quest.at(step) == owner && model.system.variable(var).kind != Kind::NumberParam => return None,
-            Notice::Offered { quest } | Notice::Withdrawn { quest } if quest == owner => return None,
+            Notice::FlagChanged { change, .. } if Some(t.changes.target.at(change)) == cell => {
+                return None;
+            }
+            Notice::Step { step, .. }
+                if t.steps.quest.at(step) == owner
+                    && model.system.variable(var).kind != Kind::NumberParam =>
+            {
+                return None;
+            }
+            Notice::Offered { quest } | Notice::Withdrawn { quest } if quest == owner => {
+                return None;
+            }
             _ => {}
         }
     }

@@ -132,7 +132,10 @@ impl Cnf {
             return None;
         }
         let before = self.solver.num_propagations();
-        *self.solver.cb_mut() = Meter { spent: 0, work: work.clone() };
+        *self.solver.cb_mut() = Meter {
+            spent: 0,
+            work: work.clone(),
+        };
         let result = self.solver.solve_limited(assumptions);
         let propagations = self.solver.num_propagations() - before;
         work.spend((self.solver.cb().spent + propagations / 8 + 1) as usize);

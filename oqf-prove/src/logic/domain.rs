@@ -27,7 +27,10 @@ fn type_of(pack: &Pack<'_>, variable: Variable<'_>) -> Type {
         Variable::Step(..) | Variable::Status(_) | Variable::Reached(..) => Type::Mark,
         Variable::Flag(_) => Type::Scalar { nullable: false },
         Variable::Var(name) => match pack.counter(name).map(|it| &pack.counters[it as usize]) {
-            Some(counter) => Type::Whole(counter.min as f64, counter.max.map_or(f64::INFINITY, |it| it as f64)),
+            Some(counter) => Type::Whole(
+                counter.min as f64,
+                counter.max.map_or(f64::INFINITY, |it| it as f64),
+            ),
             None => Type::Scalar { nullable: true },
         },
         Variable::Time(TimeField::Hour) => Type::Whole(0.0, 23.0),

@@ -42,12 +42,20 @@ fn can_hold(pack: &Pack<'_>, literal: &Literal<'_>) -> bool {
         _ if literal.plainly_varies() => true,
         _ => {
             let domains = Domains::of(pack, &[literal], &[]).values;
-            domains.iter().flat_map(|it| &it.1).any(|value| literal.holds_for(value))
+            domains
+                .iter()
+                .flat_map(|it| &it.1)
+                .any(|value| literal.holds_for(value))
         }
     }
 }
 
-fn solve<'a>(pack: &Pack<'_>, formula: &Formula<'a>, literals: &[&Literal<'a>], work: &mut Work) -> Option<bool> {
+fn solve<'a>(
+    pack: &Pack<'_>,
+    formula: &Formula<'a>,
+    literals: &[&Literal<'a>],
+    work: &mut Work,
+) -> Option<bool> {
     let domains = Some(Domains::of(pack, literals, &[])).filter(|it| !it.is_partial)?;
     let (mut cnf, mut lits) = (Cnf::new(), Vec::new());
     for (_, values) in &domains.values {
@@ -67,14 +75,18 @@ fn solve<'a>(pack: &Pack<'_>, formula: &Formula<'a>, literals: &[&Literal<'a>], 
         return None;
     }
     let matching = |variable: &Variable<'a>, fits: &dyn Fn(&Value<'a>) -> bool| -> Vec<Lit> {
-        choices(variable).filter(|(_, value)| fits(value)).map(|(lit, _)| *lit).collect()
+        choices(variable)
+            .filter(|(_, value)| fits(value))
+            .map(|(lit, _)| *lit)
+            .collect()
     };
     let goal = encode(&mut cnf, formula, &mut |cnf, literal| match &literal.atom {
         Atom::Fixed(truth) => cnf.fixed(*truth),
         Atom::Pair(op, sides) => {
             let holds = cnf.fresh();
             for (chosen, left) in choices(&sides[0]) {
-                let mut clause = matching(&sides[1], &|right| op.holds(left, right) != literal.negated);
+                let mut clause =
+                    matching(&sides[1], &|right| op.holds(left, right) != literal.negated);
                 clause.extend([!holds, !*chosen]);
                 cnf.clause(&clause);
             }
@@ -89,7 +101,11 @@ fn solve<'a>(pack: &Pack<'_>, formula: &Formula<'a>, literals: &[&Literal<'a>], 
 }
 
 /// A literal that implies the formula, given such a literal for each of its own.
-fn encode<'a>(cnf: &mut Cnf, formula: &Formula<'a>, leaf: &mut impl FnMut(&mut Cnf, &Literal<'a>) -> Lit) -> Lit {
+fn encode<'a>(
+    cnf: &mut Cnf,
+    formula: &Formula<'a>,
+    leaf: &mut impl FnMut(&mut Cnf, &Literal<'a>) -> Lit,
+) -> Lit {
     let (need, parts) = match formula {
         Formula::Literal(literal) => return leaf(cnf, literal),
         Formula::All(parts) => (parts.len(), parts),

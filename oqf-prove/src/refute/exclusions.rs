@@ -41,7 +41,9 @@ pub struct Excluded {
 impl Excluded {
     /// Whether a test is dead after a transition, in every play.
     pub fn is_dead_after(&self, id: Id, test: Test) -> bool {
-        self.bits.get(&test).is_some_and(|&bit| has(&self.pool[self.after[id as usize].0 as usize], bit))
+        self.bits
+            .get(&test)
+            .is_some_and(|&bit| has(&self.pool[self.after[id as usize].0 as usize], bit))
     }
 }
 
@@ -69,7 +71,10 @@ impl<'e> Exclusions<'e> {
                 return false;
             }
             let fresh = 2 * bits.len() as u32;
-            bits.insert(test, bits.get(&test.negated()).map_or(fresh, |bit: &u32| bit + 1));
+            bits.insert(
+                test,
+                bits.get(&test.negated()).map_or(fresh, |bit: &u32| bit + 1),
+            );
             let mut killers = Vec::from_iter(killers(system, test));
             let is_killed = !killers.is_empty();
             while let Some(killer) = killers.pop() {
@@ -82,15 +87,21 @@ impl<'e> Exclusions<'e> {
         };
         for id in system.ids() {
             let (owner, guard) = (system.transition(id).owner, system.guard(id));
-            let is_foreign = |test: &Test| system.variable(test.var).owner != owner || owner == WORLD;
+            let is_foreign =
+                |test: &Test| system.variable(test.var).owner != owner || owner == WORLD;
             // What the game can always change is never dead.
-            let is_chosen = |test: &Test| system.writers.of(test.var).last().is_some_and(|&it| matches!(system.op(it), Op::Choose(_)) && system.guard(it.by).is_empty());
+            let is_chosen = |test: &Test| {
+                system.writers.of(test.var).last().is_some_and(|&it| {
+                    matches!(system.op(it), Op::Choose(_)) && system.guard(it.by).is_empty()
+                })
+            };
             if !guard::tests(guard).any(|test| is_foreign(&test) && !is_chosen(&test)) {
                 continue;
             }
             let waiting = system.waiting(id).filter(|_| reads_counter(system, id));
             for test in guard::tests(guard).chain(waiting) {
-                let is_status = test == Test::is(test.var, OPEN) && system.variable(test.var).kind == Kind::State;
+                let is_status = test == Test::is(test.var, OPEN)
+                    && system.variable(test.var).kind == Kind::State;
                 if is_foreign(&test) {
                     crossing.insert(test);
                 }
@@ -103,20 +114,43 @@ impl<'e> Exclusions<'e> {
             }
         }
         let (after, pool) = (vec![Set::EMPTY; system.transitions.len()], vec![Vec::new()]);
-        Self { system, bits, crossing, kills, is_on, after, pool, unions: FxHashMap::default() }
+        Self {
+            system,
+            bits,
+            crossing,
+            kills,
+            is_on,
+            after,
+            pool,
+            unions: FxHashMap::default(),
+        }
     }
 
     /// By transition: whether it sets off the killing of a test that passes only for a while.
     pub fn threats(&self) -> Vec<bool> {
         let system = self.system;
         let mut threats = vec![false; system.transitions.len()];
-        let killing = self.kills.iter().filter(|(_, tests)| tests.iter().any(|it| self.crossing.contains(it) && !system.is_stable(*it)));
+        let killing = self.kills.iter().filter(|(_, tests)| {
+            tests
+                .iter()
+                .any(|it| self.crossing.contains(it) && !system.is_stable(*it))
+        });
         let mut pending: Vec<Id> = killing.map(|(&id, _)| id).collect();
         let mut seen = threats.clone();
         // Whatever may add to a counter comes before what waits for it.
         if system.variables.iter().any(|it| it.kind == Kind::Counter) {
-            let is_own = |test: &Test| system.variable(test.var).kind == Kind::Counter && !system.writers.of(test.var).iter().any(|&it| system.op(it) == Op::AddAmount);
-            system.ids().for_each(|id| threats[id as usize] = guard::tests(system.guard(id)).any(|it| is_own(&it) && !it.passes(system.variable(it.var).initial)));
+            let is_own = |test: &Test| {
+                system.variable(test.var).kind == Kind::Counter
+                    && !system
+                        .writers
+                        .of(test.var)
+                        .iter()
+                        .any(|&it| system.op(it) == Op::AddAmount)
+            };
+            system.ids().for_each(|id| {
+                threats[id as usize] = guard::tests(system.guard(id))
+                    .any(|it| is_own(&it) && !it.passes(system.variable(it.var).initial))
+            });
         }
         while let Some(id) = pending.pop() {
             if std::mem::replace(&mut seen[id as usize], true) {
@@ -125,16 +159,24 @@ impl<'e> Exclusions<'e> {
             // A rule fires as soon as it can, so the threat is whatever lets it: its count, if it has one.
             let transition = system.transition(id);
             let Trigger::Rule { unit } = transition.trigger else {
-                threats[id as usize] |= !system.guard(id).is_empty() || transition.trigger == Trigger::Input;
+                threats[id as usize] |=
+                    !system.guard(id).is_empty() || transition.trigger == Trigger::Input;
                 continue;
             };
             let is_own = |test: &Test| system.variable(test.var).owner == transition.owner;
             let own = || guard::tests(system.guard(id)).filter(is_own);
             let is_count = |test: &Test| system.variable(test.var).kind == Kind::Whole;
             let is_step = |test: &Test| matches!(system.variable(test.var).kind, Kind::Step { .. });
-            let first = own().find(|it| is_count(it) && it.inside).or(own().find(|it| is_step(it) && it.var != unit));
+            let first = own()
+                .find(|it| is_count(it) && it.inside)
+                .or(own().find(|it| is_step(it) && it.var != unit));
             let before = pending.len();
-            pending.extend(first.or(own().find(|it| !it.passes(0))).into_iter().flat_map(|it| system.achievers(it)));
+            pending.extend(
+                first
+                    .or(own().find(|it| !it.passes(0)))
+                    .into_iter()
+                    .flat_map(|it| system.achievers(it)),
+            );
             threats[id as usize] |= pending.len() == before;
         }
         threats
@@ -162,7 +204,12 @@ impl<'e> Exclusions<'e> {
             }
         }
         let is_alive = |node: &Node| match node {
-            Node::Test(test) if matches!(system.variable(test.var).kind, Kind::Step { .. }) && system.variable(test.var).owner == system.transition(id).owner => true,
+            Node::Test(test)
+                if matches!(system.variable(test.var).kind, Kind::Step { .. })
+                    && system.variable(test.var).owner == system.transition(id).owner =>
+            {
+                true
+            }
             Node::Test(test) => !self.contains(dead, test),
             _ => true,
         };
@@ -172,7 +219,12 @@ impl<'e> Exclusions<'e> {
         // A parent's set includes what its later reactions kill, so this one's guard is not held to it.
         let inherited = self.common(system.parents.of(id).iter().copied(), found);
         dead = self.union(dead, inherited.unwrap_or(Set::EMPTY));
-        let killed = self.kills.get(&id).into_iter().flatten().map(|test| self.bits[test]);
+        let killed = self
+            .kills
+            .get(&id)
+            .into_iter()
+            .flatten()
+            .map(|test| self.bits[test]);
         let mut words: Words = killed.map(|bit| (bit / 64, 1 << (bit % 64))).collect();
         if !words.is_empty() {
             words.extend(&self.pool[dead.0 as usize]);
@@ -184,7 +236,11 @@ impl<'e> Exclusions<'e> {
     /// Keeps a transition's set, and says whether those that depend on it need another look.
     pub fn record(&mut self, id: Id, dead: Set, is_new: bool) -> bool {
         let before = self.after(id);
-        self.after[id as usize] = if is_new { dead } else { self.intersection(before, dead) };
+        self.after[id as usize] = if is_new {
+            dead
+        } else {
+            self.intersection(before, dead)
+        };
         is_new || self.after(id) != before
     }
 
@@ -192,11 +248,16 @@ impl<'e> Exclusions<'e> {
     fn of_part(&mut self, part: &Guard, found: &Relaxation) -> Option<Set> {
         let system = self.system;
         match part[0] {
-            Node::Test(test) if !test.meets(start(system, test.var)) => self.common(system.achievers(test), found),
+            Node::Test(test) if !test.meets(start(system, test.var)) => {
+                self.common(system.achievers(test), found)
+            }
             Node::Test(_) | Node::Pair(_) => Some(Set::EMPTY),
             Node::AtLeast { need, .. } => {
-                let sets = Vec::from_iter(guard::parts(&part[1..]).filter_map(|it| self.of_part(it, found)));
-                let (needs_all, is_enough) = (sets.len() == need as usize, sets.len() >= need as usize);
+                let sets = Vec::from_iter(
+                    guard::parts(&part[1..]).filter_map(|it| self.of_part(it, found)),
+                );
+                let (needs_all, is_enough) =
+                    (sets.len() == need as usize, sets.len() >= need as usize);
                 let join = |left, right| match needs_all {
                     true => self.union(left, right),
                     false => self.intersection(left, right),
@@ -210,7 +271,8 @@ impl<'e> Exclusions<'e> {
     fn common(&mut self, ids: impl Iterator<Item = Id>, found: &Relaxation) -> Option<Set> {
         let mut common = None;
         for id in ids.filter(|&id| found.can_fire(id)) {
-            common = Some(common.map_or(self.after(id), |it| self.intersection(it, self.after(id))));
+            common =
+                Some(common.map_or(self.after(id), |it| self.intersection(it, self.after(id))));
             if common == Some(Set::EMPTY) {
                 break;
             }
@@ -219,11 +281,17 @@ impl<'e> Exclusions<'e> {
     }
 
     fn contains(&self, set: Set, test: &Test) -> bool {
-        self.bits.get(test).is_some_and(|&bit| has(&self.pool[set.0 as usize], bit))
+        self.bits
+            .get(test)
+            .is_some_and(|&bit| has(&self.pool[set.0 as usize], bit))
     }
 
     pub fn finish(self) -> Excluded {
-        Excluded { bits: self.bits, after: self.after, pool: self.pool }
+        Excluded {
+            bits: self.bits,
+            after: self.after,
+            pool: self.pool,
+        }
     }
 
     fn union(&mut self, left: Set, right: Set) -> Set {
@@ -231,7 +299,9 @@ impl<'e> Exclusions<'e> {
             return Set(left.0.max(right.0));
         }
         self.unions.get(&(left, right)).copied().unwrap_or_else(|| {
-            let words = [left, right].map(|set| &self.pool[set.0 as usize][..]).concat();
+            let words = [left, right]
+                .map(|set| &self.pool[set.0 as usize][..])
+                .concat();
             let union = self.intern(merged(words), [left, right]);
             self.unions.insert((left, right), union);
             union
@@ -244,12 +314,17 @@ impl<'e> Exclusions<'e> {
             return left;
         }
         let other = &self.pool[right.0 as usize];
-        let words = self.pool[left.0 as usize].iter().map(|&(at, bits)| (at, bits & word(other, at)));
+        let words = self.pool[left.0 as usize]
+            .iter()
+            .map(|&(at, bits)| (at, bits & word(other, at)));
         self.intern(words.filter(|it| it.1 != 0).collect(), [left, right])
     }
 
     fn intern(&mut self, words: Words, likely: [Set; 2]) -> Set {
-        let known = likely.into_iter().chain([Set::EMPTY]).find(|set| self.pool[set.0 as usize] == words);
+        let known = likely
+            .into_iter()
+            .chain([Set::EMPTY])
+            .find(|set| self.pool[set.0 as usize] == words);
         known.unwrap_or_else(|| {
             self.pool.push(words);
             Set(self.pool.len() as u32 - 1)
@@ -264,12 +339,20 @@ pub fn killers(system: &Indexed, test: Test) -> impl Iterator<Item = Id> {
         // A move that depends on the value kills nothing for sure, unless the guard sees to that value.
         Op::Move(from, to) => {
             let is_sure = |it: Test| it.var == test.var && it.inside && it.range == from;
-            system.is_dead(test, to) && (from == Range::ALL || guard::required(system.guard(write.by)).any(is_sure))
+            system.is_dead(test, to)
+                && (from == Range::ALL || guard::required(system.guard(write.by)).any(is_sure))
         }
-        Op::Add(1) if variable.kind != Kind::Counter => system.is_dead(test, variable.values.lo + 1),
+        Op::Add(1) if variable.kind != Kind::Counter => {
+            system.is_dead(test, variable.values.lo + 1)
+        }
         _ => false,
     };
-    system.writers.of(test.var).iter().filter(kills).map(|write| write.by)
+    system
+        .writers
+        .of(test.var)
+        .iter()
+        .filter(kills)
+        .map(|write| write.by)
 }
 
 fn reads_counter(system: &Indexed, id: Id) -> bool {
@@ -281,7 +364,9 @@ fn has(words: &Words, bit: u32) -> bool {
 }
 
 fn word(words: &Words, at: u32) -> u64 {
-    words.binary_search_by_key(&at, |it| it.0).map_or(0, |found| words[found].1)
+    words
+        .binary_search_by_key(&at, |it| it.0)
+        .map_or(0, |found| words[found].1)
 }
 
 fn merged(mut words: Words) -> Words {

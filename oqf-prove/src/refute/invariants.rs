@@ -36,10 +36,14 @@ const MOST_PARENTS: usize = 8;
 
 pub enum Rest {
     /// No state is stuck, given that these variables outside are ensured.
-    Never { assumed: Vec<Var> },
+    Never {
+        assumed: Vec<Var>,
+    },
     /// Play may be stuck once these tests pass, each of which rules out something that a guard waits for.
     /// A quest's parameters are among them, since they decide what it waits for.
-    Maybe { harms: Vec<Test> },
+    Maybe {
+        harms: Vec<Test>,
+    },
     OutOfBudget,
 }
 
@@ -56,13 +60,24 @@ struct Clauses<'c> {
 pub fn never_fire(system: &Indexed, ids: &[Id], work: &mut Work) -> Vec<Id> {
     let mut clauses = Clauses::history(system);
     clauses.tie_values_to_history();
-    ids.iter().copied().filter(|&id| clauses.cnf.solve(&[clauses.fired[id as usize]], work) == Some(false)).collect()
+    ids.iter()
+        .copied()
+        .filter(|&id| clauses.cnf.solve(&[clauses.fired[id as usize]], work) == Some(false))
+        .collect()
 }
 
 /// Whether play can be within the query's scope, with its goal out of reach.
 pub fn can_rest(system: &Indexed, query: &Query, work: &mut Work) -> Rest {
-    let fates = termination::fates(system, |id| !query.fires.contains(&id) && system.transition(id).role != Role::Retreat, false);
-    let mut rest = Resting { clauses: Clauses::history(system), fates, lemmas: Vec::new() };
+    let fates = termination::fates(
+        system,
+        |id| !query.fires.contains(&id) && system.transition(id).role != Role::Retreat,
+        false,
+    );
+    let mut rest = Resting {
+        clauses: Clauses::history(system),
+        fates,
+        lemmas: Vec::new(),
+    };
     for id in system.ids() {
         let is_progress = match rest.fates[id as usize] {
             Fate::Finite => rest.clauses.cnf.fixed(true),
@@ -86,19 +101,34 @@ pub fn can_rest(system: &Indexed, query: &Query, work: &mut Work) -> Rest {
         rest.clauses.cnf.clause(&[lit]);
     }
     for var in system.vars() {
-        if let Kind::Outside { stable: true, ensured: true } = system.variable(var).kind {
+        if let Kind::Outside {
+            stable: true,
+            ensured: true,
+        } = system.variable(var).kind
+        {
             let (lemma, passes) = (rest.lemma(var), rest.clauses.at_least(var, 1));
             rest.clauses.cnf.implies(lemma, passes);
         }
     }
-    let Resting { mut clauses, lemmas, fates } = rest;
+    let Resting {
+        mut clauses,
+        lemmas,
+        fates,
+    } = rest;
     clauses.tie_values_to_history();
-    match clauses.cnf.solve(&Vec::from_iter(lemmas.iter().map(|it| it.1)), work) {
+    match clauses
+        .cnf
+        .solve(&Vec::from_iter(lemmas.iter().map(|it| it.1)), work)
+    {
         None => Rest::OutOfBudget,
-        Some(true) => Rest::Maybe { harms: clauses.harms(query, &fates) },
+        Some(true) => Rest::Maybe {
+            harms: clauses.harms(query, &fates),
+        },
         Some(false) => {
             let used = lemmas.iter().filter(|it| clauses.cnf.relied_on(it.1));
-            Rest::Never { assumed: used.map(|it| it.0).collect() }
+            Rest::Never {
+                assumed: used.map(|it| it.0).collect(),
+            }
         }
     }
 }
@@ -108,7 +138,13 @@ impl<'c> Clauses<'c> {
         let mut cnf = Cnf::new();
         let fired = system.ids().map(|_| cnf.fresh()).collect();
         let edges = vec![Vec::new(); system.variables.len()];
-        let mut this = Self { system, cnf, fired, edges, passed: FxHashMap::default() };
+        let mut this = Self {
+            system,
+            cnf,
+            fired,
+            edges,
+            passed: FxHashMap::default(),
+        };
         for id in system.ids() {
             let (fired, guard) = (this.fired[id as usize], system.guard(id));
             for part in guard::parts(guard) {
@@ -119,16 +155,32 @@ impl<'c> Clauses<'c> {
                 this.cnf.implies(fired, held);
             }
             if system.transition(id).trigger == Trigger::Reaction {
-                let parents = system.parents.of(id).iter().map(|&it| this.fired[it as usize]);
+                let parents = system
+                    .parents
+                    .of(id)
+                    .iter()
+                    .map(|&it| this.fired[it as usize]);
                 let parents = Vec::from_iter(parents);
                 this.cnf.clause(&[&parents[..], &[!fired]].concat());
-                parents.iter().filter(|_| guard.is_empty()).for_each(|&it| this.cnf.implies(it, fired));
+                parents
+                    .iter()
+                    .filter(|_| guard.is_empty())
+                    .for_each(|&it| this.cnf.implies(it, fired));
             }
             for &Effect { var, op } in system.effects(id) {
-                let is_required = |from| guard::required(guard).any(|it| it == Test::within(var, from));
+                let is_required =
+                    |from| guard::required(guard).any(|it| it == Test::within(var, from));
                 let written = match op {
-                    Op::Move(from, to) if from == Range::ALL || is_required(from) => Range::only(to),
-                    Op::Add(1..) if system.variable(var).kind != Kind::Counter => Range::from(system.variable(var).values.hi.min(system.variable(var).values.lo + 1)),
+                    Op::Move(from, to) if from == Range::ALL || is_required(from) => {
+                        Range::only(to)
+                    }
+                    Op::Add(1..) if system.variable(var).kind != Kind::Counter => Range::from(
+                        system
+                            .variable(var)
+                            .values
+                            .hi
+                            .min(system.variable(var).values.lo + 1),
+                    ),
                     _ => continue,
                 };
                 let stays = this.passes(Test::within(var, system.future(var, written)));
@@ -144,14 +196,25 @@ impl<'c> Clauses<'c> {
         for var in system.vars() {
             let (edges, values) = (&self.edges[var as usize], system.variable(var).values);
             for at in 0..=edges.len() {
-                let (below, above) = (at.checked_sub(1).map(|it| edges[it]), edges.get(at).copied());
+                let (below, above) = (
+                    at.checked_sub(1).map(|it| edges[it]),
+                    edges.get(at).copied(),
+                );
                 if let (Some(below), Some(above)) = (below, above) {
                     self.cnf.implies(above.1, below.1);
                 }
-                let range = Range::new(below.map_or(values.lo, |it| it.0), above.map_or(values.hi, |it| it.0 - 1));
+                let range = Range::new(
+                    below.map_or(values.lo, |it| it.0),
+                    above.map_or(values.hi, |it| it.0 - 1),
+                );
                 if !range.overlaps(start(system, var)) {
-                    let achievers = system.achievers(Test::within(var, range)).map(|id| self.fired[id as usize]);
-                    let elsewhere = below.map(|it| !it.1).into_iter().chain(above.map(|it| it.1));
+                    let achievers = system
+                        .achievers(Test::within(var, range))
+                        .map(|id| self.fired[id as usize]);
+                    let elsewhere = below
+                        .map(|it| !it.1)
+                        .into_iter()
+                        .chain(above.map(|it| it.1));
                     self.cnf.clause(&Vec::from_iter(achievers.chain(elsewhere)));
                 }
             }
@@ -164,17 +227,33 @@ impl<'c> Clauses<'c> {
         if edge <= variable.values.lo || edge > variable.values.hi {
             return self.cnf.fixed(edge <= variable.values.lo);
         }
-        let at = edges.binary_search_by_key(&edge, |it| it.0).unwrap_or_else(|at| {
-            // A hint blames as little of the rest of the pack as it can, if tests outside pass at first try.
-            let lit = self.cnf.fresh();
-            edges.insert(at, (edge, if matches!(variable.kind, Kind::Outside { .. }) { !lit } else { lit }));
-            at
-        });
+        let at = edges
+            .binary_search_by_key(&edge, |it| it.0)
+            .unwrap_or_else(|at| {
+                // A hint blames as little of the rest of the pack as it can, if tests outside pass at first try.
+                let lit = self.cnf.fresh();
+                edges.insert(
+                    at,
+                    (
+                        edge,
+                        if matches!(variable.kind, Kind::Outside { .. }) {
+                            !lit
+                        } else {
+                            lit
+                        },
+                    ),
+                );
+                at
+            });
         edges[at].1
     }
 
     fn bounds(&mut self, test: Test) -> [Lit; 2] {
-        let above = test.range.hi.checked_add(1).map_or(self.cnf.fixed(false), |it| self.at_least(test.var, it));
+        let above = test
+            .range
+            .hi
+            .checked_add(1)
+            .map_or(self.cnf.fixed(false), |it| self.at_least(test.var, it));
         [self.at_least(test.var, test.range.lo), !above]
     }
 
@@ -198,7 +277,10 @@ impl<'c> Clauses<'c> {
         };
         let mut lits = vec![self.passes(Test::within(test.var, system.future(test.var, passing)))];
         if !test.meets(start(system, test.var)) {
-            let achievers = system.achievers(test).map(|id| self.fired[id as usize]).collect();
+            let achievers = system
+                .achievers(test)
+                .map(|id| self.fired[id as usize])
+                .collect();
             lits.push(self.cnf.at_least(1, achievers));
         }
         let passed = self.cnf.at_least(lits.len(), lits);
@@ -211,7 +293,9 @@ impl<'c> Clauses<'c> {
         let Node::AtLeast { need, .. } = part[0] else {
             return leaf(self, &part[0]);
         };
-        let lits = guard::parts(&part[1..]).map(|part| self.encode(part, leaf)).collect();
+        let lits = guard::parts(&part[1..])
+            .map(|part| self.encode(part, leaf))
+            .collect();
         self.cnf.at_least(need as usize, lits)
     }
 
@@ -227,33 +311,68 @@ impl<'c> Clauses<'c> {
         let mut consider = |guard: &Guard, is_own: &dyn Fn(Var) -> bool| {
             for test in guard::tests(guard).filter(|it| !is_own(it.var)) {
                 let now = now(test.var);
-                let is_harm = match system.variable(test.var).kind {
-                    Kind::Outside { stable, .. } => stable && !test.meets(now),
-                    _ => now.lo != system.variable(test.var).initial && !test.meets(system.future_under(test.var, now, |id| fates[id as usize] != Fate::Idle)),
-                };
+                let is_harm =
+                    match system.variable(test.var).kind {
+                        Kind::Outside { stable, .. } => stable && !test.meets(now),
+                        _ => {
+                            now.lo != system.variable(test.var).initial
+                                && !test.meets(system.future_under(test.var, now, |id| {
+                                    fates[id as usize] != Fate::Idle
+                                }))
+                        }
+                    };
                 harms.extend(is_harm.then_some(Test::within(test.var, now)));
             }
         };
         for id in system.ids() {
             let transition = system.transition(id);
-            let is_limited = system.effects(id).iter().any(|it| system.variable(it.var).kind == Kind::Allowance);
+            let is_limited = system
+                .effects(id)
+                .iter()
+                .any(|it| system.variable(it.var).kind == Kind::Allowance);
             // With its parameters as they are, a quest hears only some inputs.
-            let is_bound = |id: Id| guard::required(system.guard(id)).all(|it| system.variable(it.var).owner == WORLD || system.variable(it.var).kind != Kind::Scalar || it.meets(now(it.var)));
-            let listeners = system.children.of(id).iter().filter(|&&it| system.transition(it).owner != WORLD);
+            let is_bound = |id: Id| {
+                guard::required(system.guard(id)).all(|it| {
+                    system.variable(it.var).owner == WORLD
+                        || system.variable(it.var).kind != Kind::Scalar
+                        || it.meets(now(it.var))
+                })
+            };
+            let listeners = system
+                .children
+                .of(id)
+                .iter()
+                .filter(|&&it| system.transition(it).owner != WORLD);
             let is_heard = listeners.clone().next().is_none() || listeners.copied().any(is_bound);
             match transition.trigger {
                 Trigger::Input if !is_heard => {}
                 Trigger::Rule { unit } if !self.cnf.value(self.fired[id as usize]) => {
-                    let is_waiting = guard::required(system.guard(id)).next().is_some_and(|it| it.meets(now(unit)));
+                    let is_waiting = guard::required(system.guard(id))
+                        .next()
+                        .is_some_and(|it| it.meets(now(unit)));
                     let has_failed = query.fires.contains(&id) && now(unit).lo == FAILED;
-                    consider(system.guard(id), &|var| (var == unit) != has_failed || !is_waiting && !has_failed);
+                    consider(system.guard(id), &|var| {
+                        (var == unit) != has_failed || !is_waiting && !has_failed
+                    });
                 }
-                Trigger::Input if is_limited || transition.owner == WORLD || !self.cnf.value(self.fired[id as usize]) && transition.role == Role::Plain => consider(system.guard(id), &|var| system.variable(var).owner != WORLD),
-                Trigger::Reaction if !self.cnf.value(self.fired[id as usize]) => consider(system.guard(id), &|var| system.variable(var).owner != WORLD),
+                Trigger::Input
+                    if is_limited
+                        || transition.owner == WORLD
+                        || !self.cnf.value(self.fired[id as usize])
+                            && transition.role == Role::Plain =>
+                {
+                    consider(system.guard(id), &|var| system.variable(var).owner != WORLD)
+                }
+                Trigger::Reaction if !self.cnf.value(self.fired[id as usize]) => {
+                    consider(system.guard(id), &|var| system.variable(var).owner != WORLD)
+                }
                 _ => {}
             }
         }
-        let params = system.effects.iter().filter(|it| matches!(it.op, Op::Copy(_)));
+        let params = system
+            .effects
+            .iter()
+            .filter(|it| matches!(it.op, Op::Copy(_)));
         let params = Vec::from_iter(params.map(|it| Test::within(it.var, now(it.var))));
         consider(query.holds.as_deref().unwrap_or_default(), &|_| false);
         harms.extend(params.into_iter().filter(|it| !it.passes(0)));
@@ -288,7 +407,10 @@ impl Resting<'_> {
         match self.clauses.system.variable(test.var).kind {
             Kind::Outside { stable, .. } => stable,
             Kind::Clock(_) | Kind::Transient | Kind::Plenty => false,
-            _ => self.clauses.system.is_stable_under(test, |id| self.is_endless(id)),
+            _ => self
+                .clauses
+                .system
+                .is_stable_under(test, |id| self.is_endless(id)),
         }
     }
 
@@ -303,15 +425,33 @@ impl Resting<'_> {
             return Some(Range::only(1));
         }
         let mut choices = None;
-        for &write in system.writers.of(var).iter().filter(|it| self.is_endless(it.by)) {
-            let is_free = |&id: &Id| system.transition(id).trigger == Trigger::Input && system.guard(id).is_empty();
+        for &write in system
+            .writers
+            .of(var)
+            .iter()
+            .filter(|it| self.is_endless(it.by))
+        {
+            let is_free = |&id: &Id| {
+                system.transition(id).trigger == Trigger::Input && system.guard(id).is_empty()
+            };
             match system.op(write) {
-                Op::Choose(values) if system.guard(write.by).is_empty() && system.children.of(write.by).iter().all(|&it| !self.is_endless(it)) && system.parents.of(write.by).iter().all(is_free) => {
+                Op::Choose(values)
+                    if system.guard(write.by).is_empty()
+                        && system
+                            .children
+                            .of(write.by)
+                            .iter()
+                            .all(|&it| !self.is_endless(it))
+                        && system.parents.of(write.by).iter().all(is_free) =>
+                {
                     choices = Some(values);
                 }
                 // A counter that the game raises at will can be held at its ceiling, whatever else the game does to it.
-                Op::AddAmount if is_free(&write.by) && system.children.of(write.by).is_empty() => choices = Some(Range::only(system.variable(var).values.hi)),
-                Op::AddAmount | Op::TakeAmount if system.transition(write.by).role == Role::Supplies => {}
+                Op::AddAmount if is_free(&write.by) && system.children.of(write.by).is_empty() => {
+                    choices = Some(Range::only(system.variable(var).values.hi))
+                }
+                Op::AddAmount | Op::TakeAmount
+                    if system.transition(write.by).role == Role::Supplies => {}
                 _ => return None,
             }
         }
@@ -330,7 +470,12 @@ impl Resting<'_> {
             }
         };
         match system.transition(id).trigger {
-            Trigger::Reaction => system.parents.of(id).iter().take(MOST_PARENTS).for_each(|&it| self.forbid(it, guard, condition)),
+            Trigger::Reaction => system
+                .parents
+                .of(id)
+                .iter()
+                .take(MOST_PARENTS)
+                .for_each(|&it| self.forbid(it, guard, condition)),
             Trigger::Rule { unit } => self.forbid_guard(guard, Some(unit), condition),
             _ => self.forbid_guard(guard, None, condition),
         }
@@ -340,7 +485,9 @@ impl Resting<'_> {
         let mut clause = vec![!condition];
         for part in guard::parts(guard) {
             match *part {
-                [Node::Test(test)] if test.inside && self.is_steady(test) => clause.extend(self.clauses.bounds(test).map(|it| !it)),
+                [Node::Test(test)] if test.inside && self.is_steady(test) => {
+                    clause.extend(self.clauses.bounds(test).map(|it| !it))
+                }
                 _ => clause.push(self.is_unsure(part, guard, unit)),
             }
         }
@@ -352,17 +499,26 @@ impl Resting<'_> {
         let system = self.clauses.system;
         let is_sure = match part[0] {
             Node::AtLeast { need, parts, .. } => {
-                let lits = guard::parts(&part[1..]).map(|it| self.is_unsure(it, guard, unit)).collect();
+                let lits = guard::parts(&part[1..])
+                    .map(|it| self.is_unsure(it, guard, unit))
+                    .collect();
                 return self.clauses.cnf.at_least((parts + 1 - need) as usize, lits);
             }
             Node::Test(test) if self.is_steady(test) => return self.clauses.passes(test.negated()),
             Node::Test(test) => {
                 let is_alone = guard::tests(guard).all(|it| it == test || self.is_steady(it))
                     && !guard.iter().any(|it| matches!(it, Node::Pair(_)));
-                if is_alone && test.inside && matches!(system.variable(test.var).kind, Kind::Outside { ensured: true, .. }) {
+                if is_alone
+                    && test.inside
+                    && matches!(
+                        system.variable(test.var).kind,
+                        Kind::Outside { ensured: true, .. }
+                    )
+                {
                     return !self.lemma(test.var);
                 }
-                self.choices(test.var).is_some_and(|values| test.passes(guard::best_value(guard, test.var, values)))
+                self.choices(test.var)
+                    .is_some_and(|values| test.passes(guard::best_value(guard, test.var, values)))
             }
             Node::Pair(pair) => self.can_choose(pair, guard, unit),
         };
@@ -372,7 +528,8 @@ impl Resting<'_> {
     /// Whether the game can meet a comparison by picking one side, which the guard reads nowhere else.
     fn can_choose(&self, pair: Pair, guard: &Guard, unit: Option<Var>) -> bool {
         let system = self.clauses.system;
-        let in_a_run = unit.is_some_and(|unit| matches!(system.variable(unit).kind, Kind::Step { .. }));
+        let in_a_run =
+            unit.is_some_and(|unit| matches!(system.variable(unit).kind, Kind::Step { .. }));
         [[0, 1], [1, 0]].into_iter().any(|order| {
             let ([chosen, other], mut reads) = (order.map(|side| pair.sides[side]), 0);
             guard::each_var(guard, |var| reads += usize::from(var == chosen));
@@ -386,7 +543,11 @@ impl Resting<'_> {
                 && system.variable(chosen).kind == Kind::Scalar
                 && system.variable(chosen).owner == WORLD
                 && self.choices(chosen) == Some(system.variable(chosen).values)
-                && !system.writers.of(other).iter().any(|write| self.is_endless(write.by))
+                && !system
+                    .writers
+                    .of(other)
+                    .iter()
+                    .any(|write| self.is_endless(write.by))
         })
     }
 }

@@ -59,7 +59,13 @@ impl Relaxation {
         let exclusions = Exclusions::new(system, with_exclusions);
         let mut fixpoint = Fixpoint {
             system,
-            found: Relaxation { ranks: vec![NEVER; count], visits: vec![0; count], excluded: Vec::new(), dead: Excluded::default(), ceilings: FxHashMap::default() },
+            found: Relaxation {
+                ranks: vec![NEVER; count],
+                visits: vec![0; count],
+                excluded: Vec::new(),
+                dead: Excluded::default(),
+                ceilings: FxHashMap::default(),
+            },
             purses: FxHashMap::default(),
             threats: exclusions.threats(),
             exclusions,
@@ -71,7 +77,9 @@ impl Relaxation {
             latest: (0, 0, WORLD),
         };
         // A transition that is taken to be queued is never looked at.
-        banned.iter().for_each(|&id| fixpoint.is_queued[id as usize] = true);
+        banned
+            .iter()
+            .for_each(|&id| fixpoint.is_queued[id as usize] = true);
         for id in system.ids().rev() {
             let first = guard::required(system.guard(id)).take(2);
             let mut first = first.map(|test| test.meets(start(system, test.var)));
@@ -80,8 +88,13 @@ impl Relaxation {
             }
         }
         fixpoint.run();
-        let mut found = Relaxation { dead: fixpoint.exclusions.finish(), ..fixpoint.found };
-        found.excluded.retain(|it| found.ranks[it.0 as usize] == NEVER);
+        let mut found = Relaxation {
+            dead: fixpoint.exclusions.finish(),
+            ..fixpoint.found
+        };
+        found
+            .excluded
+            .retain(|it| found.ranks[it.0 as usize] == NEVER);
         found
     }
 
@@ -96,13 +109,19 @@ impl Relaxation {
 
     /// Of these, the one that was found first, if any was.
     pub fn first(&self, ids: impl IntoIterator<Item = Id>) -> Option<Id> {
-        ids.into_iter().filter(|&id| self.can_fire(id)).min_by_key(|&id| self.rank(id))
+        ids.into_iter()
+            .filter(|&id| self.can_fire(id))
+            .min_by_key(|&id| self.rank(id))
     }
 
     /// The most that a counter can hold.
     pub fn ceiling(&self, system: &Indexed, counter: Var) -> i64 {
-        let (variable, last) = (system.variable(counter), self.ceilings.get(&counter).and_then(|it| it.last()));
-        last.map_or(variable.initial, |it| it.0).min(variable.values.hi)
+        let (variable, last) = (
+            system.variable(counter),
+            self.ceilings.get(&counter).and_then(|it| it.last()),
+        );
+        last.map_or(variable.initial, |it| it.0)
+            .min(variable.values.hi)
     }
 
     /// The transition that first made a test possible, if it is not so from the start.
@@ -114,8 +133,11 @@ impl Relaxation {
         let is_lower = test.meets(Range::new(variable.values.lo, variable.initial));
         let lowers = self.first(system.achievers(test).filter(|_| is_lower));
         let rises = self.ceilings.get(&test.var).map_or(&[][..], Vec::as_slice);
-        let reaches = |it: &(i64, Id)| test.meets(Range::new(variable.initial, it.0.min(variable.values.hi)));
-        lowers.or(rises.get(rises.partition_point(|it| !reaches(it))).map(|it| it.1))
+        let reaches =
+            |it: &(i64, Id)| test.meets(Range::new(variable.initial, it.0.min(variable.values.hi)));
+        lowers.or(rises
+            .get(rises.partition_point(|it| !reaches(it)))
+            .map(|it| it.1))
     }
 
     /// When a test became possible: 0 if it is so from the start.
@@ -129,9 +151,15 @@ impl Relaxation {
     #[inline]
     pub fn is_possible(&self, system: &Indexed, test: Test) -> bool {
         let variable = system.variable(test.var);
-        let enters = |write: &Write| self.can_fire(write.by) && system.op(*write).can_enter(test, variable.values);
+        let enters = |write: &Write| {
+            self.can_fire(write.by) && system.op(*write).can_enter(test, variable.values)
+        };
         test.meets(start(system, test.var))
-            || if variable.kind == Kind::Counter { self.support(system, test).is_some() } else { system.writers.of(test.var).iter().any(enters) }
+            || if variable.kind == Kind::Counter {
+                self.support(system, test).is_some()
+            } else {
+                system.writers.of(test.var).iter().any(enters)
+            }
     }
 
     /// Whether a test is dead after a transition, in every play.
@@ -142,7 +170,8 @@ impl Relaxation {
     /// Whether one test is dead whenever another passes.
     pub fn excludes(&self, system: &Indexed, test: Test, dead: Test) -> bool {
         let mut achievers = system.achievers(test).filter(|&id| self.can_fire(id));
-        !test.meets(start(system, test.var)) && achievers.all(|id| self.dead.is_dead_after(id, dead))
+        !test.meets(start(system, test.var))
+            && achievers.all(|id| self.dead.is_dead_after(id, dead))
     }
 
     pub fn may_hold(&self, system: &Indexed, guard: &Guard) -> bool {
@@ -165,7 +194,12 @@ impl Fixpoint<'_> {
         if !is_done && !std::mem::replace(&mut self.is_queued[id as usize], true) {
             let owner = self.system.transition(id).owner;
             let is_near = owner == self.latest.2 || owner == WORLD;
-            if is_near { &mut self.near } else { &mut self.far }.push(id);
+            if is_near {
+                &mut self.near
+            } else {
+                &mut self.far
+            }
+            .push(id);
         }
     }
 
@@ -174,11 +208,18 @@ impl Fixpoint<'_> {
             while let Some(id) = self.near.pop().or_else(|| self.far.pop()) {
                 self.look_at(id);
             }
-            let Some(first) = self.postponed.pop_front() else { return };
+            let Some(first) = self.postponed.pop_front() else {
+                return;
+            };
             // A quest's endings stay together, so that a choice between them is made in one place.
             let mut released = vec![first];
             let owner = |id: Id| self.system.transition(id).owner;
-            while let Some(next) = self.postponed.front().copied().filter(|&it| owner(it) == owner(first)) {
+            while let Some(next) = self
+                .postponed
+                .front()
+                .copied()
+                .filter(|&it| owner(it) == owner(first))
+            {
                 released.push(next);
                 self.postponed.pop_front();
             }
@@ -210,23 +251,46 @@ impl Fixpoint<'_> {
         if is_new {
             let ((rank, visit, visited), owner) = (self.latest, system.transition(id).owner);
             let is_same = owner == visited || owner == WORLD;
-            self.latest = if is_same { (rank + 1, visit, visited) } else { (rank + 1, visit + 1, owner) };
-            (self.found.ranks[id as usize], self.found.visits[id as usize]) = (self.latest.0, self.latest.1);
+            self.latest = if is_same {
+                (rank + 1, visit, visited)
+            } else {
+                (rank + 1, visit + 1, owner)
+            };
+            (
+                self.found.ranks[id as usize],
+                self.found.visits[id as usize],
+            ) = (self.latest.0, self.latest.1);
         }
         for effect in system.effects(id) {
             if is_new && system.variable(effect.var).kind == Kind::Counter {
                 self.raise_ceiling(id, *effect);
             }
-            system.readers.of(effect.var).iter().rev().for_each(|&reader| self.wake(reader));
+            system
+                .readers
+                .of(effect.var)
+                .iter()
+                .rev()
+                .for_each(|&reader| self.wake(reader));
         }
-        system.children.of(id).iter().rev().for_each(|&child| self.wake(child));
+        system
+            .children
+            .of(id)
+            .iter()
+            .rev()
+            .for_each(|&child| self.wake(child));
     }
 
     fn raise_ceiling(&mut self, id: Id, Effect { var, op }: Effect) {
         let (system, before) = (self.system, self.found.ceiling(self.system, var));
-        let allowance = system.effects(id).iter().find(|it| it.op == Op::AddAmount && it.var != var).map(|it| system.variable(it.var));
+        let allowance = system
+            .effects(id)
+            .iter()
+            .find(|it| it.op == Op::AddAmount && it.var != var)
+            .map(|it| system.variable(it.var));
         let mut gain = match op {
-            Op::Add(amount @ 1..) => system.most_firings(id).map_or(i64::MAX, |times| times.saturating_mul(amount)),
+            Op::Add(amount @ 1..) => system
+                .most_firings(id)
+                .map_or(i64::MAX, |times| times.saturating_mul(amount)),
             Op::AddAmount => allowance.map_or(i64::MAX, |it| it.values.hi - it.initial),
             // What it is set to may come before all that is added.
             Op::Move(_, to) => (to - system.variable(var).initial).max(0),
@@ -235,12 +299,22 @@ impl Fixpoint<'_> {
         if let (Op::Add(_), Some((ending, status))) = (op, ending_of(system, id)) {
             let purse = self.purses.entry((var, status)).or_default();
             let richest = purse.iter().map(|it| it.1).max().unwrap_or(0);
-            let own = purse.iter().filter(|it| it.0 == ending).map(|it| it.1).max().unwrap_or(0).saturating_add(gain);
+            let own = purse
+                .iter()
+                .filter(|it| it.0 == ending)
+                .map(|it| it.1)
+                .max()
+                .unwrap_or(0)
+                .saturating_add(gain);
             purse.push((ending, own));
             gain = own.saturating_sub(richest);
         }
         if gain > 0 {
-            self.found.ceilings.entry(var).or_default().push((before.saturating_add(gain), id));
+            self.found
+                .ceilings
+                .entry(var)
+                .or_default()
+                .push((before.saturating_add(gain), id));
         }
     }
 
@@ -253,7 +327,11 @@ impl Fixpoint<'_> {
             *cleared += part.len() as u32;
         }
         system.transition(id).trigger != Trigger::Reaction
-            || system.parents.of(id).iter().any(|&parent| self.found.can_fire(parent))
+            || system
+                .parents
+                .of(id)
+                .iter()
+                .any(|&parent| self.found.can_fire(parent))
     }
 }
 
@@ -262,6 +340,13 @@ pub fn ending_of(system: &Indexed, mut id: Id) -> Option<(Id, Var)> {
     while let &[parent] = system.parents.of(id) {
         id = parent;
     }
-    let closes = |it: &&Effect| matches!(it.op, Op::Move(from, CLOSED..) if from == Range::only(OPEN)) && system.variable(it.var).kind == Kind::State;
-    system.effects(id).iter().find(closes).map(|effect| (id, effect.var))
+    let closes = |it: &&Effect| {
+        matches!(it.op, Op::Move(from, CLOSED..) if from == Range::only(OPEN))
+            && system.variable(it.var).kind == Kind::State
+    };
+    system
+        .effects(id)
+        .iter()
+        .find(closes)
+        .map(|effect| (id, effect.var))
 }

@@ -29,7 +29,9 @@ pub fn next_turn(test: Test, field: TimeField, now: i64) -> Option<i64> {
     let (calendar, value) = (Calendar::default(), field_at(field, now));
     let next = |at: &i64| Some(calendar.next_change(field, *at));
     if let Some(cycle) = cycle(field) {
-        let mut changes = std::iter::successors(next(&now), next).take(60).take_while(|&at| at <= now + cycle);
+        let mut changes = std::iter::successors(next(&now), next)
+            .take(60)
+            .take_while(|&at| at <= now + cycle);
         return changes.find(|&at| test.passes(field_at(field, at)) != test.passes(value));
     }
     let edge = test.edges().find(|&edge| edge > value)?;
@@ -38,6 +40,8 @@ pub fn next_turn(test: Test, field: TimeField, now: i64) -> Option<i64> {
         TimeField::Week => 7 * DAY,
         _ => 1,
     };
-    let turn = (edge - value - 1).checked_mul(unit)?.checked_add(next(&now)?)?;
+    let turn = (edge - value - 1)
+        .checked_mul(unit)?
+        .checked_add(next(&now)?)?;
     (turn <= oqf::engine::FARTHEST).then_some(turn)
 }

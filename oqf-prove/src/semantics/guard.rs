@@ -114,7 +114,11 @@ pub enum Node {
     Test(Test),
     Pair(Pair),
     /// At least `need` of the `parts` that the next `size` nodes make up. This covers `and` and `or`.
-    AtLeast { need: u32, parts: u32, size: u32 },
+    AtLeast {
+        need: u32,
+        parts: u32,
+        size: u32,
+    },
 }
 
 pub type Guard = [Node];
@@ -334,10 +338,22 @@ impl Writer<'_> {
 /// and as many others as it can.
 pub fn best_value(guard: &Guard, var: Var, values: Range) -> i64 {
     let own = || tests(guard).filter(|test| test.var == var);
-    let edges = own().flat_map(Test::edges).filter(|&edge| values.contains(edge));
+    let edges = own()
+        .flat_map(Test::edges)
+        .filter(|&edge| values.contains(edge));
     let merit = |&value: &i64| {
-        let may_hold = holds(guard, &mut |node| !matches!(node, Node::Test(it) if it.var == var && !it.passes(value)));
-        (may_hold, own().filter(|test| test.passes(value)).count(), std::cmp::Reverse(value))
+        let may_hold = holds(
+            guard,
+            &mut |node| !matches!(node, Node::Test(it) if it.var == var && !it.passes(value)),
+        );
+        (
+            may_hold,
+            own().filter(|test| test.passes(value)).count(),
+            std::cmp::Reverse(value),
+        )
     };
-    edges.chain([values.lo]).max_by_key(merit).unwrap_or(values.lo)
+    edges
+        .chain([values.lo])
+        .max_by_key(merit)
+        .unwrap_or(values.lo)
 }

@@ -77,7 +77,13 @@ impl Indexed {
             writers: Lists::new(vars, |add| {
                 for by in system.ids() {
                     for row in system.effect_rows(by) {
-                        add(system.effects[row].var, Write { by, row: row as u32 });
+                        add(
+                            system.effects[row].var,
+                            Write {
+                                by,
+                                row: row as u32,
+                            },
+                        );
                     }
                 }
             }),
@@ -139,10 +145,17 @@ impl Indexed {
     /// The most times that a transition fires in a play, if that is plain to see.
     pub fn most_firings(&self, id: Id) -> Option<i64> {
         let own = guard::required(self.guard(id)).filter_map(|test| {
-            let (variable, effect) = (self.variable(test.var), self.effects(id).iter().find(|it| it.var == test.var)?);
+            let (variable, effect) = (
+                self.variable(test.var),
+                self.effects(id).iter().find(|it| it.var == test.var)?,
+            );
             match effect.op {
-                Op::Add(1) if variable.kind == Kind::Allowance => Some(variable.values.hi - variable.initial),
-                Op::Move(from, to) if !test.passes(to) && (from == test.range || from == Range::ALL) => {
+                Op::Add(1) if variable.kind == Kind::Allowance => {
+                    Some(variable.values.hi - variable.initial)
+                }
+                Op::Move(from, to)
+                    if !test.passes(to) && (from == test.range || from == Range::ALL) =>
+                {
                     let stays_out = !test.meets(self.future(test.var, Range::only(to)));
                     stays_out.then_some(1)
                 }
@@ -150,20 +163,41 @@ impl Indexed {
             }
         });
         let parents = self.parents.of(id);
-        own.min().or_else(|| parents.iter().map(|&it| self.most_firings(it)).sum::<Option<i64>>().filter(|_| !parents.is_empty()))
+        own.min().or_else(|| {
+            parents
+                .iter()
+                .map(|&it| self.most_firings(it))
+                .sum::<Option<i64>>()
+                .filter(|_| !parents.is_empty())
+        })
     }
 
     /// Whether the game can raise a counter at any time, by any amount, with no other effect.
     pub fn is_plentiful(&self, counter: Var) -> bool {
-        let is_free = |id| self.transition(id).role == Role::Supplies && self.guard(id).is_empty() && self.children.of(id).is_empty();
+        let is_free = |id| {
+            self.transition(id).role == Role::Supplies
+                && self.guard(id).is_empty()
+                && self.children.of(id).is_empty()
+        };
         // The game's inputs come last.
-        self.writers.of(counter).iter().rev().take_while(|it| self.transition(it.by).owner == WORLD).any(|&it| self.op(it) == Op::AddAmount && is_free(it.by))
+        self.writers
+            .of(counter)
+            .iter()
+            .rev()
+            .take_while(|it| self.transition(it.by).owner == WORLD)
+            .any(|&it| self.op(it) == Op::AddAmount && is_free(it.by))
     }
 
     /// The test that a transition's own step or quest has not gone past it.
     pub fn waiting(&self, id: Id) -> Option<Test> {
-        let first = guard::required(self.guard(id)).next().filter(|it| it.inside)?;
-        let is_own = self.variable(first.var).owner != WORLD && matches!(self.variable(first.var).kind, Kind::State | Kind::Step { .. });
+        let first = guard::required(self.guard(id))
+            .next()
+            .filter(|it| it.inside)?;
+        let is_own = self.variable(first.var).owner != WORLD
+            && matches!(
+                self.variable(first.var).kind,
+                Kind::State | Kind::Step { .. }
+            );
         is_own.then_some(Test::within(first.var, Range::new(0, first.range.hi)))
     }
 
@@ -179,8 +213,12 @@ impl Indexed {
             return true;
         };
         let drift = self.drift(test.var, passing);
-        let drifts = matches!(self.variable(test.var).kind, Kind::Clock(_) | Kind::Outside { .. } | Kind::Plenty | Kind::Transient);
-        !(drifts && test.negated().meets(drift)) && !self.achievers(test.negated()).any(&mut can_fire)
+        let drifts = matches!(
+            self.variable(test.var).kind,
+            Kind::Clock(_) | Kind::Outside { .. } | Kind::Plenty | Kind::Transient
+        );
+        !(drifts && test.negated().meets(drift))
+            && !self.achievers(test.negated()).any(&mut can_fire)
     }
 
     /// Whether a test that passes does so for good.

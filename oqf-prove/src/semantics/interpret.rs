@@ -52,7 +52,10 @@ struct Pending {
 
 impl Run {
     pub fn from(values: Vec<i64>) -> Self {
-        Self { values, ..Self::default() }
+        Self {
+            values,
+            ..Self::default()
+        }
     }
 }
 
@@ -66,7 +69,10 @@ impl<'i> Interpreter<'i> {
             system,
             scalars,
             rules: system.ids().filter_map(rule).collect(),
-            transients: system.vars().filter(|&var| system.variable(var).kind == Kind::Transient).collect(),
+            transients: system
+                .vars()
+                .filter(|&var| system.variable(var).kind == Kind::Transient)
+                .collect(),
             has_outside: system.variables.iter().any(|it| it.kind.is_outside()),
         }
     }
@@ -103,9 +109,16 @@ impl<'i> Interpreter<'i> {
     /// Takes a guard whose truth is open to hold.
     pub fn assume(&self, run: &mut Run, guard: &Guard) {
         let (start, values) = (run.assumed.len(), &run.values);
-        guard::Writer(&mut run.assumed).guard(guard, &mut |out, node| self.leaf(values, node).or_else(|| out.node(*node)));
+        guard::Writer(&mut run.assumed).guard(guard, &mut |out, node| {
+            self.leaf(values, node).or_else(|| out.node(*node))
+        });
         for test in guard::required(&run.assumed[start..]) {
-            if test.passes(1) && matches!(self.system.variable(test.var).kind, Kind::Outside { stable: true, .. }) {
+            if test.passes(1)
+                && matches!(
+                    self.system.variable(test.var).kind,
+                    Kind::Outside { stable: true, .. }
+                )
+            {
                 run.values[test.var as usize] = 1;
             }
         }
@@ -115,14 +128,19 @@ impl<'i> Interpreter<'i> {
     pub fn fire(&self, mut run: Run, id: Id, choices: &Choices, results: &mut Vec<Run>) {
         // An input's reactions are all judged by the state before it.
         let is_input = self.system.transition(id).trigger == Trigger::Input;
-        let before = (is_input && self.system.children.of(id).len() + self.system.effects(id).len() > 1).then(|| run.values.clone());
+        let before = (is_input
+            && self.system.children.of(id).len() + self.system.effects(id).len() > 1)
+            .then(|| run.values.clone());
         let truth = |run: &Run, guard| self.truth(before.as_ref().unwrap_or(&run.values), guard);
         self.apply(&mut run, id, choices);
         let first = results.len();
         results.push(run);
         for &child in self.system.children.of(id) {
             let guard = self.system.guard(child);
-            if results[first..].iter().all(|run| truth(run, guard) == Some(false)) {
+            if results[first..]
+                .iter()
+                .all(|run| truth(run, guard) == Some(false))
+            {
                 continue;
             }
             for mut run in results.split_off(first) {
@@ -144,7 +162,11 @@ impl<'i> Interpreter<'i> {
         run.fired.push(id);
         for &Effect { var, op } in self.system.effects(id) {
             let (variable, before) = (self.system.variable(var), run.values[var as usize]);
-            let add = |amount: i64| before.saturating_add(amount).clamp(variable.values.lo, variable.values.hi);
+            let add = |amount: i64| {
+                before
+                    .saturating_add(amount)
+                    .clamp(variable.values.lo, variable.values.hi)
+            };
             run.values[var as usize] = match op {
                 Op::Move(from, to) if from.contains(before) => to,
                 Op::Move(..) => continue,
@@ -152,7 +174,11 @@ impl<'i> Interpreter<'i> {
                 Op::AddAmount => add(choices.amount),
                 Op::TakeAmount => add(-choices.amount),
                 Op::Copy(source) => run.values[source as usize],
-                Op::Choose(_) => choices.values.iter().find(|it| it.0 == var).map_or(before, |it| it.1),
+                Op::Choose(_) => choices
+                    .values
+                    .iter()
+                    .find(|it| it.0 == var)
+                    .map_or(before, |it| it.1),
             };
             if matches!(variable.kind, Kind::Timer(_)) && run.values[var as usize] == RUNNING {
                 run.started.push(var);
@@ -162,7 +188,11 @@ impl<'i> Interpreter<'i> {
 
     /// Each way in which the runs can settle. `pay` is charged for each pass, and stops it all by refusing.
     pub fn settle(&self, runs: Vec<Run>, pay: &mut impl FnMut(usize) -> bool) -> Option<Vec<Run>> {
-        let begin = |run: Run| Pending { next_rule: 0, moved: None, run };
+        let begin = |run: Run| Pending {
+            next_rule: 0,
+            moved: None,
+            run,
+        };
         let mut pending: Vec<Pending> = runs.into_iter().map(begin).collect();
         let (mut settled, mut seen, mut passes) = (Vec::new(), FxHashSet::default(), 0);
         while let Some(at) = pending.pop() {
@@ -175,7 +205,9 @@ impl<'i> Interpreter<'i> {
             passes += 1;
             let is_wary = passes > PASSES_BEFORE_SUSPICION || !run.assumed.is_empty();
             if moved.is_none() {
-                self.transients.iter().for_each(|&var| run.values[var as usize] = 0);
+                self.transients
+                    .iter()
+                    .for_each(|&var| run.values[var as usize] = 0);
                 settled.push(run);
             } else if is_wary && !seen.insert(history(&run)) {
                 run.circles = true;
@@ -196,7 +228,9 @@ impl<'i> Interpreter<'i> {
             let guard = self.system.guard(rule);
             // Nearly every rule fails at its first test, which is of its unit.
             let state = at.run.values.as_slice()[unit as usize];
-            if matches!(guard, [Node::Test(first), ..] if first.var == unit && !first.passes(state)) || at.moved == Some(unit) {
+            if matches!(guard, [Node::Test(first), ..] if first.var == unit && !first.passes(state))
+                || at.moved == Some(unit)
+            {
                 continue;
             }
             let truth = self.truth(&at.run.values, guard);
@@ -204,7 +238,10 @@ impl<'i> Interpreter<'i> {
                 continue;
             }
             if truth.is_none() {
-                pending.push(Pending { run: at.run.clone(), ..at });
+                pending.push(Pending {
+                    run: at.run.clone(),
+                    ..at
+                });
                 self.assume(&mut at.run, guard);
             }
             at.moved = Some(unit);
@@ -212,7 +249,12 @@ impl<'i> Interpreter<'i> {
                 self.apply(&mut at.run, rule, &Choices::default());
             } else {
                 let mut results = Vec::new();
-                self.fire(std::mem::take(&mut at.run), rule, &Choices::default(), &mut results);
+                self.fire(
+                    std::mem::take(&mut at.run),
+                    rule,
+                    &Choices::default(),
+                    &mut results,
+                );
                 at.run = results.pop()?;
                 pending.extend(results.into_iter().map(|run| Pending { run, ..at }));
             }

@@ -155,7 +155,10 @@ impl Event {
     /// [`WORLD`] for a watch.
     pub fn quest(self) -> u32 {
         match self {
-            Event::Offered(quest) | Event::Expires(quest) | Event::Unlocks(quest, _) | Event::Finishes(quest, _) => quest,
+            Event::Offered(quest)
+            | Event::Expires(quest)
+            | Event::Unlocks(quest, _)
+            | Event::Finishes(quest, _) => quest,
             Event::Watched(_) => WORLD,
         }
     }
@@ -188,12 +191,19 @@ impl<'a> Model<'a> {
 
     /// Whether the game promises to supply a variable.
     pub fn declares_var(&self, name: &str) -> bool {
-        self.pack.counter(name).is_some() || self.game.vars.iter().flatten().any(|declared| declared == name)
+        self.pack.counter(name).is_some()
+            || self
+                .game
+                .vars
+                .iter()
+                .flatten()
+                .any(|declared| declared == name)
     }
 
     /// Whether a variable is one that the game supplies, and no counter.
     pub fn is_game_var(&self, var: Var) -> bool {
-        matches!(self.meaning(var), Meaning::Path(ir::Variable::Var(_))) && self.system.variable(var).kind == Kind::Scalar
+        matches!(self.meaning(var), Meaning::Path(ir::Variable::Var(_)))
+            && self.system.variable(var).kind == Kind::Scalar
     }
 
     /// The model of another pack in the same game.
@@ -233,9 +243,13 @@ impl<'a> Model<'a> {
 
     pub fn events(&self, quest: u32) -> impl Iterator<Item = Event> + use<> {
         let steps = 0..self.quest(quest).steps.len() as u32;
-        let steps = steps.flat_map(move |at| [Event::Unlocks(quest, at), Event::Finishes(quest, at)]);
+        let steps =
+            steps.flat_map(move |at| [Event::Unlocks(quest, at), Event::Finishes(quest, at)]);
         let expiry = self.quest(quest).expire.map(|_| Event::Expires(quest));
-        [Event::Offered(quest)].into_iter().chain(steps).chain(expiry)
+        [Event::Offered(quest)]
+            .into_iter()
+            .chain(steps)
+            .chain(expiry)
     }
 
     /// The transitions that bring an event about.

@@ -8,7 +8,11 @@ pub enum Act {
     /// Brings this about in any way.
     Pursue(Vec<Node>),
     /// Sends an input: once, or as much of it as it takes to pass a test of a count.
-    Send { input: Id, choices: Choices, until: Option<Test> },
+    Send {
+        input: Id,
+        choices: Choices,
+        until: Option<Test>,
+    },
     /// Lets so many milliseconds pass on the calendar, and so many on the play clock.
     Wait { at: i64, played: i64 },
 }

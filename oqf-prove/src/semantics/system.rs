@@ -33,7 +33,9 @@ pub enum Kind {
     State,
     /// A step's state. A patient step unlocks once other steps of its quest are done, and then does
     /// nothing but wait for its objective.
-    Step { is_patient: bool },
+    Step {
+        is_patient: bool,
+    },
     /// A whole number, which stops at the ends of its range.
     Whole,
     /// Likewise, for a counter of the pack's.
@@ -51,7 +53,10 @@ pub enum Kind {
     Clock(TimeField),
     /// In a slice: a test of something that was left out. It is 1 once the test is known to hold
     /// for good, which only one that is `stable` can be, and 0 while it may go either way.
-    Outside { stable: bool, ensured: bool },
+    Outside {
+        stable: bool,
+        ensured: bool,
+    },
     /// Likewise, a test that a counter is high enough, where the game can raise it at will.
     Plenty,
 }
@@ -248,13 +253,21 @@ impl System {
 
     #[inline(always)]
     pub fn guard(&self, id: Id) -> &Guard {
-        let start = if id == 0 { 0 } else { self.transition(id - 1).guard_end };
+        let start = if id == 0 {
+            0
+        } else {
+            self.transition(id - 1).guard_end
+        };
         &self.nodes.as_slice()[start as usize..self.transition(id).guard_end as usize]
     }
 
     #[inline(always)]
     pub fn effect_rows(&self, id: Id) -> std::ops::Range<usize> {
-        let start = if id == 0 { 0 } else { self.transition(id - 1).effects_end };
+        let start = if id == 0 {
+            0
+        } else {
+            self.transition(id - 1).effects_end
+        };
         start as usize..self.transition(id).effects_end as usize
     }
 

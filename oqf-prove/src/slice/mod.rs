@@ -79,7 +79,10 @@ pub enum Gap {
 #[derive(Clone, Debug)]
 pub enum Origin {
     /// With `cuts`, its value n stands for the model's values from the nth cut up to the next.
-    Var { var: Var, cuts: Option<Vec<i64>> },
+    Var {
+        var: Var,
+        cuts: Option<Vec<i64>>,
+    },
     Outside(Test),
 }
 
@@ -110,13 +113,19 @@ impl Slice<'_> {
     }
 
     pub fn id_of(&self, source: Id) -> Option<Id> {
-        self.ids.binary_search_by_key(&source, |it| it.0).ok().map(|at| self.ids[at].1)
+        self.ids
+            .binary_search_by_key(&source, |it| it.0)
+            .ok()
+            .map(|at| self.ids[at].1)
     }
 
     /// The model's variable, and the least of its values that one of the slice's stands for.
     fn lift_value(&self, var: Var, value: i64) -> (Var, i64) {
         match &self.origins[var as usize] {
-            Origin::Var { var, cuts: Some(cuts) } => {
+            Origin::Var {
+                var,
+                cuts: Some(cuts),
+            } => {
                 let cut = usize::try_from(value).map_or(Some(&i64::MIN), |at| cuts.get(at));
                 (*var, cut.copied().unwrap_or(i64::MAX))
             }
@@ -128,7 +137,11 @@ impl Slice<'_> {
     /// A test of the slice as one of the model.
     pub fn lift_test(&self, test: Test) -> Test {
         if let Origin::Outside(source) = self.origins[test.var as usize] {
-            return if test.passes(1) { source } else { source.negated() };
+            return if test.passes(1) {
+                source
+            } else {
+                source.negated()
+            };
         }
         let (var, lo) = self.lift_value(test.var, test.range.lo);
         let next = self.lift_value(test.var, test.range.hi.saturating_add(1)).1;
@@ -138,14 +151,28 @@ impl Slice<'_> {
 
     /// A test of the model as the nearest one of the slice, if the slice has its variable.
     pub fn lower_test(&self, test: Test) -> Option<Test> {
-        (0..).zip(&self.origins).find_map(|(own, origin)| match origin {
-            Origin::Var { var, cuts: None } if *var == test.var => Some(Test { var: own, ..test }),
-            Origin::Var { var, cuts: Some(cuts) } if *var == test.var => {
-                let range = Range::new(compress::class(cuts, test.range.lo), compress::class(cuts, test.range.hi));
-                Some(Test { var: own, range, ..test })
-            }
-            _ => None,
-        })
+        (0..)
+            .zip(&self.origins)
+            .find_map(|(own, origin)| match origin {
+                Origin::Var { var, cuts: None } if *var == test.var => {
+                    Some(Test { var: own, ..test })
+                }
+                Origin::Var {
+                    var,
+                    cuts: Some(cuts),
+                } if *var == test.var => {
+                    let range = Range::new(
+                        compress::class(cuts, test.range.lo),
+                        compress::class(cuts, test.range.hi),
+                    );
+                    Some(Test {
+                        var: own,
+                        range,
+                        ..test
+                    })
+                }
+                _ => None,
+            })
     }
 
     /// A script for the slice as one for the model.
@@ -157,30 +184,51 @@ impl Slice<'_> {
                 Writer(&mut nodes).guard(guard, &mut |out, node| {
                     out.node(match *node {
                         Node::Test(test) => Node::Test(self.lift_test(test)),
-                        Node::Pair(pair) => Node::Pair(Pair { sides: pair.sides.map(lift_var), ..pair }),
+                        Node::Pair(pair) => Node::Pair(Pair {
+                            sides: pair.sides.map(lift_var),
+                            ..pair
+                        }),
                         node => node,
                     })
                 });
                 Act::Pursue(nodes)
             }
-            Act::Send { input, choices, until } => Act::Send {
+            Act::Send {
+                input,
+                choices,
+                until,
+            } => Act::Send {
                 input: self.sources[*input as usize],
                 choices: Choices {
                     amount: choices.amount,
-                    values: choices.values.iter().map(|it| self.lift_value(it.0, it.1)).collect(),
+                    values: choices
+                        .values
+                        .iter()
+                        .map(|it| self.lift_value(it.0, it.1))
+                        .collect(),
                 },
                 until: until.map(|test| self.lift_test(test)),
             },
             Act::Wait { .. } => act.clone(),
         };
-        Script { acts: script.acts.iter().map(lift).collect(), ..*script }
+        Script {
+            acts: script.acts.iter().map(lift).collect(),
+            ..*script
+        }
     }
 }
 
 /// The quests that write a variable.
 pub fn owners(system: &Indexed, var: Var) -> impl Iterator<Item = u32> {
     let own = Some(system.variable(var).owner).filter(|&owner| owner != WORLD);
-    let writers = if own.is_some() { &[] } else { system.writers.of(var) };
-    let writers = writers.iter().map(|write| system.transition(write.by).owner);
-    own.into_iter().chain(writers.filter(|&owner| owner != WORLD))
+    let writers = if own.is_some() {
+        &[]
+    } else {
+        system.writers.of(var)
+    };
+    let writers = writers
+        .iter()
+        .map(|write| system.transition(write.by).owner);
+    own.into_iter()
+        .chain(writers.filter(|&owner| owner != WORLD))
 }

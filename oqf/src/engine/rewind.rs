@@ -28,7 +28,11 @@ enum Part {
 /// A part, with what it held.
 #[derive(Clone, PartialEq)]
 enum Held {
-    Step { step: u32, mark: u8, counts: [u32; 2] },
+    Step {
+        step: u32,
+        mark: u8,
+        counts: [u32; 2],
+    },
     Entered(u32, Stamp),
     Quest(u32, QuestStatus),
     Record(u32, Box<Record>),
@@ -54,7 +58,19 @@ pub struct Rewind {
 impl Held {
     fn of(t: &Table<'_>, state: &State, part: Part) -> Self {
         // Each field is in some part.
-        let State { marks, counts, fail_counts: _, cells: _, unlisted: _, unlisted_counters, records, outcome_runs, granted, entered, now } = state;
+        let State {
+            marks,
+            counts,
+            fail_counts: _,
+            cells: _,
+            unlisted: _,
+            unlisted_counters,
+            records,
+            outcome_runs,
+            granted,
+            entered,
+            now,
+        } = state;
         match part {
             Part::Step(step) => Held::Step {
                 step,
@@ -64,7 +80,11 @@ impl Held {
             Part::Entered(timer) => Held::Entered(timer, entered[timer as usize]),
             Part::Quest(quest) => Held::Quest(quest, state.status(t, quest)),
             Part::Record(quest) => Held::Record(quest, Box::new(records[quest as usize])),
-            Part::Outcome(row) => Held::Outcome(row, marks[t.outcome_mark(row) as usize], outcome_runs[row as usize]),
+            Part::Outcome(row) => Held::Outcome(
+                row,
+                marks[t.outcome_mark(row) as usize],
+                outcome_runs[row as usize],
+            ),
             Part::Grant(row) => Held::Grant(row, granted.contains(row)),
             Part::Cell(cell) => Held::Cell(cell, Box::new(state.value(t, cell).into_owned())),
             Part::Unlisted => Held::Unlisted(Box::new(unlisted_counters.clone())),
@@ -81,15 +101,22 @@ impl Held {
                 }
             }
             Held::Entered(timer, entered) => state.entered[timer as usize] = entered,
-            Held::Quest(quest, status) => state.marks[t.status_mark(quest) as usize] = 1 << status as u8,
+            Held::Quest(quest, status) => {
+                state.marks[t.status_mark(quest) as usize] = 1 << status as u8
+            }
             Held::Record(quest, ref record) => state.records[quest as usize] = **record,
             Held::Outcome(row, mark, runs) => {
-                (state.marks[t.outcome_mark(row) as usize], state.outcome_runs[row as usize]) = (mark, runs);
+                (
+                    state.marks[t.outcome_mark(row) as usize],
+                    state.outcome_runs[row as usize],
+                ) = (mark, runs);
             }
             Held::Grant(row, is_granted) => state.granted.set(row, is_granted),
             Held::Cell(cell, ref value) => {
                 state.cells[cell as usize] = super::Cell::of(value, |text| t.find_literal(text));
-                if let (super::Cell::UNLISTED, Some(text)) = (state.cells[cell as usize], value.as_str()) {
+                if let (super::Cell::UNLISTED, Some(text)) =
+                    (state.cells[cell as usize], value.as_str())
+                {
                     state.unlisted.insert(cell, text.into());
                 }
             }
@@ -102,7 +129,13 @@ impl Held {
 impl Rewind {
     pub fn new(engine: Engine) -> Self {
         let is_undone = Bits::new(engine.state.counts.len() as u32);
-        Self { is_undone, shadow: engine.state.clone(), engine, log: Vec::new(), touched: Vec::new() }
+        Self {
+            is_undone,
+            shadow: engine.state.clone(),
+            engine,
+            log: Vec::new(),
+            touched: Vec::new(),
+        }
     }
 
     /// Its notices are those of the latest input.
@@ -139,7 +172,12 @@ impl Rewind {
     }
 
     /// Supplies a counter that only a parameter names.
-    pub fn supply_unlisted(&mut self, t: &Table<'_>, name: String, total: i64) -> Result<(), Error> {
+    pub fn supply_unlisted(
+        &mut self,
+        t: &Table<'_>,
+        name: String,
+        total: i64,
+    ) -> Result<(), Error> {
         self.engine.notices.clear();
         let applied = self.engine.apply(t, Input::Vars(&[]));
         self.engine.hold(t, &super::Holding::Unlisted(name), total);
@@ -161,7 +199,10 @@ impl Rewind {
             self.touch_subject(t, self.engine.notices[at]);
         }
         for part in self.touched.drain(..) {
-            let (before, after) = (Held::of(t, &self.shadow, part), Held::of(t, &self.engine.state, part));
+            let (before, after) = (
+                Held::of(t, &self.shadow, part),
+                Held::of(t, &self.engine.state, part),
+            );
             if before != after {
                 after.put(t, &mut self.shadow);
                 self.log.push(before);
@@ -179,23 +220,34 @@ impl Rewind {
     /// What an input can change without a notice.
     fn touch_targets(&mut self, t: &Table<'_>, input: Input<'_>) {
         match input {
-            Input::Offer(quest) | Input::Accept(quest) | Input::Decline(quest) | Input::Abandon(quest) | Input::Bind(quest, _) => {
-                self.touch_quest(t, quest)
-            }
+            Input::Offer(quest)
+            | Input::Accept(quest)
+            | Input::Decline(quest)
+            | Input::Abandon(quest)
+            | Input::Bind(quest, _) => self.touch_quest(t, quest),
             Input::Flag(flag, _) => {
                 self.touched.extend(flag.map(Part::Cell));
-                let echo = super::Name { row: t.meta.flag_echo.link(0), bytes: super::FLAG_SET.as_bytes() };
+                let echo = super::Name {
+                    row: t.meta.flag_echo.link(0),
+                    bytes: super::FLAG_SET.as_bytes(),
+                };
                 self.touch_listeners(t, &super::Happening::new(crate::ObjectiveKind::Event, echo));
             }
-            Input::Vars(values) => self.touched.extend(values.iter().map(|it| Part::Cell(it.0))),
+            Input::Vars(values) => self
+                .touched
+                .extend(values.iter().map(|it| Part::Cell(it.0))),
             Input::Time { at, played } => {
                 let now = self.engine.state.now;
-                let then = Stamp { at: at.unwrap_or(now.at), played: now.played.saturating_add(played.unwrap_or(0)) };
+                let then = Stamp {
+                    at: at.unwrap_or(now.at),
+                    played: now.played.saturating_add(played.unwrap_or(0)),
+                };
                 self.touched.push(Part::Now);
                 for timer in self.engine.agenda.due_by(then) {
                     // A cooldown or a streak runs out with no change to the state, but the indexes change.
                     let quest = t.timers.quest.at(timer);
-                    self.log.push(Held::Quest(quest, self.shadow.status(t, quest)));
+                    self.log
+                        .push(Held::Quest(quest, self.shadow.status(t, quest)));
                 }
             }
             Input::Nothing | Input::Force(..) | Input::Happen(_) => {}
@@ -203,16 +255,19 @@ impl Rewind {
     }
 
     fn touch_quest(&mut self, t: &Table<'_>, quest: u32) {
-        self.touched.extend([Part::Quest(quest), Part::Record(quest)]);
+        self.touched
+            .extend([Part::Quest(quest), Part::Record(quest)]);
         for param in t.quests.params.range(quest) {
-            self.touched.extend([t.param_cell(param), t.binding_cell(param)].map(Part::Cell));
+            self.touched
+                .extend([t.param_cell(param), t.binding_cell(param)].map(Part::Cell));
         }
     }
 
     fn touch_terms(&mut self, t: &Table<'_>, step: u32) {
         if let Some(terms) = t.steps.terms.link(step) {
             let takes = t.terms.takes.range(terms).map(|row| t.takes.reward.at(row));
-            self.touched.extend(takes.chain([t.sets_grant(terms)]).map(Part::Grant));
+            self.touched
+                .extend(takes.chain([t.sets_grant(terms)]).map(Part::Grant));
         }
     }
 
@@ -221,30 +276,60 @@ impl Rewind {
             Notice::Offered { quest } | Notice::Withdrawn { quest } => self.touch_quest(t, quest),
             Notice::Step { step, to, .. } => {
                 self.touched.push(Part::Step(step));
-                self.touched.extend(t.steps.deadline.link(step).map(Part::Entered));
-                let rearmed = t.steps.grants.range(step).filter(|_| to == StepState::Locked);
-                self.touched.extend(rearmed.map(|grant| Part::Grant(t.grants.reward.at(grant))));
+                self.touched
+                    .extend(t.steps.deadline.link(step).map(Part::Entered));
+                let rearmed = t
+                    .steps
+                    .grants
+                    .range(step)
+                    .filter(|_| to == StepState::Locked);
+                self.touched
+                    .extend(rearmed.map(|grant| Part::Grant(t.grants.reward.at(grant))));
                 self.touch_terms(t, step);
             }
             Notice::Granted { reward, .. } => {
                 self.touched.push(Part::Grant(reward));
                 // A parameter may have named the counter, and be gone with its run.
-                let any = 0..if t.rewards.finds_counter.has(reward, 1) { t.counters.len() } else { 0 };
-                self.touched.extend(any.chain(t.rewards.counter.link(reward)).map(|it| Part::Cell(t.counters.var.at(it))));
+                let any = 0..if t.rewards.finds_counter.has(reward, 1) {
+                    t.counters.len()
+                } else {
+                    0
+                };
+                self.touched.extend(
+                    any.chain(t.rewards.counter.link(reward))
+                        .map(|it| Part::Cell(t.counters.var.at(it))),
+                );
             }
-            Notice::FlagChanged { change, .. } => self.touched.push(Part::Cell(t.changes.target.at(change))),
-            Notice::CounterChanged { counter, .. } => self.touched.push(Part::Cell(t.counters.var.at(counter))),
-            Notice::FlagSet { reward } => self.touched.extend(t.rewards.symbol.link(reward).map(Part::Cell)),
+            Notice::FlagChanged { change, .. } => {
+                self.touched.push(Part::Cell(t.changes.target.at(change)))
+            }
+            Notice::CounterChanged { counter, .. } => {
+                self.touched.push(Part::Cell(t.counters.var.at(counter)))
+            }
+            Notice::FlagSet { reward } => self
+                .touched
+                .extend(t.rewards.symbol.link(reward).map(Part::Cell)),
             Notice::Emitted { .. } | Notice::Stopped { .. } => {}
             Notice::Outcome { outcome } => {
                 let quest = t.outcomes.quest.at(outcome);
                 self.touched.push(Part::Outcome(outcome));
                 self.touch_quest(t, quest);
                 if t.quests.traits.has(quest, traits::REPEAT) {
-                    self.touched.extend(t.quests.steps.range(quest).map(Part::Step));
-                    self.touched.extend(t.quests.steps.range(quest).filter_map(|it| t.steps.deadline.link(it)).map(Part::Entered));
-                    self.touched.extend(t.quests.rewards.range(quest).map(Part::Grant));
-                    t.quests.steps.range(quest).for_each(|step| self.touch_terms(t, step));
+                    self.touched
+                        .extend(t.quests.steps.range(quest).map(Part::Step));
+                    self.touched.extend(
+                        t.quests
+                            .steps
+                            .range(quest)
+                            .filter_map(|it| t.steps.deadline.link(it))
+                            .map(Part::Entered),
+                    );
+                    self.touched
+                        .extend(t.quests.rewards.range(quest).map(Part::Grant));
+                    t.quests
+                        .steps
+                        .range(quest)
+                        .for_each(|step| self.touch_terms(t, step));
                 }
             }
         }
@@ -259,7 +344,12 @@ impl Rewind {
                 Held::Step { step, .. } if !self.is_undone.contains(step) => {
                     self.is_undone.insert(step);
                     steps.push(step);
-                    engine.listen(t, &Step::at(t, step), engine.state.step(step), StepState::Locked);
+                    engine.listen(
+                        t,
+                        &Step::at(t, step),
+                        engine.state.step(step),
+                        StepState::Locked,
+                    );
                 }
                 Held::Quest(quest, status) => engine.set_status(t, quest, status),
                 Held::Cell(cell, ref value) => engine.set_value(t, cell, value),
@@ -271,13 +361,18 @@ impl Rewind {
         engine.publish_time(t);
         engine.contenders.clear();
         // Whoever waited to afford a hand-in says so again.
-        core::mem::take(&mut engine.debts).into_iter().for_each(|debt| engine.wake_step(debt.2));
+        core::mem::take(&mut engine.debts)
+            .into_iter()
+            .for_each(|debt| engine.wake_step(debt.2));
         // The indexes are mended once the whole state is as it was.
         for step in steps {
             let row = &Step::at(t, step);
             self.is_undone.remove(step);
             engine.wake_mark_watchers(t, step);
-            t.steps.deadline.link(step).inspect(|&timer| engine.schedule(t, timer));
+            t.steps
+                .deadline
+                .link(step)
+                .inspect(|&timer| engine.schedule(t, timer));
             if engine.open.contains(row.quest(t)) {
                 engine.listen(t, row, StepState::Locked, engine.state.step(step));
                 engine.wake_step(step);
@@ -289,7 +384,11 @@ impl Rewind {
                 Held::Quest(quest, _) | Held::Record(quest, _) => {
                     // Its locked steps may be as they were, but stopped waiting while it was not open.
                     if engine.open.contains(quest) && matches!(held, Held::Quest(..)) {
-                        t.quests.steps.range(quest).filter(|&it| !t.steps.traits.has(it, traits::FOLLOWS)).for_each(|it| engine.wake_step(it));
+                        t.quests
+                            .steps
+                            .range(quest)
+                            .filter(|&it| !t.steps.traits.has(it, traits::FOLLOWS))
+                            .for_each(|it| engine.wake_step(it));
                     }
                     engine.set_status(t, quest, engine.state.status(t, quest));
                     engine.publish_record(t, quest);
@@ -298,7 +397,11 @@ impl Rewind {
                 Held::Outcome(row, ..) => {
                     engine.wake_mark_watchers(t, t.outcome_mark(row));
                 }
-                Held::Step { .. } | Held::Grant(..) | Held::Cell(..) | Held::Unlisted(_) | Held::Now(_) => {}
+                Held::Step { .. }
+                | Held::Grant(..)
+                | Held::Cell(..)
+                | Held::Unlisted(_)
+                | Held::Now(_) => {}
             }
         }
         self.log.truncate(place);

@@ -15,8 +15,8 @@ mod rewind;
 mod seeds;
 mod semantics;
 mod shapes;
-mod stranded;
 mod shrink;
+mod stranded;
 mod world_conformance;
 
 use oqf::{Pack, Runtime, playthrough::Line};

@@ -89,7 +89,18 @@ fn a_seasonal_quest_and_a_templated_fetch_are_proved() {
 hunt  activate: time.hour >= 20 and time.minute >= 30  complete: kill ghost 5
 rest  unlock: step.hunt  complete: reach inn and time.hour < 6  deadline: PT12H  outcome: done
 late  unlock: step.hunt and time.day > 20900  outcome: late failed";
-    assert_eq!(proof_findings(&compile(season, "")), [""; 0]);
+    // The inn is remembered until midnight, when the endings can tie. The search does not get that far
+    // through the calendar, and says so for each order.
+    assert_eq!(
+        proof_findings(&compile(season, "")),
+        [
+            "proof-incomplete q",
+            "proof-incomplete q",
+            "remembered-objective q#rest"
+        ]
+    );
+    let season = season.replace("inn and time", "inn  while: time");
+    assert_eq!(proof_findings(&compile(&season, "")), [""; 0]);
     let fetch = "param n  type: number  constraint: 1..100
 fill  complete: var.bag.pelt >= param.n
 sell  unlock: step.fill  complete: talk furrier  outcome: sold";
@@ -159,13 +170,14 @@ fn a_softlock_deep_in_a_long_quest_takes_little_work() {
 fn a_long_quest_that_cannot_just_be_walked_takes_little_work() {
     let other = "quest other\nfetch  complete: reach well  outcome: done";
     let reader = "quest reader  unlock: step.q#s300\nfetch  complete: reach well  outcome: done";
-    for source in [
-        long_quest("param who  type: actor", ""),
-        long_quest("", "and time.hour >= 20"),
-        long_quest("", "and outcome.other.done") + other,
-        long_quest("", "") + reader,
+    let remembered = &["remembered-objective q#s451"][..];
+    for (source, expected) in [
+        (long_quest("param who  type: actor", ""), &[][..]),
+        (long_quest("", "and time.hour >= 20"), remembered),
+        (long_quest("", "and outcome.other.done") + other, remembered),
+        (long_quest("", "") + reader, &[]),
     ] {
-        assert_eq!(proof_findings(&compile(&source, SCANT)), [""; 0]);
+        assert_eq!(proof_findings(&compile(&source, SCANT)), expected);
     }
 }
 
@@ -175,7 +187,10 @@ fn a_long_quest_sticks_where_another_can_end_the_wrong_way() {
 help  complete: reach well  outcome: done
 quit  complete: reach road  outcome: left";
     let source = long_quest("", "and outcome.other.done") + other;
-    assert_eq!(proof_findings(&compile(&source, SCANT)), ["softlock q"]);
+    assert_eq!(
+        proof_findings(&compile(&source, SCANT)),
+        ["remembered-objective q#s451", "softlock q"]
+    );
 }
 
 #[test]

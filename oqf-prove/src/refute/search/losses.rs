@@ -19,7 +19,10 @@ pub enum Losses {
     /// Given that these variables outside are ensured.
     Never(Vec<Var>),
     /// The nearest state that has no path to the goal, or else the nearest that is not won.
-    Suspected { script: Script, is_sure: bool },
+    Suspected {
+        script: Script,
+        is_sure: bool,
+    },
     Stopped(Stop),
 }
 
@@ -48,21 +51,44 @@ pub fn losses(search: &Search<'_>, work: &mut Work) -> Losses {
             Err(stop) => break Some(stop),
         };
         let is_settled = state.stage == Stage::Settled;
-        graph.in_scope.push(tree.holds(&state, Some(&query.scope)) != Some(false));
+        graph
+            .in_scope
+            .push(tree.holds(&state, Some(&query.scope)) != Some(false));
         let live = tree.mover.live(&state);
-        graph.is_judged.push(is_settled && tree.mover.is_ensured(&state, &live));
-        graph.lemmas.extend(tree.mover.ensured.iter().filter(|&&var| live[var as usize]).map(|&var| (from, var)));
+        graph
+            .is_judged
+            .push(is_settled && tree.mover.is_ensured(&state, &live));
+        graph.lemmas.extend(
+            tree.mover
+                .ensured
+                .iter()
+                .filter(|&&var| live[var as usize])
+                .map(|&var| (from, var)),
+        );
         let holds = tree.holds(&state, query.holds.as_deref());
         graph.won.extend((holds == Some(true)).then_some(from));
         graph.hopeful.extend((holds != Some(false)).then_some(from));
-        for (choice, Move { is_sure, landings, .. }) in (0..).zip(moves) {
+        for (
+            choice,
+            Move {
+                is_sure, landings, ..
+            },
+        ) in (0..).zip(moves)
+        {
             let (sure, mut open) = (is_sure.then_some(graph.moves.len() as u32), 0);
             let mut lands = false;
             for (landing, Landing { state, run, .. }) in (0..).zip(landings) {
                 if run.circles {
                     continue;
                 }
-                let to = tree.add(state, Edge { from, choice, landing });
+                let to = tree.add(
+                    state,
+                    Edge {
+                        from,
+                        choice,
+                        landing,
+                    },
+                );
                 lands = true;
                 if run.fired.iter().any(|id| query.fires.contains(id)) {
                     graph.hopeful.push(from);
@@ -73,18 +99,36 @@ pub fn losses(search: &Search<'_>, work: &mut Work) -> Losses {
                 }
             }
             graph.moves.extend(is_sure.then_some((from, open)));
-            graph.won.extend((is_sure && lands && open == 0).then_some(from));
+            graph
+                .won
+                .extend((is_sure && lands && open == 0).then_some(from));
         }
     };
     let (states, expanded) = (tree.edges.len(), graph.in_scope.len());
-    let sources = Lists::new(states, |add| (0..).zip(&graph.landings).for_each(|(at, it)| add(it.1, at)));
-    let sources = |to| sources.of(to).iter().map(|&at: &u32| graph.landings[at as usize]);
-    let unexpanded = expanded as u32..states as u32;
-    let has_path = closure(states, graph.hopeful.iter().copied().chain(unexpanded), |to, pending| {
-        pending.extend(sources(to).map(|it| it.0));
+    let sources = Lists::new(states, |add| {
+        (0..)
+            .zip(&graph.landings)
+            .for_each(|(at, it)| add(it.1, at))
     });
+    let sources = |to| {
+        sources
+            .of(to)
+            .iter()
+            .map(|&at: &u32| graph.landings[at as usize])
+    };
+    let unexpanded = expanded as u32..states as u32;
+    let has_path = closure(
+        states,
+        graph.hopeful.iter().copied().chain(unexpanded),
+        |to, pending| {
+            pending.extend(sources(to).map(|it| it.0));
+        },
+    );
     if let Some(stuck) = (0..expanded).find(|&it| graph.in_scope[it] && !has_path[it]) {
-        return Losses::Suspected { script: tree.script(stuck as u32, None), is_sure: true };
+        return Losses::Suspected {
+            script: tree.script(stuck as u32, None),
+            is_sure: true,
+        };
     }
     if let Some(stop) = stop {
         return Losses::Stopped(stop);
@@ -98,13 +142,26 @@ pub fn losses(search: &Search<'_>, work: &mut Work) -> Losses {
             }
         }
     });
-    let targets = Lists::new(states, |add| graph.landings.iter().for_each(|it| add(it.0, it.1)));
+    let targets = Lists::new(states, |add| {
+        graph.landings.iter().for_each(|it| add(it.0, it.1))
+    });
     let scope = (0..states as u32).filter(|&it| graph.in_scope[it as usize]);
-    let follows = closure(states, scope, |from, pending| pending.extend(targets.of(from)));
+    let follows = closure(states, scope, |from, pending| {
+        pending.extend(targets.of(from))
+    });
     match (0..states).find(|&it| follows[it] && graph.is_judged[it] && !is_won[it]) {
-        Some(doubtful) => Losses::Suspected { script: tree.script(doubtful as u32, None), is_sure: false },
+        Some(doubtful) => Losses::Suspected {
+            script: tree.script(doubtful as u32, None),
+            is_sure: false,
+        },
         None => {
-            let mut used = Vec::from_iter(graph.lemmas.iter().filter(|it| follows[it.0 as usize]).map(|it| it.1));
+            let mut used = Vec::from_iter(
+                graph
+                    .lemmas
+                    .iter()
+                    .filter(|it| follows[it.0 as usize])
+                    .map(|it| it.1),
+            );
             used.sort_unstable();
             used.dedup();
             Losses::Never(used)
@@ -113,7 +170,11 @@ pub fn losses(search: &Search<'_>, work: &mut Work) -> Losses {
 }
 
 /// Marks the seeds, and all that `next` adds for each state that is marked.
-fn closure(states: usize, seeds: impl Iterator<Item = u32>, mut next: impl FnMut(u32, &mut Vec<u32>)) -> Vec<bool> {
+fn closure(
+    states: usize,
+    seeds: impl Iterator<Item = u32>,
+    mut next: impl FnMut(u32, &mut Vec<u32>),
+) -> Vec<bool> {
     let (mut marked, mut pending) = (vec![false; states], Vec::from_iter(seeds));
     while let Some(state) = pending.pop() {
         if !std::mem::replace(&mut marked[state as usize], true) {

@@ -94,11 +94,20 @@ pub fn reach(search: &Search<'_>, wanted: Wanted, work: &mut Work) -> Reached {
         };
         for (choice, Move { landings, .. }) in (0..).zip(moves) {
             for (landing, Landing { state, run, .. }) in (0..).zip(landings) {
-                let edge = Edge { from, choice, landing };
+                let edge = Edge {
+                    from,
+                    choice,
+                    landing,
+                };
                 pending.retain(|&goal| {
                     let is_met = match goal {
-                        Some(id) => run.circles == (wanted == Wanted::Circle) && run.fired.contains(&id),
-                        None => !run.circles && tree.holds(&state, query.holds.as_deref()) != Some(false),
+                        Some(id) => {
+                            run.circles == (wanted == Wanted::Circle) && run.fired.contains(&id)
+                        }
+                        None => {
+                            !run.circles
+                                && tree.holds(&state, query.holds.as_deref()) != Some(false)
+                        }
                     };
                     found.extend(is_met.then_some((goal, edge)));
                     !is_met
@@ -112,25 +121,50 @@ pub fn reach(search: &Search<'_>, wanted: Wanted, work: &mut Work) -> Reached {
     };
     let found = found.into_iter().map(|(goal, edge)| {
         let mut script = tree.script(edge.from, Some(edge));
-        script.acts.extend(query.holds.clone().filter(|_| goal.is_none()).map(Act::Pursue));
+        script.acts.extend(
+            query
+                .holds
+                .clone()
+                .filter(|_| goal.is_none())
+                .map(Act::Pursue),
+        );
         (goal, script)
     });
-    Reached { found: found.collect(), stop }
+    Reached {
+        found: found.collect(),
+        stop,
+    }
 }
 
 impl<'t> Tree<'t> {
     fn new(search: &'t Search<'t>) -> Self {
         let mover = Mover::new(search.system, search.scalars, search.query, search.reduces);
         let start = mover.start(search.moment);
-        let mut tree = Self { search, mover, known: FxHashMap::default(), edges: Vec::new(), frontier: VecDeque::new(), bytes: 0 };
-        tree.add(start, Edge { from: 0, choice: 0, landing: 0 });
+        let mut tree = Self {
+            search,
+            mover,
+            known: FxHashMap::default(),
+            edges: Vec::new(),
+            frontier: VecDeque::new(),
+            bytes: 0,
+        };
+        tree.add(
+            start,
+            Edge {
+                from: 0,
+                choice: 0,
+                landing: 0,
+            },
+        );
         tree
     }
 
     /// The truth of a guard in a settled state. `None` if that depends on what is outside.
     fn holds(&self, state: &State, guard: Option<&Guard>) -> Option<bool> {
         match guard {
-            Some(guard) if state.stage == Stage::Settled => self.mover.interpreter.truth(&state.values, guard),
+            Some(guard) if state.stage == Stage::Settled => {
+                self.mover.interpreter.truth(&state.values, guard)
+            }
             _ => Some(false),
         }
     }
@@ -144,12 +178,20 @@ impl<'t> Tree<'t> {
             _ => key.extend([255].into_iter().chain(number.to_le_bytes())),
         };
         push(state.supplied.into());
-        state.values.iter().zip(live).for_each(|(&value, is_live)| push(if is_live { value } else { i64::MIN }));
+        state
+            .values
+            .iter()
+            .zip(live)
+            .for_each(|(&value, is_live)| push(if is_live { value } else { i64::MIN }));
         if let Some(clocks) = &state.clocks {
             push(clocks.phase);
             for zone in &clocks.zones {
                 push(zone.clocks.len() as i64);
-                zone.clocks.iter().flat_map(|it| [it.var.into(), it.span]).chain(zone.bounds.iter().copied()).for_each(&mut push);
+                zone.clocks
+                    .iter()
+                    .flat_map(|it| [it.var.into(), it.span])
+                    .chain(zone.bounds.iter().copied())
+                    .for_each(&mut push);
             }
         }
         self.known.get(&key[..]).copied().unwrap_or_else(|| {
@@ -174,9 +216,15 @@ impl<'t> Tree<'t> {
         // The landings of one state are all held at once, and each costs at least a unit of work.
         let (before, most) = (work.left(), (self.search.memory / 128) as u64);
         let mut share = work.share(most);
-        let moves = self.mover.moves(&state, &self.mover.live(&state), &mut share);
+        let moves = self
+            .mover
+            .moves(&state, &self.mover.live(&state), &mut share);
         work.spend((before.min(most) - share.left()) as usize);
-        let stop = if work.is_spent() { Stop::Budget } else { Stop::Memory };
+        let stop = if work.is_spent() {
+            Stop::Budget
+        } else {
+            Stop::Memory
+        };
         Ok(Some((number, state, moves.ok_or(stop)?)))
     }
 
@@ -189,51 +237,113 @@ impl<'t> Tree<'t> {
         }
         let (mut state, mut path) = (self.mover.start(self.search.moment), Vec::new());
         let unlimited = &mut Work::new(u64::MAX);
-        let idle = self.mover.moves(&state, &self.mover.live(&state), unlimited).unwrap_or_default();
-        let settles_by_itself = idle.first().is_some_and(|it| it.landings.iter().any(|it| it.run.fired.len() > 1 && it.run.assumed.is_empty()));
+        let idle = self
+            .mover
+            .moves(&state, &self.mover.live(&state), unlimited)
+            .unwrap_or_default();
+        let settles_by_itself = idle.first().is_some_and(|it| {
+            it.landings
+                .iter()
+                .any(|it| it.run.fired.len() > 1 && it.run.assumed.is_empty())
+        });
         for edge in edges.iter().rev() {
-            let mut moves = self.mover.moves(&state, &self.mover.live(&state), unlimited).expect("it was expanded before");
-            let Move { label, mut landings, .. } = moves.swap_remove(edge.choice as usize);
+            let mut moves = self
+                .mover
+                .moves(&state, &self.mover.live(&state), unlimited)
+                .expect("it was expanded before");
+            let Move {
+                label,
+                mut landings,
+                ..
+            } = moves.swap_remove(edge.choice as usize);
             let landing = landings.swap_remove(edge.landing as usize);
-            path.push((std::mem::replace(&mut state, landing.state.clone()), label, landing));
+            path.push((
+                std::mem::replace(&mut state, landing.state.clone()),
+                label,
+                landing,
+            ));
         }
         let is_opening = settles_by_itself && edges.last().is_some_and(|first| first.choice != 0);
-        Script { acts: self.acts(&path), is_opening }
+        Script {
+            acts: self.acts(&path),
+            is_opening,
+        }
     }
 
     fn acts(&self, path: &[(State, Label, Landing)]) -> Vec<Act> {
         let [at, played] = [0, 1].map(|zone| {
             let beats = path.iter().map(|(before, _, landing)| time::Beat {
-                running: before.clocks.as_ref().map_or(&[], |it| &it.zones[zone].clocks),
+                running: before
+                    .clocks
+                    .as_ref()
+                    .map_or(&[], |it| &it.zones[zone].clocks),
                 due: &landing.due,
                 started: &landing.run.started,
             });
             time::schedule(&Vec::from_iter(beats))
         });
         let (system, mut acts, mut now) = (self.search.system, Vec::new(), (0, 0));
-        for (nth, (_, label, landing)) in path.iter().enumerate().filter(|it| it.1.1 != Label::Wait) {
-            let wait = Act::Wait { at: at[nth] - now.0, played: played[nth] - now.1 };
+        for (nth, (_, label, landing)) in path.iter().enumerate().filter(|it| it.1.1 != Label::Wait)
+        {
+            let wait = Act::Wait {
+                at: at[nth] - now.0,
+                played: played[nth] - now.1,
+            };
             let has_waited = std::mem::replace(&mut now, (at[nth], played[nth])) != now;
-            let pursuit = (!landing.run.assumed.is_empty()).then(|| Act::Pursue(landing.run.assumed.clone()));
+            let pursuit =
+                (!landing.run.assumed.is_empty()).then(|| Act::Pursue(landing.run.assumed.clone()));
             match label {
                 Label::Send(input, choices) if *input != self.mover.time => {
                     // The slice may have shortened a count that nothing else hears.
                     let heard = match system.children.of(*input) {
-                        &[only] if system.guard(*input).is_empty() && landing.run.fired.contains(&only) => system.effects(only).last(),
+                        &[only]
+                            if system.guard(*input).is_empty()
+                                && landing.run.fired.contains(&only) =>
+                        {
+                            system.effects(only).last()
+                        }
                         _ => None,
                     };
-                    let until = heard.filter(|it| it.op.raises() && system.variable(it.var).kind == Kind::Whole).map(|&Effect { var, op }| {
-                        let amount = if op == Op::AddAmount { choices.amount } else { 1 };
-                        Test::within(var, Range::from(path[nth].0.values[var as usize] + amount))
-                    });
+                    let until = heard
+                        .filter(|it| it.op.raises() && system.variable(it.var).kind == Kind::Whole)
+                        .map(|&Effect { var, op }| {
+                            let amount = if op == Op::AddAmount {
+                                choices.amount
+                            } else {
+                                1
+                            };
+                            Test::within(
+                                var,
+                                Range::from(path[nth].0.values[var as usize] + amount),
+                            )
+                        });
                     // A counter is supplied as its new total, since the slice may hold less of it than the game.
                     let mut choices = choices.clone();
-                    if let Some(&Effect { var, op }) = system.effects(*input).first().filter(|it| system.variable(it.var).kind == Kind::Counter) {
-                        let total = path[nth].0.values[var as usize] + if op.raises() { choices.amount } else { -choices.amount };
+                    if let Some(&Effect { var, op }) = system
+                        .effects(*input)
+                        .first()
+                        .filter(|it| system.variable(it.var).kind == Kind::Counter)
+                    {
+                        let total = path[nth].0.values[var as usize]
+                            + if op.raises() {
+                                choices.amount
+                            } else {
+                                -choices.amount
+                            };
                         choices.values.push((var, total));
                     }
-                    let send = Act::Send { input: *input, choices, until };
-                    acts.extend(has_waited.then_some(wait).into_iter().chain(pursuit).chain([send]));
+                    let send = Act::Send {
+                        input: *input,
+                        choices,
+                        until,
+                    };
+                    acts.extend(
+                        has_waited
+                            .then_some(wait)
+                            .into_iter()
+                            .chain(pursuit)
+                            .chain([send]),
+                    );
                 }
                 _ => acts.extend(pursuit.into_iter().chain(has_waited.then_some(wait))),
             }

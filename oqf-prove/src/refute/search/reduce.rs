@@ -35,13 +35,17 @@ impl Reductions {
             for test in guard::required(system.guard(id)) {
                 let values = system.variable(test.var).values;
                 let few = (0..=values.hi.min(63)).filter(|_| values.lo == 0 && values.hi < 64);
-                let mask = few.filter(|&it| system.is_dead(test, it)).fold(0, |mask, it| mask | 1 << it);
+                let mask = few
+                    .filter(|&it| system.is_dead(test, it))
+                    .fold(0, |mask, it| mask | 1 << it);
                 retirements.extend((mask != 0).then_some((id, (test.var, mask))));
             }
         }
         let count = system.transitions.len();
         Self {
-            retirements: Lists::new(count, |add| retirements.iter().for_each(|it| add(it.0, it.1))),
+            retirements: Lists::new(count, |add| {
+                retirements.iter().for_each(|it| add(it.0, it.1))
+            }),
             reads: Lists::new(count, |add| {
                 for id in system.ids() {
                     guard::each_var(system.guard(id), |var| add(id, var));
@@ -52,7 +56,10 @@ impl Reductions {
                     }
                 }
             }),
-            eager: system.vars().filter_map(|var| Some((eager_input(system, &always_live, var)?, var))).collect(),
+            eager: system
+                .vars()
+                .filter_map(|var| Some((eager_input(system, &always_live, var)?, var)))
+                .collect(),
             always_live,
         }
     }
@@ -61,15 +68,26 @@ impl Reductions {
     pub fn live(&self, system: &System, values: &[i64]) -> Vec<bool> {
         let mut live = self.always_live.clone();
         for id in system.ids() {
-            if !self.retirements.of(id).iter().any(|&(var, mask)| mask >> values[var as usize] & 1 == 1) {
-                self.reads.of(id).iter().for_each(|&var| live[var as usize] = true);
+            if !self
+                .retirements
+                .of(id)
+                .iter()
+                .any(|&(var, mask)| mask >> values[var as usize] & 1 == 1)
+            {
+                self.reads
+                    .of(id)
+                    .iter()
+                    .for_each(|&var| live[var as usize] = true);
             }
         }
         live
     }
 
     pub fn eager(&self, values: &[i64]) -> Option<Id> {
-        self.eager.iter().find(|it| values[it.1 as usize] == ACTIVE).map(|it| it.0)
+        self.eager
+            .iter()
+            .find(|it| values[it.1 as usize] == ACTIVE)
+            .map(|it| it.0)
     }
 }
 
@@ -85,9 +103,22 @@ fn quiet_listener(system: &Indexed, watched: &[bool], step: Var) -> Option<Id> {
     if system.variable(step).kind != (Kind::Step { is_patient: true }) || watched[step as usize] {
         return None;
     }
-    let others = || system.readers.of(step).iter().copied().filter(|&it| unit(system, it) != Some(step));
+    let others = || {
+        system
+            .readers
+            .of(step)
+            .iter()
+            .copied()
+            .filter(|&it| unit(system, it) != Some(step))
+    };
     let listener = others().find(|&it| system.guard(it) == [Node::Test(Test::is(step, ACTIVE))])?;
-    let &[Effect { var: count, op: Op::Add(1) }] = system.effects(listener) else {
+    let &[
+        Effect {
+            var: count,
+            op: Op::Add(1),
+        },
+    ] = system.effects(listener)
+    else {
         return None;
     };
     let is_private = |&input: &Id| {
@@ -103,18 +134,29 @@ fn quiet_listener(system: &Indexed, watched: &[bool], step: Var) -> Option<Id> {
     let is_quiet = others().all(reads_done)
         && system.parents.of(listener).iter().all(is_private)
         && !watched[count as usize]
-        && system.readers.of(count).iter().all(|&it| unit(system, it) == Some(step));
+        && system
+            .readers
+            .of(count)
+            .iter()
+            .all(|&it| unit(system, it) == Some(step));
     is_quiet.then_some(listener)
 }
 
 fn eager_input(system: &Indexed, watched: &[bool], step: Var) -> Option<Id> {
     let listener = quiet_listener(system, watched, step)?;
     let is_unseen = |&id: &Id| match unit(system, id) {
-        Some(unit) if unit == step => system.effects(id).len() == 1 && system.children.of(id).is_empty(),
+        Some(unit) if unit == step => {
+            system.effects(id).len() == 1 && system.children.of(id).is_empty()
+        }
         Some(unit) => quiet_listener(system, watched, unit).is_some(),
         None => id == listener,
     };
     let finishes = system.achievers(Test::is(step, DONE)).next().is_some();
     let is_eager = finishes && system.readers.of(step).iter().all(is_unseen);
-    system.parents.of(listener).first().copied().filter(|_| is_eager)
+    system
+        .parents
+        .of(listener)
+        .first()
+        .copied()
+        .filter(|_| is_eager)
 }

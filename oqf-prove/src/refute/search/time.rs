@@ -58,19 +58,38 @@ impl<'t> Timeline<'t> {
         if !has_timers && fields.is_empty() && calendar_timers.is_empty() {
             return None;
         }
-        let guards = [&system.nodes[..], &query.scope, query.holds.as_deref().unwrap_or_default()];
+        let guards = [
+            &system.nodes[..],
+            &query.scope,
+            query.holds.as_deref().unwrap_or_default(),
+        ];
         let with_field = |test: Test| Some((test, fields.iter().find(|it| it.0 == test.var)?.1));
-        let tests = Vec::from_iter(guards.into_iter().flat_map(guard::tests).filter_map(with_field));
+        let tests = Vec::from_iter(
+            guards
+                .into_iter()
+                .flat_map(guard::tests)
+                .filter_map(with_field),
+        );
         let dated = tests.iter().filter(|it| calendar::cycle(it.1).is_none());
-        let turns = |&(test, field): &(Test, _)| std::iter::successors(Some(0), move |&at| calendar::next_turn(test, field, at));
+        let turns = |&(test, field): &(Test, _)| {
+            std::iter::successors(Some(0), move |&at| calendar::next_turn(test, field, at))
+        };
         let last_date = dated.flat_map(turns).max().unwrap_or(0);
         let lengths = calendar_timers.iter().map(|it| match it.1 {
             Period::Month => None,
             period => Some(if period == Period::Week { 7 * DAY } else { DAY }),
         });
         let lengths = lengths.chain(tests.iter().map(|it| calendar::cycle(it.1).or(Some(DAY))));
-        let length = lengths.collect::<Option<Vec<_>>>().map(|all| all.into_iter().max().unwrap_or(DAY));
-        Some(Self { system, tests, fields, calendar_timers, cycle: length.map(|it| (last_date, it)) })
+        let length = lengths
+            .collect::<Option<Vec<_>>>()
+            .map(|all| all.into_iter().max().unwrap_or(DAY));
+        Some(Self {
+            system,
+            tests,
+            fields,
+            calendar_timers,
+            cycle: length.map(|it| (last_date, it)),
+        })
     }
 
     /// Enters the phase that begins at `now`, and gives its clock unless it lasts for ever.
@@ -83,21 +102,39 @@ impl<'t> Timeline<'t> {
         for &(var, field) in &self.fields {
             values[var as usize] = calendar::field_at(field, now);
         }
-        let turns = self.tests.iter().filter_map(|&(test, field)| calendar::next_turn(test, field, now));
-        let end = turns.chain(self.calendar_timers.iter().map(|it| calendar::period_end(it.1, now))).min()?;
-        Some(Clock { var: PHASE, span: end - now })
+        let turns = self
+            .tests
+            .iter()
+            .filter_map(|&(test, field)| calendar::next_turn(test, field, now));
+        let end = turns
+            .chain(
+                self.calendar_timers
+                    .iter()
+                    .map(|it| calendar::period_end(it.1, now)),
+            )
+            .min()?;
+        Some(Clock {
+            var: PHASE,
+            span: end - now,
+        })
     }
 
     fn fixed(&self, var: Var) -> Option<(usize, i64)> {
         match self.system.variable(var).kind {
-            Kind::Timer(crate::ir::Timer { period: Period::Fixed(span), on_play_clock }) => Some((on_play_clock.into(), span)),
+            Kind::Timer(crate::ir::Timer {
+                period: Period::Fixed(span),
+                on_play_clock,
+            }) => Some((on_play_clock.into(), span)),
             _ => None,
         }
     }
 
     pub fn start(&self, moment: &Moment, values: &mut [i64]) -> Clocks {
         let mut clocks = Clocks::default();
-        let mut started = [Vec::from_iter(self.enter(&mut clocks, values, moment.now)), Vec::new()];
+        let mut started = [
+            Vec::from_iter(self.enter(&mut clocks, values, moment.now)),
+            Vec::new(),
+        ];
         for &(var, span) in &moment.left {
             if let Some((zone, _)) = self.fixed(var) {
                 started[zone].push(Clock { var, span });
@@ -107,9 +144,18 @@ impl<'t> Timeline<'t> {
     }
 
     /// The clocks after timers were `started`, and others stopped as `values` show.
-    pub fn after(&self, clocks: &Clocks, values: &[i64], started: &[Var], phase: Option<Clock>) -> Clocks {
+    pub fn after(
+        &self,
+        clocks: &Clocks,
+        values: &[i64],
+        started: &[Var],
+        phase: Option<Clock>,
+    ) -> Clocks {
         let mut fresh = [Vec::from_iter(phase), Vec::new()];
-        for &var in started.iter().filter(|&&var| values[var as usize] == RUNNING) {
+        for &var in started
+            .iter()
+            .filter(|&&var| values[var as usize] == RUNNING)
+        {
             if let Some((zone, span)) = self.fixed(var) {
                 fresh[zone].push(Clock { var, span });
             }
@@ -124,22 +170,42 @@ impl<'t> Timeline<'t> {
             zone.delay(1);
             zone
         });
-        Clocks { zones, phase: clocks.phase }
+        Clocks {
+            zones,
+            phase: clocks.phase,
+        }
     }
 
     /// Each set of clocks that can fall due next, with the clocks at that instant. `None` if there are too many.
-    pub fn next_due(&self, clocks: &Clocks, while_playing: bool) -> Option<Vec<(Vec<Var>, Clocks)>> {
+    pub fn next_due(
+        &self,
+        clocks: &Clocks,
+        while_playing: bool,
+    ) -> Option<Vec<(Vec<Var>, Clocks)>> {
         let cases = |at: usize| {
             let zone = &clocks.zones[at];
             let is_running = !zone.clocks.is_empty() && (at == 0 || while_playing);
-            let mut cases = if is_running { Some(zone.next_due()).filter(|it| !it.is_empty())? } else { Vec::new() };
+            let mut cases = if is_running {
+                Some(zone.next_due()).filter(|it| !it.is_empty())?
+            } else {
+                Vec::new()
+            };
             cases.push((Vec::new(), zone.clone()));
             Some(cases)
         };
         let (mut all, by_play) = (Vec::new(), cases(1)?);
         for (due, zone) in cases(0)? {
-            for (also_due, other) in by_play.iter().filter(|it| !due.is_empty() || !it.0.is_empty()) {
-                all.push(([&due[..], also_due].concat(), Clocks { zones: [zone.clone(), other.clone()], ..*clocks }));
+            for (also_due, other) in by_play
+                .iter()
+                .filter(|it| !due.is_empty() || !it.0.is_empty())
+            {
+                all.push((
+                    [&due[..], also_due].concat(),
+                    Clocks {
+                        zones: [zone.clone(), other.clone()],
+                        ..*clocks
+                    },
+                ));
             }
         }
         Some(all)
@@ -149,8 +215,15 @@ impl<'t> Timeline<'t> {
     pub fn turn(&self, clocks: &mut Clocks, values: &mut [i64]) -> (Option<Clock>, Vec<Var>) {
         let span = clocks.zones[0].clocks.last().map_or(0, |it| it.span);
         let (began, now) = (clocks.phase, clocks.phase + span);
-        let has_ended = |it: &&(Var, Period)| values[it.0 as usize] == RUNNING && calendar::period_end(it.1, began) == now;
-        let due = self.calendar_timers.iter().filter(has_ended).map(|it| it.0).collect();
+        let has_ended = |it: &&(Var, Period)| {
+            values[it.0 as usize] == RUNNING && calendar::period_end(it.1, began) == now
+        };
+        let due = self
+            .calendar_timers
+            .iter()
+            .filter(has_ended)
+            .map(|it| it.0)
+            .collect();
         clocks.zones[0] = clocks.zones[0].with(|var| var != PHASE, &[]);
         (self.enter(clocks, values, now), due)
     }
@@ -171,7 +244,10 @@ pub fn schedule(beats: &[Beat<'_>]) -> Vec<i64> {
     for (place, beat) in (1..).zip(beats) {
         limits.push((place, place - 1, 0));
         for clock in beat.running {
-            let (anchor, is_due) = (anchors.get(&clock.var).copied().unwrap_or(0), beat.due.contains(&clock.var));
+            let (anchor, is_due) = (
+                anchors.get(&clock.var).copied().unwrap_or(0),
+                beat.due.contains(&clock.var),
+            );
             limits.push((anchor, place, i64::from(!is_due) - clock.span));
             limits.extend(is_due.then_some((place, anchor, clock.span)));
         }

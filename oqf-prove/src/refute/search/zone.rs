@@ -21,7 +21,10 @@ pub struct Zone {
 
 impl Default for Zone {
     fn default() -> Self {
-        Self { clocks: Vec::new(), bounds: vec![0] }
+        Self {
+            clocks: Vec::new(),
+            bounds: vec![0],
+        }
     }
 }
 
@@ -32,14 +35,22 @@ impl Zone {
 
     /// Keeps the clocks that `keep` says, and adds those `started`, at age zero.
     pub fn with(&self, keep: impl Fn(Var) -> bool, started: &[Clock]) -> Zone {
-        let is_kept = |clock: &Clock| keep(clock.var) && !started.iter().any(|it| it.var == clock.var);
-        let kept = self.clocks.iter().copied().zip(1..).filter(|it| is_kept(&it.0));
+        let is_kept =
+            |clock: &Clock| keep(clock.var) && !started.iter().any(|it| it.var == clock.var);
+        let kept = self
+            .clocks
+            .iter()
+            .copied()
+            .zip(1..)
+            .filter(|it| is_kept(&it.0));
         let mut rows = Vec::from_iter(kept.chain(started.iter().map(|&clock| (clock, 0))));
         rows.sort_unstable();
         rows.dedup();
         let old = || [0].into_iter().chain(rows.iter().map(|it| it.1));
         Zone {
-            bounds: old().flat_map(|row| old().map(move |it| self.bounds[row * self.size() + it])).collect(),
+            bounds: old()
+                .flat_map(|row| old().map(move |it| self.bounds[row * self.size() + it]))
+                .collect(),
             clocks: rows.iter().map(|it| it.0).collect(),
         }
     }
@@ -53,7 +64,9 @@ impl Zone {
         if most < self.bounds[row * size + column] {
             for from in 0..size {
                 for to in 0..size {
-                    let through = self.bounds[from * size + row].saturating_add(most).saturating_add(self.bounds[column * size + to]);
+                    let through = self.bounds[from * size + row]
+                        .saturating_add(most)
+                        .saturating_add(self.bounds[column * size + to]);
                     self.bounds[from * size + to] = self.bounds[from * size + to].min(through);
                 }
             }
@@ -65,7 +78,9 @@ impl Zone {
     pub fn delay(&mut self, short: i64) {
         let size = self.size();
         for row in 1..size {
-            let limits = (1..size).map(|it| self.bounds[row * size + it].saturating_add(self.clocks[it - 1].span - short));
+            let limits = (1..size).map(|it| {
+                self.bounds[row * size + it].saturating_add(self.clocks[it - 1].span - short)
+            });
             self.bounds[row * size] = limits.min().unwrap_or(0);
         }
     }

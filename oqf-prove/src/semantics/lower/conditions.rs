@@ -54,7 +54,9 @@ impl<'a> Conditions<'_, 'a> {
         // A parameter is null outside a run, which its type does not allow for.
         let is_param = |it: &Path<'_>| matches!(it, Path::Param(..));
         repeats_a_variable(&literals)
-            && !literals.iter().any(|it| it.atom.variables().iter().any(is_param))
+            && !literals
+                .iter()
+                .any(|it| it.atom.variables().iter().any(is_param))
             && matches!(
                 satisfy(self.pack, formula, &mut Work::new(CONTRADICTION_WORK)),
                 Satisfied::Never
@@ -78,7 +80,11 @@ impl<'a> Conditions<'_, 'a> {
     }
 
     fn literal(&self, out: &mut Writer<'_>, literal: &Literal<'a>) -> Option<bool> {
-        let Literal { atom, negated, span: _ } = literal;
+        let Literal {
+            atom,
+            negated,
+            span: _,
+        } = literal;
         let path = match atom {
             Atom::Fixed(truth) => return Some(*truth),
             Atom::Pair(op, sides) => return self.pair(out, *op, **sides, *negated),
@@ -89,13 +95,19 @@ impl<'a> Conditions<'_, 'a> {
             Atom::Mark(path, _) | Atom::OneOf(path, _) | Atom::Order(path, ..) => *path,
         };
         if let Some(cases) = self.cases(path) {
-            let (passing, failing): (Vec<_>, Vec<_>) =
-                cases.into_iter().partition(|(value, _)| literal.holds_for(value));
+            let (passing, failing): (Vec<_>, Vec<_>) = cases
+                .into_iter()
+                .partition(|(value, _)| literal.holds_for(value));
             // Name the side that a new game is not on, so that a test and its opposite share a range.
             let negated = passing.iter().any(|(_, test)| test.passes(0));
             let named = if negated { failing } else { passing };
             let var = named.first().map_or(0, |(_, test)| test.var);
-            return ranges(out, var, named.iter().map(|it| it.1.range).collect(), negated);
+            return ranges(
+                out,
+                var,
+                named.iter().map(|it| it.1.range).collect(),
+                negated,
+            );
         }
         let var = self.var(path);
         let found = match self.scalars.0.get(&var) {
@@ -109,7 +121,13 @@ impl<'a> Conditions<'_, 'a> {
     fn cases(&self, path: Path<'a>) -> Option<Vec<(Value<'static>, Test)>> {
         let either = |test: Test, no: Value<'static>, yes| vec![(no, test.negated()), (yes, test)];
         let states = |var: Var, last: Range| {
-            let range = |bit| if bit == last.lo { last } else { Range::only(bit) };
+            let range = |bit| {
+                if bit == last.lo {
+                    last
+                } else {
+                    Range::only(bit)
+                }
+            };
             let case = |bit| (path.mark_value(bit as usize), Test::within(var, range(bit)));
             (0..=last.lo).map(case).collect()
         };
@@ -167,7 +185,8 @@ impl<'a> Conditions<'_, 'a> {
             }
         };
         out.at_least(1, cases, &mut |out, (value, test)| {
-            let literal = Literal::new(Atom::compare(other, op, value), negated, Default::default());
+            let literal =
+                Literal::new(Atom::compare(other, op, value), negated, Default::default());
             out.at_least(2, [None, Some(&literal)], &mut |out, part| match part {
                 None => out.node(Node::Test(test)),
                 Some(literal) => self.literal(out, literal),
@@ -204,9 +223,7 @@ fn as_one_range(part: &Guard) -> Option<Test> {
     let [Node::AtLeast { need, parts, .. }, Node::Test(first), ..] = *part else {
         return None;
     };
-    let is_alike = |node: &Node| {
-        matches!(node, Node::Test(test) if test.var == first.var && test.inside == first.inside)
-    };
+    let is_alike = |node: &Node| matches!(node, Node::Test(test) if test.var == first.var && test.inside == first.inside);
     if need != if first.inside { 1 } else { parts } || !part[1..].iter().all(is_alike) {
         return None;
     }
@@ -227,7 +244,14 @@ fn scalar_ranges(values: &[Value<'_>], atom: &Atom<'_>) -> Vec<Range> {
             let passes = |value: &Value<'_>| op.holds(value, bound);
             let is_below = |value: &Value<'_>| value_order(value, bound).is_lt();
             let is_above = |value: &Value<'_>| value_order(value, bound).is_gt();
-            let start = values.partition_point(|it| !passes(it) && if is_upper { is_below(it) } else { !is_above(it) });
+            let start = values.partition_point(|it| {
+                !passes(it)
+                    && if is_upper {
+                        is_below(it)
+                    } else {
+                        !is_above(it)
+                    }
+            });
             let length = values[start..].partition_point(passes);
             vec![Range::new(start as i64, (start + length) as i64 - 1)]
         }

@@ -82,7 +82,16 @@ pub fn lower<'a>(pack: &'a ir::Pack<'a>, game: &'a Game, spoken: &[&'a str]) -> 
     }
     lowering.layout.transitions.push(lowering.system.ids().end);
     lowering.game_inputs(spoken);
-    for (at, ir::Claim { source: _, sound, kind: _, when }) in (0..).zip(claims) {
+    for (
+        at,
+        ir::Claim {
+            source: _,
+            sound,
+            kind: _,
+            when,
+        },
+    ) in (0..).zip(claims)
+    {
         if *sound {
             lowering.require_formula(Some(when));
             let look = lowering.input(WORLD, Sending::Look);
@@ -103,9 +112,10 @@ pub fn lower<'a>(pack: &'a ir::Pack<'a>, game: &'a Game, spoken: &[&'a str]) -> 
         time: lowering.time,
         narrow_params: lowering.narrow_params,
         coarse_counts: lowering.coarse_counts,
-        causes: Lists::new(layout.number(Event::Watched(lowering.watches.len() as u32)) as usize, |add| {
-            causes.iter().for_each(|&(event, id)| add(event, id))
-        }),
+        causes: Lists::new(
+            layout.number(Event::Watched(lowering.watches.len() as u32)) as usize,
+            |add| causes.iter().for_each(|&(event, id)| add(event, id)),
+        ),
         watches: lowering.watches,
         layout,
     }
@@ -149,7 +159,9 @@ impl<'a> Lowering<'a> {
 
     /// Sets a variable that may not exist.
     fn set(&mut self, var: Option<Var>, value: i64) {
-        self.system.effects.extend(var.map(|var| Effect::set(var, value)));
+        self.system
+            .effects
+            .extend(var.map(|var| Effect::set(var, value)));
     }
 
     fn input(&mut self, owner: u32, sending: Sending<'a>) -> Id {
@@ -174,7 +186,11 @@ impl<'a> Lowering<'a> {
     }
 
     fn watch(&mut self, id: Id, watch: Watch) {
-        let known = self.watches.iter().rposition(|&it| it == watch).filter(|_| matches!(watch, Watch::Overdraw(..)));
+        let known = self
+            .watches
+            .iter()
+            .rposition(|&it| it == watch)
+            .filter(|_| matches!(watch, Watch::Overdraw(..)));
         let nth = known.unwrap_or_else(|| {
             self.watches.push(watch);
             self.watches.len() - 1

@@ -12,11 +12,14 @@ const LIVE: Range = Range::new(AVAILABLE, ACTIVE);
 
 impl<'a> Lowering<'a> {
     pub(super) fn deadline(&self, quest: u32, at: u32, step: &ir::Step<'a>) -> Option<Var> {
-        step.deadline.and_then(|_| self.find(Meaning::Deadline(quest, at)))
+        step.deadline
+            .and_then(|_| self.find(Meaning::Deadline(quest, at)))
     }
 
     fn fail_count(&self, quest: u32, at: u32, step: &ir::Step<'a>) -> Option<Var> {
-        step.fail_objective.as_ref().and_then(|_| self.find(Meaning::FailCount(quest, at)))
+        step.fail_objective
+            .as_ref()
+            .and_then(|_| self.find(Meaning::FailCount(quest, at)))
     }
 
     pub(super) fn clear_counts(&mut self, quest: u32, at: u32, step: &ir::Step<'a>) {
@@ -43,9 +46,17 @@ impl<'a> Lowering<'a> {
             takes,
             sets: _,
         } = step;
-        let &Scope { index, quest, status, .. } = scope;
+        let &Scope {
+            index,
+            quest,
+            status,
+            ..
+        } = scope;
         let (state, count) = (self.layout.step(index, at), self.layout.count(index, at));
-        let (deadline, fail_count) = (self.deadline(index, at, step), self.fail_count(index, at, step));
+        let (deadline, fail_count) = (
+            self.deadline(index, at, step),
+            self.fail_count(index, at, step),
+        );
         let failing = fail_objective.as_deref().zip(fail_count);
         let fails = (fail.is_some() || failing.is_some()).then(|| {
             self.aside(|this| {
@@ -53,13 +64,23 @@ impl<'a> Lowering<'a> {
                 this.require_formula(fail.as_deref());
             })
         });
-        let only_waits = fails.is_none() && deadline.is_none() && activate.is_none() && complete.is_none() && takes.is_empty();
-        let affords = if takes.is_empty() { Vec::new() } else { self.affords(index, takes) };
+        let only_waits = fails.is_none()
+            && deadline.is_none()
+            && activate.is_none()
+            && complete.is_none()
+            && takes.is_empty();
+        let affords = if takes.is_empty() {
+            Vec::new()
+        } else {
+            self.affords(index, takes)
+        };
         let is_patient = only_waits
             && !repeat
             && counts_while.is_none()
             && objective.is_some_and(|it| it.target.given().is_some())
-            && unlock.as_ref().is_none_or(|unlock| follows_own_steps(scope, unlock));
+            && unlock
+                .as_ref()
+                .is_none_or(|unlock| follows_own_steps(scope, unlock));
         self.system.variables[state as usize].kind = Kind::Step { is_patient };
         let rule = |this: &mut Self, from: Range, to: i64| {
             this.effect(Effect::moves(state, from, to));
@@ -86,7 +107,9 @@ impl<'a> Lowering<'a> {
         self.require_guard(if outcome.is_none() { &is_open } else { &[] });
         fails.as_deref().inspect(|fails| self.forbid(fails));
         self.require_formula(complete.as_deref());
-        objective.as_ref().inspect(|objective| self.require_target(index, objective, count));
+        objective
+            .as_ref()
+            .inspect(|objective| self.require_target(index, objective, count));
         let met = met..self.system.nodes.len();
         self.require_guard(&affords);
         let is_failure = outcome.is_some_and(|it| quest.outcomes[it as usize].failed);
@@ -101,21 +124,33 @@ impl<'a> Lowering<'a> {
         self.brings(finishes, Event::Finishes(index, at));
 
         // A hand-in that has counted an input, and then cannot pay, loses that input's count.
-        let (is_racing, is_remembered) = (objective.is_some() && !affords.is_empty(), remembers(step));
-        let has_many = objective.is_some_and(|it| it.kind == ObjectiveKind::Collect && it.target != Slot::Given(1) || it.target.param().is_some());
-        let transient = |this: &mut Self, meaning, hi| this.declare(meaning, Kind::Transient, index, Range::new(0, hi));
-        let heard = (is_remembered || is_racing && (complete.is_some() || has_many)).then(|| transient(self, Meaning::Heard(index, at), 1));
-        let before = (is_racing && heard.is_some()).then(|| transient(self, Meaning::CountBefore(index, at), u32::MAX.into()));
+        let (is_racing, is_remembered) =
+            (objective.is_some() && !affords.is_empty(), remembers(step));
+        let has_many = objective.is_some_and(|it| {
+            it.kind == ObjectiveKind::Collect && it.target != Slot::Given(1)
+                || it.target.param().is_some()
+        });
+        let transient = |this: &mut Self, meaning, hi| {
+            this.declare(meaning, Kind::Transient, index, Range::new(0, hi))
+        };
+        let heard = (is_remembered || is_racing && (complete.is_some() || has_many))
+            .then(|| transient(self, Meaning::Heard(index, at), 1));
+        let before = (is_racing && heard.is_some())
+            .then(|| transient(self, Meaning::CountBefore(index, at), u32::MAX.into()));
         if let Some(objective) = objective.filter(|_| is_racing) {
             self.system.nodes.extend_from_within(met);
             self.forbid(&affords);
             heard.inspect(|&heard| self.require(Test::is(heard, 1)));
             self.effect(match before {
-                Some(before) => Effect { var: count, op: Op::Copy(before) },
+                Some(before) => Effect {
+                    var: count,
+                    op: Op::Copy(before),
+                },
                 None => Effect::set(count, i64::from(objective.target.given().unwrap_or(1)) - 1),
             });
             self.set(heard, 0);
-            self.system.add_as(Trigger::Rule { unit: state }, index, Role::LosesRace);
+            self.system
+                .add_as(Trigger::Rule { unit: state }, index, Role::LosesRace);
         }
         if let Some(fails) = &fails {
             self.require(Test::within(state, LIVE));
@@ -124,15 +159,23 @@ impl<'a> Lowering<'a> {
             rule(self, LIVE, FAILED);
         }
         if let (true, Some(unlock)) = (repeat, unlock) {
-            let (ended, unlocked) = (Range::new(DONE, FAILED), self.aside(|it| it.require_formula(Some(unlock))));
+            let (ended, unlocked) = (
+                Range::new(DONE, FAILED),
+                self.aside(|it| it.require_formula(Some(unlock))),
+            );
             self.require(Test::within(state, ended));
             self.require(Test::is(status, OPEN));
             self.forbid(&unlocked);
             self.clear_counts(index, at, step);
-            let renewed = takes.iter().chain(grants).map(|&it| Meaning::Granted(index, it)).chain([Meaning::SetsDone(index, at)]);
+            let renewed = takes
+                .iter()
+                .chain(grants)
+                .map(|&it| Meaning::Granted(index, it))
+                .chain([Meaning::SetsDone(index, at)]);
             renewed.for_each(|it| self.set(self.find(it), 0));
             let rearms = rule(self, ended, LOCKED);
-            self.system.transitions[rearms as usize].role = if *start { Role::Plain } else { Role::Undoes };
+            self.system.transitions[rearms as usize].role =
+                if *start { Role::Plain } else { Role::Undoes };
         }
 
         if let Some(deadline) = deadline {
@@ -148,11 +191,29 @@ impl<'a> Lowering<'a> {
                 this.require_formula(counts_while.as_deref());
                 this.require_guard(&affords);
             });
-            let notes = before.map(|var| Effect { var, op: Op::Copy(count) }).into_iter().chain(heard.map(|it| Effect::set(it, 1)));
-            self.listen((index, at), objective, &counts, count, &Vec::from_iter(notes));
+            let notes = before
+                .map(|var| Effect {
+                    var,
+                    op: Op::Copy(count),
+                })
+                .into_iter()
+                .chain(heard.map(|it| Effect::set(it, 1)));
+            self.listen(
+                (index, at),
+                objective,
+                &counts,
+                count,
+                &Vec::from_iter(notes),
+            );
         }
         if let Some((objective, count)) = failing {
-            self.listen((index, at), objective, &[Node::Test(Test::within(state, LIVE))], count, &[]);
+            self.listen(
+                (index, at),
+                objective,
+                &[Node::Test(Test::within(state, LIVE))],
+                count,
+                &[],
+            );
         }
         finishes
     }
@@ -161,33 +222,60 @@ impl<'a> Lowering<'a> {
     pub(super) fn finish_steps(&mut self, scope: &Scope<'a>, finishes: &[Id]) {
         let &Scope { index, quest, .. } = scope;
         for ((at, step), &finish) in (0..).zip(&quest.steps).zip(finishes) {
-            if let Some(heard) = remembers(step).then(|| self.find(Meaning::Heard(index, at))).flatten() {
+            if let Some(heard) = remembers(step)
+                .then(|| self.find(Meaning::Heard(index, at)))
+                .flatten()
+            {
                 self.require(Test::is(heard, 0));
                 let late = self.reaction(index, finish);
                 self.watch(late, Watch::Remembered(index, at));
             }
-            let is_failure = step.outcome.is_some_and(|it| quest.outcomes[it as usize].failed);
-            let rivals = quest.outcomes.iter().filter(|_| step.outcome.is_some()).filter_map(|it| it.step);
+            let is_failure = step
+                .outcome
+                .is_some_and(|it| quest.outcomes[it as usize].failed);
+            let rivals = quest
+                .outcomes
+                .iter()
+                .filter(|_| step.outcome.is_some())
+                .filter_map(|it| it.step);
             for rival in rivals.filter(|&it| it != at && !(is_failure && at < it)) {
                 if self.may_tie(step, &quest.steps[rival as usize]) {
                     let met = self.system.guard(finishes[rival as usize]);
-                    let met = Vec::from_iter(guard::parts(met).filter(|it| *it != [Node::Test(Test::is(scope.status, OPEN))]).flatten().copied());
+                    let met = Vec::from_iter(
+                        guard::parts(met)
+                            .filter(|it| *it != [Node::Test(Test::is(scope.status, OPEN))])
+                            .flatten()
+                            .copied(),
+                    );
                     self.require_guard(&met);
                     let ties = self.reaction(index, finish);
                     self.watch(ties, Watch::Tie(index, [at, rival]));
                 }
             }
-            let granted = step.takes.iter().chain(&step.grants).filter(|_| !is_failure).map(|&it| scope.grants[it as usize]);
+            let granted = step
+                .takes
+                .iter()
+                .chain(&step.grants)
+                .filter(|_| !is_failure)
+                .map(|&it| scope.grants[it as usize]);
             let children = granted.chain([scope.sets[at as usize]]).flatten();
-            self.system.links.extend(children.map(|child| (finish, child)));
-            step.outcome.inspect(|&outcome| self.link_ending(scope, outcome, finish));
+            self.system
+                .links
+                .extend(children.map(|child| (finish, child)));
+            step.outcome
+                .inspect(|&outcome| self.link_ending(scope, outcome, finish));
         }
     }
 
     /// An ending that waits only for its objective finishes, or loses its count, in the first pass after the input that meets it.
     /// So it is not met along with one that hears other inputs, or with one that waits for nothing.
     fn may_tie(&self, left: &ir::Step<'a>, right: &ir::Step<'a>) -> bool {
-        let is_prompt = |step: &ir::Step<'_>| step.complete.is_none() && step.objective.map_or(step.takes.is_empty(), |it| it.target.given().is_some());
+        let is_prompt = |step: &ir::Step<'_>| {
+            step.complete.is_none()
+                && step
+                    .objective
+                    .map_or(step.takes.is_empty(), |it| it.target.given().is_some())
+        };
         match (left.objective, right.objective) {
             _ if !is_prompt(left) || !is_prompt(right) => true,
             (Some(left), Some(right)) => self.may_share_input(&left, &right),
@@ -205,7 +293,8 @@ impl<'a> Lowering<'a> {
             Slot::Param(param) => {
                 let param = self.param(quest, param);
                 let values = (0..).zip(&self.scalars.0[&param]);
-                let targets = values.filter_map(|(at, it)| Some((at, it.as_number()?.ceil() as u32)));
+                let targets =
+                    values.filter_map(|(at, it)| Some((at, it.as_number()?.ceil() as u32)));
                 Writer(&mut self.system.nodes).conjunct(|out| {
                     out.at_least(1, targets, &mut |out, (at, target)| {
                         let tests = [Test::is(param, at), reaches(target.into())];
@@ -230,5 +319,8 @@ fn follows_own_steps(scope: &Scope<'_>, condition: &ir::Formula<'_>) -> bool {
 /// Whether a step can count a visit, and then wait for its condition.
 fn remembers(step: &ir::Step<'_>) -> bool {
     use ObjectiveKind::*;
-    step.complete.is_some() && step.objective.is_some_and(|it| matches!(it.kind, Talk | Reach | Interact))
+    step.complete.is_some()
+        && step
+            .objective
+            .is_some_and(|it| matches!(it.kind, Talk | Reach | Interact))
 }

@@ -23,12 +23,36 @@ impl<'a> Lowering<'a> {
                 }
             });
             let effects = quest.rewards.iter().filter_map(|it| it.effect.as_ref());
-            written.extend(effects.chain(quest.steps.iter().flat_map(|it| &it.sets)).filter_map(flag_value));
+            written.extend(
+                effects
+                    .chain(quest.steps.iter().flat_map(|it| &it.sets))
+                    .filter_map(flag_value),
+            );
         }
-        self.pack.world_conditions().for_each(|it| it.each_literal(&mut |literal| literals.push(literal)));
-        written.extend(self.pack.game.iter().flat_map(|it| &it.sets).filter_map(flag_value));
-        for &ir::Counter { name, start, min, max, .. } in &self.pack.counters {
-            let var = self.declare(Meaning::Path(Path::Var(name)), Kind::Counter, WORLD, Range::new(min, max.unwrap_or(oqf::engine::MOST)));
+        self.pack
+            .world_conditions()
+            .for_each(|it| it.each_literal(&mut |literal| literals.push(literal)));
+        written.extend(
+            self.pack
+                .game
+                .iter()
+                .flat_map(|it| &it.sets)
+                .filter_map(flag_value),
+        );
+        for &ir::Counter {
+            name,
+            start,
+            min,
+            max,
+            ..
+        } in &self.pack.counters
+        {
+            let var = self.declare(
+                Meaning::Path(Path::Var(name)),
+                Kind::Counter,
+                WORLD,
+                Range::new(min, max.unwrap_or(oqf::engine::MOST)),
+            );
             self.system.variables[var as usize].initial = start;
         }
         for &path in literals.iter().flat_map(|it| it.atom.variables()) {
@@ -43,12 +67,28 @@ impl<'a> Lowering<'a> {
 
     fn declare_quest(&mut self, index: u32, quest: &ir::Quest<'a>) {
         let (steps, outcomes) = (0..quest.steps.len() as u32, quest.outcomes.len() as u32);
-        let last = if quest.repeat { OPEN } else { OPEN + i64::from(outcomes) };
-        let status = self.add(Path::Status(index), Kind::State, index, Range::new(UNSEEN, last));
+        let last = if quest.repeat {
+            OPEN
+        } else {
+            OPEN + i64::from(outcomes)
+        };
+        let status = self.add(
+            Path::Status(index),
+            Kind::State,
+            index,
+            Range::new(UNSEEN, last),
+        );
         self.layout.statuses.push(status);
-        self.layout.steps.push(self.layout.steps[index as usize] + steps.end);
+        self.layout
+            .steps
+            .push(self.layout.steps[index as usize] + steps.end);
         for step in steps.clone() {
-            self.add(Path::Step(index, step), Kind::State, index, Range::new(LOCKED, SKIPPED));
+            self.add(
+                Path::Step(index, step),
+                Kind::State,
+                index,
+                Range::new(LOCKED, SKIPPED),
+            );
         }
         for step in steps {
             self.add(Path::Count(index, step), Kind::Whole, index, WHOLE);
@@ -65,13 +105,25 @@ impl<'a> Lowering<'a> {
         self.add_unnamed(Meaning::Path(path), kind, owner, values)
     }
 
-    pub(super) fn add_unnamed(&mut self, meaning: Meaning<'a>, kind: Kind, owner: u32, values: Range) -> Var {
+    pub(super) fn add_unnamed(
+        &mut self,
+        meaning: Meaning<'a>,
+        kind: Kind,
+        owner: u32,
+        values: Range,
+    ) -> Var {
         self.meanings.push(meaning);
         self.system.add_variable(kind, owner, 0, values)
     }
 
     /// Adds a variable that starts at 0, unless the model has it.
-    pub(super) fn declare(&mut self, meaning: Meaning<'a>, kind: Kind, owner: u32, values: Range) -> Var {
+    pub(super) fn declare(
+        &mut self,
+        meaning: Meaning<'a>,
+        kind: Kind,
+        owner: u32,
+        values: Range,
+    ) -> Var {
         self.find(meaning).unwrap_or_else(|| {
             let var = self.add_unnamed(meaning, kind, owner, values);
             self.layout.others.insert(meaning, var);
@@ -90,11 +142,21 @@ impl<'a> Lowering<'a> {
             TimeField::Weekday => Range::new(0, 6),
             TimeField::Now | TimeField::Day | TimeField::Week => Range::from(0),
         };
-        let var = self.declare(Meaning::Path(Path::Time(field)), Kind::Clock(field), WORLD, values);
-        self.system.variables[var as usize].initial = oqf::Calendar::default().fields(0)[field as usize];
+        let var = self.declare(
+            Meaning::Path(Path::Time(field)),
+            Kind::Clock(field),
+            WORLD,
+            values,
+        );
+        self.system.variables[var as usize].initial =
+            oqf::Calendar::default().fields(0)[field as usize];
     }
 
-    fn declare_scalars(&mut self, mut literals: Vec<&'a Literal<'a>>, mut telling: Vec<(Path<'a>, Value<'a>)>) {
+    fn declare_scalars(
+        &mut self,
+        mut literals: Vec<&'a Literal<'a>>,
+        mut telling: Vec<(Path<'a>, Value<'a>)>,
+    ) {
         let pack = self.pack;
         let is_scalar = |path: &Path<'_>| match path {
             Path::Var(name) => pack.counter(name).is_none(),
@@ -102,8 +164,20 @@ impl<'a> Lowering<'a> {
         };
         literals.retain(|it| it.atom.variables().iter().any(is_scalar));
         let paths = literals.iter().flat_map(|it| it.atom.variables());
-        let unset = |path| if matches!(path, Path::Flag(_)) { false.into() } else { Value::Null };
-        let game_flags = pack.game.iter().filter_map(|it| if let ir::GameInput::Flag(flag) = it.input { Some(Path::Flag(flag)) } else { None });
+        let unset = |path| {
+            if matches!(path, Path::Flag(_)) {
+                false.into()
+            } else {
+                Value::Null
+            }
+        };
+        let game_flags = pack.game.iter().filter_map(|it| {
+            if let ir::GameInput::Flag(flag) = it.input {
+                Some(Path::Flag(flag))
+            } else {
+                None
+            }
+        });
         let read: rustc_hash::FxHashSet<Path<'a>> = paths.copied().chain(game_flags).collect();
         // A flag that nothing reads makes no difference.
         telling.retain(|(path, _)| read.contains(path));
@@ -127,18 +201,34 @@ impl<'a> Lowering<'a> {
             values.push(unset(path));
             values.sort_by(value_order);
             values.dedup();
-            let (all, owner) = (Range::new(0, values.len() as i64 - 1), path.quest().unwrap_or(WORLD));
+            let (all, owner) = (
+                Range::new(0, values.len() as i64 - 1),
+                path.quest().unwrap_or(WORLD),
+            );
             let binding = match path {
                 Path::Param(quest, param) => Some(Meaning::Binding(quest, param)),
                 _ => None,
             };
             for meaning in [Meaning::Path(path)].into_iter().chain(binding) {
-                let is_number = matches!(meaning, Meaning::Path(Path::Param(..))) && values.last().is_some_and(|it| it.as_number().is_some());
-                let var = self.declare(meaning, if is_number { Kind::NumberParam } else { Kind::Scalar }, owner, all);
+                let is_number = matches!(meaning, Meaning::Path(Path::Param(..)))
+                    && values.last().is_some_and(|it| it.as_number().is_some());
+                let var = self.declare(
+                    meaning,
+                    if is_number {
+                        Kind::NumberParam
+                    } else {
+                        Kind::Scalar
+                    },
+                    owner,
+                    all,
+                );
                 self.scalars.0.insert(var, values.clone());
             }
         }
-        self.narrow_params = narrow.into_iter().filter_map(|it| self.find(Meaning::Path(it))).collect();
+        self.narrow_params = narrow
+            .into_iter()
+            .filter_map(|it| self.find(Meaning::Path(it)))
+            .collect();
     }
 
     /// The number that stands for a value which the pack itself names.
