@@ -20,7 +20,11 @@ pub fn map<J: Sync, R: Send>(jobs: &[J], run: impl Fn(&J) -> R + Sync) -> Vec<R>
 }
 
 /// Runs two jobs, side by side if `is_large`.
-pub fn join<A: Send, B: Send>(is_large: bool, first: impl FnOnce() -> A + Send, second: impl FnOnce() -> B + Send) -> (A, B) {
+pub fn join<A: Send, B: Send>(
+    is_large: bool,
+    first: impl FnOnce() -> A + Send,
+    second: impl FnOnce() -> B + Send,
+) -> (A, B) {
     let (first, second) = (Mutex::new(Some(first)), Mutex::new(Some(second)));
     let results = (Mutex::new(None), Mutex::new(None));
     share(2, 1 + usize::from(is_large), &|at| match at {
@@ -41,16 +45,26 @@ fn taken<R>(slot: Mutex<Option<R>>) -> R {
 fn share(jobs: usize, useful_threads: usize, run: &(dyn Fn(usize) + Sync)) {
     static CORES: OnceLock<usize> = OnceLock::new();
     let cores = || *CORES.get_or_init(|| thread::available_parallelism().map_or(1, usize::from));
-    let threads = if useful_threads > 1 { useful_threads.min(cores()).min(MOST_THREADS) } else { 1 };
+    let threads = if useful_threads > 1 {
+        useful_threads.min(cores()).min(MOST_THREADS)
+    } else {
+        1
+    };
     let next = AtomicUsize::new(0);
-    let work = || std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed)).take_while(|&at| at < jobs).for_each(run);
+    let work = || {
+        std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed))
+            .take_while(|&at| at < jobs)
+            .for_each(run)
+    };
     thread::scope(|scope| {
         // If a thread cannot be started, the others do its share.
         let spawn = |_| thread::Builder::new().spawn_scoped(scope, work).ok();
         let others: Vec<_> = (1..threads).filter_map(spawn).collect();
         work();
         for other in others {
-            other.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
+            other
+                .join()
+                .unwrap_or_else(|panic| std::panic::resume_unwind(panic));
         }
     });
 }

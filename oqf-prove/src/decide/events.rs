@@ -20,9 +20,11 @@ impl Prover<'_> {
         let (facts, stage) = (&self.facts, &mut self.stage);
         let is_large = model.pack.quests.len() > facts.tuning.small_pack;
         let examine = || {
-            asks_all
-                .then(|| Losses::examine_all(facts))
-                .unwrap_or_default()
+            if asks_all {
+                Losses::examine_all(facts)
+            } else {
+                Default::default()
+            }
         };
         let (riders, losses) = parallel::join(
             is_large,

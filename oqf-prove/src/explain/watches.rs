@@ -270,9 +270,11 @@ fn farm(prover: &mut Prover<'_>, at: usize, proved: &[bool]) -> Option<Finding> 
         goes_round
     };
     let is_small = model.pack.quests.len() <= prover.facts.tuning.small_pack;
-    let lead_in = is_small
-        .then(|| plays::trimmed(stage, prover.facts.tuning.longest_trimmed, goes_round))
-        .unwrap_or_default();
+    let lead_in = if is_small {
+        plays::trimmed(stage, prover.facts.tuning.longest_trimmed, goes_round)
+    } else {
+        Vec::new()
+    };
     if !lead_in.is_empty() {
         finding = finding.note(plays::note("after this play:", quest, &lead_in));
     }

@@ -354,11 +354,11 @@ impl<'p, 's> Planner<'p, 's> {
                 relaxation.rank(id),
             )
         };
-        if !self.totals.contains_key(&test) {
+        self.totals.entry(test).or_insert_with(|| {
             let mut ids = Vec::from_iter(ids.filter(|&id| relaxation.can_fire(id)));
             ids.sort_by_cached_key(|id| std::cmp::Reverse(order(id)));
-            self.totals.insert(test, ids);
-        }
+            ids
+        });
         for at in (0..self.totals[&test].len()).rev() {
             let Some(&id) = self.totals[&test].get(at) else {
                 continue;

@@ -42,9 +42,10 @@ pub fn trim<'s>(
 
 /// Only the last move may leave the quests moving for ever.
 fn play_on(stage: &mut Stage<'_>, moves: &[Move]) -> bool {
-    moves
-        .iter()
-        .all(|next| !stage.circles && (stage.play(next) || stage.circles))
+    moves.iter().all(|next| {
+        let was_settled = !stage.circles;
+        was_settled && (stage.play(next) || stage.circles)
+    })
 }
 
 /// Writes the same input twice in a row as one line with a count, where its line can have one.

@@ -41,7 +41,13 @@ pub(super) fn in_move(stage: &Stage<'_>, made: &Move) -> Vec<Watch> {
                 } else if let (StepState::Active, StepState::Skipped, Some((_, first))) =
                     (from, to, finished)
                     && stage.watches.contains_key(&Watch::Tie(quest, [first, at]))
-                    && was_met(stage, quest, at, is_heard(quest, at), &notices[since..])
+                    && was_met(
+                        stage,
+                        quest,
+                        [first, at],
+                        is_heard(quest, at),
+                        &notices[since..],
+                    )
                 {
                     watched.push(Watch::Tie(quest, [first, at]));
                 }
@@ -76,7 +82,13 @@ pub(super) fn in_move(stage: &Stage<'_>, made: &Move) -> Vec<Watch> {
 }
 
 /// Whether an ending that has just been skipped had all that it needed, before the `later` notices.
-fn was_met(stage: &Stage<'_>, quest: u32, step: u32, is_heard: bool, later: &[Notice]) -> bool {
+fn was_met(
+    stage: &Stage<'_>,
+    quest: u32,
+    [winner, step]: [u32; 2],
+    is_heard: bool,
+    later: &[Notice],
+) -> bool {
     let model = stage.model;
     let finish = model
         .system
@@ -93,13 +105,23 @@ fn was_met(stage: &Stage<'_>, quest: u32, step: u32, is_heard: bool, later: &[No
             _ => None,
         })
     };
+    // A repeat quest has counted the run that the winner ended.
+    let runs_before = |var: Var| match model.meanings[var as usize] {
+        Meaning::Path(Path::Runs(_)) => Some(stage.value(var) - 1),
+        Meaning::Path(Path::OutcomeRuns(_, outcome)) => {
+            let is_ended = model.quest(quest).steps[winner as usize].outcome == Some(outcome);
+            Some(stage.value(var) - i64::from(is_ended))
+        }
+        _ => None,
+    };
+    let own_before = |var| former_state(var).or_else(|| runs_before(var));
     guard::holds(finish, &mut |node| match *node {
         Node::Test(test) if model.system.variable(test.var).owner != quest => {
             value_before(stage, test.var, later).is_some_and(|it| test.passes(it))
         }
         Node::Test(test) if test.var == model.status(quest) => test.passes(OPEN),
-        Node::Test(test) if former_state(test.var).is_some() => {
-            former_state(test.var).is_some_and(|state| test.passes(state))
+        Node::Test(test) if own_before(test.var).is_some() => {
+            own_before(test.var).is_some_and(|it| test.passes(it))
         }
         // A repeat quest has been reset, and only the input tells what its count was.
         Node::Test(test) if model.quest(quest).repeat && test.var == model.count(quest, step) => {

@@ -217,8 +217,8 @@ impl Indexed {
             self.variable(test.var).kind,
             Kind::Clock(_) | Kind::Outside { .. } | Kind::Plenty | Kind::Transient
         );
-        !(drifts && test.negated().meets(drift))
-            && !self.achievers(test.negated()).any(&mut can_fire)
+        let drifts_out = drifts && test.negated().meets(drift);
+        !drifts_out && !self.achievers(test.negated()).any(&mut can_fire)
     }
 
     /// Whether a test that passes does so for good.

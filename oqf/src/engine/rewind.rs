@@ -39,7 +39,7 @@ enum Held {
     Outcome(u32, u8, u32),
     Grant(u32, bool),
     Cell(u32, Box<Value<'static>>),
-    Unlisted(Box<BTreeMap<String, i64>>),
+    Unlisted(BTreeMap<String, i64>),
     Now(Stamp),
 }
 
@@ -87,7 +87,7 @@ impl Held {
             ),
             Part::Grant(row) => Held::Grant(row, granted.contains(row)),
             Part::Cell(cell) => Held::Cell(cell, Box::new(state.value(t, cell).into_owned())),
-            Part::Unlisted => Held::Unlisted(Box::new(unlisted_counters.clone())),
+            Part::Unlisted => Held::Unlisted(unlisted_counters.clone()),
             Part::Now => Held::Now(*now),
         }
     }
