@@ -20,7 +20,10 @@ fn exit_codes_tell_a_bad_pack_from_a_bad_call() {
         &folder.oqf("validate --strict warned.oqf", 0).out,
         "0 errors, 1 warnings",
     );
-    assert_eq!(folder.oqf("validate good broken.oqf", 1).err, "");
+    assert_eq!(
+        folder.oqf("validate good broken.oqf", 1).err,
+        "oqf: note: 1 quest was not proved, because of the errors above\n"
+    );
     assert_has(&folder.oqf("validate empty", 1).err, "oqf: no quest");
     for call in [
         "validate",

@@ -94,7 +94,9 @@ impl Cells<'_, '_> {
                     let goods = cursor.goods(name)?;
                     (reward.kind, reward.reference) = (goods.kind, goods.reference);
                     (reward.amount, reward.amount_param) = (goods.amount, goods.amount_param);
-                    if cursor.peek().kind == Kind::Sign(b',') {
+                    let after = cursor.words(cursor.peek_second());
+                    let is_in_number = after.starts_with(|it: char| it.is_ascii_digit());
+                    if cursor.peek().kind == Kind::Sign(b',') && !is_in_number {
                         let help = "give each its own record, or list them in a step's `gives`";
                         return Err(error(
                             cursor.span(cursor.peek()),

@@ -179,7 +179,7 @@ const MISTAKES: &[(&str, &str, &str)] = &[
     ("quest: q\na", "quest:", "without the colon"),
     ("reward optional", "reward optional", "`step reward  optional`"),
     ("reward r", "r", "what it gives"),
-    ("reward r  gives: xp 50", "50", "xp NAME 50"),
+    ("reward r  gives: xp 50", "50", "xp main 50"),
     ("reward r  gives: xp xp 1,000", ",", "no commas"),
     ("param n  type: numbr", "numbr", "`number`"),
 ];
