@@ -25,7 +25,7 @@ fn a_misspelt_event_is_offered_the_right_one() {
 }
 
 #[test]
-fn quests_that_wait_for_each_others_flags_are_found_once_flags_are_declared() {
+fn quests_that_wait_for_each_others_flags_are_found_unless_the_game_sets_one() {
     let quest = |own, other| {
         format!(
             "quest {own}\nreward mark  gives: flag {own}_done  outcome: done\n\
@@ -33,12 +33,12 @@ fn quests_that_wait_for_each_others_flags_are_found_once_flags_are_declared() {
         )
     };
     let game = game("deadlock", &(quest("hen", "egg") + &quest("egg", "hen")));
-    assert_lacks(&game.cargo("build").passed().stderr, &["warning"]);
-    game.write("quests/oqf.toml", "[game]\nflags = []");
     assert_eq!(
         game.refusal().matches("error[no-ending-reachable]").count(),
         2
     );
+    game.write("quests/oqf.toml", "[game]\nflags = [\"hen_done\"]");
+    assert_lacks(&game.cargo("build").passed().stderr, &["warning"]);
 }
 
 #[test]
