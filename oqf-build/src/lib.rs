@@ -12,7 +12,9 @@
 
 mod script;
 
-use oqf_model::{ir, parallel, parse_error};
+#[doc(hidden)]
+pub use oqf_model::parallel;
+use oqf_model::{ir, parse_error};
 use oqf_read::{check, exits, lower};
 use oqf_table as table;
 

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use oqf_build::files::PackError;
+use oqf_build::parallel;
 use oqf_build::pipeline::{self, Compilation, Keep, Options};
 
 use crate::diff::{self, Diff, Version};
@@ -38,8 +39,10 @@ pub fn run(args: Args) -> Exit {
         keep: Keep::Verdicts,
         ..Options::default()
     };
-    let new = pipeline::compile(&[&args.new], &options)?;
-    let old = old_version(&args.old, &new, &options)?;
+    let compile = |path: &Path| pipeline::compile(&[path], &options);
+    let (new, old) = parallel::join(true, || compile(&args.new), || compile(&args.old));
+    let new = new?;
+    let old = old_version(&args.old, old, &new, &options)?;
     let (old, new) = (Version::from(old), Version::from(new));
     let diff = Diff::between(&old, &new, args.strict);
     output::print(&match args.format.chosen() {
@@ -49,8 +52,13 @@ pub fn run(args: Args) -> Exit {
     Ok(ExitCode::from(u8::from(!diff.harms().is_empty())))
 }
 
-fn old_version(path: &Path, new: &Compilation, options: &Options) -> Result<Compilation, Failure> {
-    let old = match pipeline::compile(&[path], options) {
+fn old_version(
+    path: &Path,
+    compiled: Result<Compilation, PackError>,
+    new: &Compilation,
+    options: &Options,
+) -> Result<Compilation, Failure> {
+    let old = match compiled {
         // The pull request that adds a game's first quest.
         Err(PackError::Empty(_)) => return Ok(Compilation::default()),
         old => old?,
