@@ -4,8 +4,8 @@
 #![no_main]
 
 use oqf::table::Table;
-use oqf_build::{Code, emit};
 use oqf_build::pipeline::{self, Options};
+use oqf_build::{Code, emit};
 use oqf_fuzz::{corpus, game, report};
 
 fn seed() {
