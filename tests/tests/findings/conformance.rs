@@ -102,6 +102,9 @@ fn the_other_examples_are_clean() {
         let findings = pipeline::compile(&paths, &Options::default())
             .unwrap()
             .findings;
-        assert_eq!(findings, [], "{pack:?}");
+        let codes = Vec::from_iter(findings.iter().map(|it| it.code.as_str()));
+        // The ledger's chest can be opened by day, and counts once night falls.
+        let expected = Vec::from_iter((pack == ledger).then_some("remembered-objective"));
+        assert_eq!(codes, expected, "{pack:?}");
     }
 }

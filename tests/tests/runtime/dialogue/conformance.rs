@@ -22,7 +22,8 @@ fn the_ledger_reaches_each_ending_through_its_conversations() {
         let paths =
             spelling.map(|end| conformance::path(&format!("examples/harbormasters-ledger.{end}")));
         let compilation = compile(&paths, &Options::default()).unwrap();
-        assert_eq!(compilation.findings, []);
+        let codes = Vec::from_iter(compilation.findings.iter().map(|it| it.code.as_str()));
+        assert_eq!(codes, ["remembered-objective"]);
         let pack = Pack::load(compilation.table).unwrap();
         let ending = |parts: &[&str]| {
             let mut game = Runtime::at_epoch(pack);
